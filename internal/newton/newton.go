@@ -1,0 +1,76 @@
+// Package newton climbs a log density that may be neither concave nor finite
+// everywhere, and returns the Laplace approximation at the top.
+package newton
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Func returns a log density at x, −Inf outside its support, and fills in the
+// derivatives that are not nil.
+type Func func(x, grad []float64, hess *mat.SymDense) float64
+
+// Peak is where the climb ended.
+type Peak struct {
+	X     []float64
+	Value float64
+	// Converged says that the quadratic model promises less than the tolerance.
+	Converged bool
+	curvature curvature
+}
+
+const (
+	maxIterations = 60
+	maxHalvings   = 40
+	// sufficient is the share of the linear gain that a step must deliver (Armijo's rule).
+	sufficient = 1e-4
+)
+
+// Maximise runs Newton's method with backtracking (Nocedal and Wright 2006,
+// section 3.4) until it expects to gain less than tolerance. It reports false if
+// the density or its derivatives are not finite at start.
+func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
+	d := len(start)
+	grad, hess := make([]float64, d), mat.NewSymDense(d, nil)
+	var peak Peak
+	for iteration, x := 0, slices.Clone(start); ; iteration++ {
+		value := f(x, grad, hess)
+		if !isFinite(value + floats.Sum(grad) + mat.Sum(hess)) {
+			return peak, iteration > 0
+		}
+		peak = Peak{X: x, Value: value, curvature: newCurvature(hess)}
+		step := peak.curvature.solve(grad)
+		gain := floats.Dot(step, grad)
+		if peak.Converged = gain/2 < tolerance; peak.Converged || iteration == maxIterations {
+			return peak, true
+		}
+		if x = backtrack(f, peak, step, gain); x == nil {
+			return peak, true
+		}
+	}
+}
+
+func backtrack(f Func, from Peak, step []float64, gain float64) []float64 {
+	x := make([]float64, len(step))
+	for halving := range maxHalvings {
+		size := math.Ldexp(1, -halving)
+		if f(floats.AddScaledTo(x, from.X, size, step), nil, nil) >= from.Value+sufficient*size*gain {
+			return x
+		}
+	}
+	return nil
+}
+
+func isFinite(v float64) bool { return v-v == 0 }
+
+// LogEvidence is Laplace's estimate of the log of the density's integral.
+func (p Peak) LogEvidence() float64 {
+	return p.Value + (float64(len(p.X))*math.Log(2*math.Pi)-p.curvature.logDet())/2
+}
+
+// Covariance is the inverse of the curvature, and always positive definite.
+func (p Peak) Covariance() *mat.SymDense { return p.curvature.inverse() }

@@ -1,0 +1,66 @@
+package main
+
+// This file holds the kernels of linear algebra.
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func linear(set instructionSet) {
+	begin(set, "linear", "func(eta, x, beta []float64, intercept float64)")
+	eta, x, beta, rows, columns := array("eta"), array("x"), array("beta"), length("eta"), length("beta")
+	loop(set, 4, rows, func(l lanes) {
+		next, finished := fmt.Sprint("column", l.count), fmt.Sprint("summed", l.count)
+		sum := l.clone(l.broadcast(argument("intercept")))
+		column, j := build.GP64(), build.GP64()
+		build.MOVQ(x, column)
+		build.XORQ(j, j)
+		build.Label(next)
+		build.CMPQ(j, columns)
+		build.JGE(operand.LabelRef(finished))
+		l.accumulate(sum, l.load(column), l.broadcast(operand.Mem{Base: beta, Index: j, Scale: 8}))
+		build.LEAQ(operand.Mem{Base: column, Index: rows, Scale: 8}, column)
+		build.INCQ(j)
+		build.JMP(operand.LabelRef(next))
+		build.Label(finished)
+		l.store(eta, sum)
+	})
+	end()
+}
+
+func dot(set instructionSet) {
+	begin(set, "dot", "func(a, b []float64) float64")
+	a, b := array("a"), array("b")
+	all := lanes{set: set, count: 4}
+	sums := all.clone(all.constant(0))
+	loop(set, all.count, length("a"), func(l lanes) { l.accumulate(sums[:l.count], l.load(a), l.load(b)) })
+	for _, other := range sums[1:] {
+		build.VADDPD(other, sums[0], sums[0])
+	}
+	total, high := sums[0].(reg.VecVirtual), build.YMM()
+	if set == avx512 {
+		build.VEXTRACTF64X4(operand.U8(1), total, high)
+		build.VADDPD(high, total.AsY(), total.AsY())
+	}
+	build.VEXTRACTF128(operand.U8(1), total.AsY(), high.AsX())
+	build.VADDPD(high.AsX(), total.AsX(), total.AsX())
+	build.VHADDPD(total.AsX(), total.AsX(), total.AsX())
+	build.VZEROUPPER()
+	build.Store(total.AsX(), build.ReturnIndex(0))
+	build.RET()
+}
+
+func arithmetic(set instructionSet) {
+	elementwise := func(name string, operation func(l lanes, a, b value) value) {
+		begin(set, name, "func(dst, a, b []float64)")
+		dst, a, b := array("dst"), array("a"), array("b")
+		loop(set, 4, length("dst"), func(l lanes) { l.store(dst, operation(l, l.load(a), l.load(b))) })
+		end()
+	}
+	elementwise("mul", lanes.mul)
+	elementwise("add", lanes.add)
+}

@@ -1,0 +1,36 @@
+package vec
+
+import "golang.org/x/sys/cpu"
+
+func vectorPaths() []*Path {
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return nil
+	case !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ:
+		return []*Path{&avx2}
+	default:
+		return []*Path{&avx2, &avx512}
+	}
+}
+
+var avx2 = Path{
+	Name: "AVX2", linear: linearAVX2, dot: dotAVX2, add: addAVX2, mul: mulAVX2,
+	logHazard: gevLogHazardAVX2, logHazardSlopes: gevLogHazardSlopesAVX2,
+	value: [curveCount]func(value, t []float64, sign float64){
+		NegExp: negExpAVX2, LogCloglog: logCloglogAVX2, LogSigmoid: logSigmoidAVX2, LogPhi: logPhiAVX2,
+	},
+	slope: [curveCount]func(value, slope, t []float64, sign float64){
+		NegExp: negExpSlopeAVX2, LogCloglog: logCloglogSlopeAVX2, LogSigmoid: logSigmoidSlopeAVX2, LogPhi: logPhiSlopeAVX2,
+	},
+}
+
+var avx512 = Path{
+	Name: "AVX-512", linear: linearAVX512, dot: dotAVX512, add: addAVX512, mul: mulAVX512,
+	logHazard: gevLogHazardAVX512, logHazardSlopes: gevLogHazardSlopesAVX512,
+	value: [curveCount]func(value, t []float64, sign float64){
+		NegExp: negExpAVX512, LogCloglog: logCloglogAVX512, LogSigmoid: logSigmoidAVX512, LogPhi: logPhiAVX512,
+	},
+	slope: [curveCount]func(value, slope, t []float64, sign float64){
+		NegExp: negExpSlopeAVX512, LogCloglog: logCloglogSlopeAVX512, LogSigmoid: logSigmoidSlopeAVX512, LogPhi: logPhiSlopeAVX512,
+	},
+}

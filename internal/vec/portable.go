@@ -1,0 +1,179 @@
+package vec
+
+// This file holds the portable twin of every kernel.
+
+import "math"
+
+var portable = Path{
+	Name:            "portable",
+	linear:          linear,
+	dot:             dot,
+	add:             add,
+	mul:             mul,
+	logHazard:       gevLogHazard,
+	logHazardSlopes: gevLogHazardSlopes,
+	value: [curveCount]func(value, t []float64, sign float64){
+		NegExp: negExp, LogCloglog: logCloglog, LogSigmoid: logSigmoid, LogPhi: logPhi,
+	},
+	slope: [curveCount]func(value, slope, t []float64, sign float64){
+		NegExp: negExpSlope, LogCloglog: logCloglogSlope, LogSigmoid: logSigmoidSlope, LogPhi: logPhiSlope,
+	},
+}
+
+func linear(eta, x, beta []float64, intercept float64) {
+	for i := range eta {
+		eta[i] = intercept
+	}
+	for j, b := range beta {
+		for i, v := range x[j*len(eta):][:len(eta)] {
+			eta[i] += b * v
+		}
+	}
+}
+
+func dot(a, b []float64) float64 {
+	sum := 0.0
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}
+
+func add(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] = a[i] + b[i]
+	}
+}
+
+func mul(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] = a[i] * b[i]
+	}
+}
+
+func gevLogHazard(h, eta []float64, negXi, negInverseXi, beyond float64) {
+	for i, e := range eta {
+		if t := negXi * e; t > -1 {
+			h[i] = negInverseXi * math.Log1p(t)
+		} else {
+			h[i] = beyond
+		}
+	}
+}
+
+func gevLogHazardSlopes(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64) {
+	for i, e := range eta {
+		t := float64(negXi * e) // the conversion forbids fusing this product into 1 + t
+		if t <= -1 {
+			h[i], byEta[i], byXi[i] = beyond, 0, 0
+			continue
+		}
+		logZ, inverse := math.Log1p(t), 1/(1+t)
+		gap := logZ - t*inverse
+		if math.Abs(t) < 0.01 { // the difference cancels; use its series
+			gap = t * t * (1./2 - t*(2./3-t*(3./4-t*(4./5-t*(5./6-t*(6./7-t*(7./8-t*8./9)))))))
+		}
+		h[i], byEta[i], byXi[i] = negInverseXi*logZ, inverse, gap*negInverseXi*negInverseXi
+	}
+}
+
+func negExp(value, t []float64, sign float64) {
+	for i, v := range t {
+		value[i] = -math.Exp(sign * v)
+	}
+}
+
+func negExpSlope(value, slope, t []float64, sign float64) {
+	negExp(value, t, sign)
+	for i, v := range value {
+		slope[i] = sign * v
+	}
+}
+
+// cloglogParts returns ln p and its derivative, for p = 1 − exp(−eᵘ).
+func cloglogParts(u float64) (logP, slope float64) {
+	switch {
+	case u < -40:
+		return u, 1
+	case u > 7:
+		return 0, 0
+	}
+	hazard := math.Exp(u)
+	if hazard < math.Ln2 {
+		p := -math.Expm1(-hazard)
+		return math.Log(p), hazard * (1 - p) / p
+	}
+	survival := math.Exp(-hazard)
+	return math.Log1p(-survival), hazard * survival / (1 - survival)
+}
+
+func logCloglog(value, t []float64, sign float64) {
+	for i, v := range t {
+		value[i], _ = cloglogParts(sign * v)
+	}
+}
+
+func logCloglogSlope(value, slope, t []float64, sign float64) {
+	for i, v := range t {
+		logP, derivative := cloglogParts(sign * v)
+		value[i], slope[i] = logP, sign*derivative
+	}
+}
+
+func logSigmoid(value, t []float64, sign float64) {
+	for i, v := range t {
+		value[i] = min(sign*v, 0) - math.Log1p(math.Exp(-math.Abs(v)))
+	}
+}
+
+func logSigmoidSlope(value, slope, t []float64, sign float64) {
+	for i, v := range t {
+		e := math.Exp(-math.Abs(v))
+		value[i], slope[i] = min(sign*v, 0)-math.Log1p(e), sign/(1+e)
+		if sign*v >= 0 {
+			slope[i] *= e
+		}
+	}
+}
+
+const logRootTwoPi = 0.918938533204672741780329736406
+
+// farTail is where erfc nears underflow and the continued fraction takes over.
+const farTail = -30
+
+// inverseMills is φ(a)/Φ(−a) for large a, by Laplace's continued fraction.
+func inverseMills(a float64) float64 {
+	r := a
+	for k := 10.0; k > 0; k-- {
+		r = a + k/r
+	}
+	return r
+}
+
+func logNormalCDF(u float64) float64 {
+	switch {
+	case u < farTail:
+		return -u*u/2 - logRootTwoPi - math.Log(inverseMills(-u))
+	case u < 0:
+		return math.Log(math.Erfc(-u/math.Sqrt2) / 2)
+	default:
+		return math.Log1p(-math.Erfc(u/math.Sqrt2) / 2)
+	}
+}
+
+func logPhi(value, t []float64, sign float64) {
+	for i, v := range t {
+		value[i] = logNormalCDF(sign * v)
+	}
+}
+
+func logPhiSlope(value, slope, t []float64, sign float64) {
+	logPhi(value, t, sign)
+	for i, v := range t {
+		if u := sign * v; u < farTail {
+			slope[i] = sign * inverseMills(-u)
+		} else {
+			slope[i] = sign * math.Exp(-u*u/2-logRootTwoPi-value[i])
+		}
+	}
+}

@@ -1,0 +1,85 @@
+// Package vec holds the loops over rows in which a fit spends its time. Each
+// runs in AVX-512, in AVX2 or in portable Go, chosen at start-up from the
+// processor's flags; GODEBUG=cpu.avx512f=off and GODEBUG=cpu.all=off narrow the
+// choice. The paths agree to rounding error, but not bit for bit.
+//
+// Inputs must not be NaN. An output may be the same slice as an input only in
+// Add and Mul.
+package vec
+
+//go:generate go run -C _generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
+
+import "math"
+
+// Curve names a log probability as a function of one variable.
+type Curve int
+
+// The curves from which every link's likelihood is built.
+const (
+	NegExp     Curve = iota // −eᵘ
+	LogCloglog              // ln(1 − exp(−eᵘ))
+	LogSigmoid              // −ln(1 + e⁻ᵘ)
+	LogPhi                  // ln Φ(u)
+	curveCount
+)
+
+// Path is one implementation of all the kernels.
+type Path struct {
+	Name string
+
+	linear          func(eta, x, beta []float64, intercept float64)
+	dot             func(a, b []float64) float64
+	add, mul        func(dst, a, b []float64)
+	logHazard       func(h, eta []float64, negXi, negInverseXi, beyond float64)
+	logHazardSlopes func(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64)
+	value           [curveCount]func(value, t []float64, sign float64)
+	slope           [curveCount]func(value, slope, t []float64, sign float64)
+}
+
+// Paths lists what this processor can run, from the portable path to the fastest.
+var Paths = append([]*Path{&portable}, vectorPaths()...)
+
+// Active is the path in use. Only tests and benchmarks change it.
+var Active = Paths[len(Paths)-1]
+
+// Linear sets eta to intercept + Xβ. x holds one column of len(eta) values after another.
+func Linear(eta, x, beta []float64, intercept float64) {
+	Active.linear(eta, x[:len(eta)*len(beta)], beta, intercept)
+}
+
+// Dot returns Σ aᵢbᵢ.
+func Dot(a, b []float64) float64 { return Active.dot(a, b[:len(a)]) }
+
+// Add sets dstᵢ to aᵢ + bᵢ.
+func Add(dst, a, b []float64) { Active.add(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Mul sets dstᵢ to aᵢbᵢ.
+func Mul(dst, a, b []float64) { Active.mul(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Apply sets valueᵢ to f(sign·tᵢ), with sign ±1, and slopeᵢ, unless slope is nil,
+// to its derivative by tᵢ. t may be infinite for NegExp and LogCloglog.
+func (f Curve) Apply(value, slope, t []float64, sign float64) {
+	if slope == nil {
+		Active.value[f](value[:len(t)], t, sign)
+		return
+	}
+	Active.slope[f](value[:len(t)], slope[:len(t)], t, sign)
+}
+
+// smallestXi stands in for a shape nearer to 0, which spares the kernels a
+// special case: the log hazard then differs from η by 1e-30·η²/2.
+const smallestXi = 1e-30
+
+// GEVLogHazard sets hᵢ to −ln(1 − ξηᵢ)/ξ and, unless they are nil, byEta and byXi to
+// its derivatives. Beyond the support h is +Inf (ξ > 0) or −Inf, with derivatives 0.
+func GEVLogHazard(h, byEta, byXi, eta []float64, xi float64) {
+	if math.Abs(xi) < smallestXi {
+		xi = smallestXi
+	}
+	n, beyond := len(eta), math.Copysign(math.Inf(1), xi)
+	if byEta == nil {
+		Active.logHazard(h[:n], eta, -xi, -1/xi, beyond)
+		return
+	}
+	Active.logHazardSlopes(h[:n], byEta[:n], byXi[:n], eta, -xi, -1/xi, beyond)
+}

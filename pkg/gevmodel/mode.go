@@ -1,0 +1,222 @@
+package gevmodel
+
+// This file finds the posterior's peaks.
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gevreg/gevreg/internal/newton"
+)
+
+// Mode is a peak of the posterior, with the normal approximation there.
+type Mode struct {
+	Theta []float64
+	// Anchor gives the coordinates of Phi and Covariance; see [Model.At].
+	Anchor     Anchor
+	Phi        []float64
+	Covariance *mat.SymDense
+	// Share estimates the part of the posterior that lies round this peak.
+	Share float64
+}
+
+// The shapes that the scan always tries, outwards from 0. It goes on past either
+// end for as long as the evidence rises.
+var (
+	shapesAbove = []float64{0.15, 0.35, 0.6, 0.9, 1.25, 1.65, 2.2, 3}
+	shapesBelow = []float64{-0.1, -0.2, -0.35, -0.55, -0.8}
+)
+
+const (
+	furthestShape = 20
+	scanTolerance = 0.05 // nats
+	modeTolerance = 1e-6
+	mostModes     = 3
+)
+
+// Modes returns the posterior's peaks, the largest first. A GEV posterior can have
+// several in ξ, far apart, and a sampler that starts in one sees nothing wrong. So
+// Modes fits the coefficients on a grid of shapes, compares their Laplace
+// evidence, and climbs from each local maximum.
+func (m *Model) Modes() ([]Mode, error) {
+	failure := errors.New("gevmodel: found no parameters under which the rows are possible")
+	origin := make([]float64, m.coefficients())
+	if !m.freeXi {
+		peak, ok := m.fitFixedShape(origin)
+		if !ok {
+			return nil, failure
+		}
+		anchor := Anchor{X: make([]float64, len(m.center))}
+		return []Mode{{Theta: peak.X, Anchor: anchor, Phi: slices.Clone(peak.X), Covariance: peak.Covariance(), Share: 1}}, nil
+	}
+	cloglog, ok := m.fitShape(0, m.feasible(0, origin), scanTolerance)
+	if !ok {
+		return nil, failure
+	}
+	scan := m.walkShapes(cloglog, shapesBelow)
+	slices.Reverse(scan)
+	scan = append(append(scan, cloglog), m.walkShapes(cloglog, shapesAbove)...)
+
+	var modes []Mode
+	var evidence []float64
+	for _, start := range localMaxima(scan) {
+		mode, logEvidence, ok := m.climb(append(start.beta, start.xi))
+		if ok && !slices.ContainsFunc(modes, mode.coincides) {
+			modes, evidence = append(modes, mode), append(evidence, logEvidence)
+		}
+	}
+	if modes == nil {
+		return nil, failure
+	}
+	for i := range modes {
+		modes[i].Share = math.Exp(evidence[i] - floats.LogSumExp(evidence))
+	}
+	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.Share, a.Share) })
+	return modes, nil
+}
+
+// coincides reports whether two climbs ended within a standard deviation of ξ.
+func (a Mode) coincides(b Mode) bool {
+	last := len(a.Phi) - 1
+	gap := a.Phi[last] - b.Phi[last]
+	return gap*gap < min(a.Covariance.At(last, last), b.Covariance.At(last, last))
+}
+
+// shapeFit is the best fit with ξ held fixed.
+type shapeFit struct {
+	xi       float64
+	beta     []float64
+	evidence float64 // Laplace's estimate of the log marginal posterior of ξ
+	peak     newton.Peak
+}
+
+// holdingShape returns a model that shares m's rows and holds ξ fixed. The tiles fix
+// the length of θ, so if m estimates ξ its place remains, idle.
+func (m *Model) holdingShape(xi float64) *Model {
+	fixed := *m
+	fixed.freeXi, fixed.config.Xi = false, xi
+	return &fixed
+}
+
+// withShape returns the log posterior of the coefficients alone.
+func (m *Model) withShape(xi float64) newton.Func {
+	fixed, d := m.holdingShape(xi), m.coefficients()
+	whole, wholeGrad, wholeHess := make([]float64, m.dim), make([]float64, m.dim), mat.NewSymDense(m.dim, nil)
+	return func(beta, grad []float64, hess *mat.SymDense) float64 {
+		copy(whole, beta)
+		if hess == nil {
+			return fixed.LogPosterior(whole, nil, nil)
+		}
+		value := fixed.LogPosterior(whole, wholeGrad, wholeHess)
+		copy(grad, wholeGrad)
+		hess.CopySym(wholeHess.SliceSym(0, d))
+		return value
+	}
+}
+
+func (m *Model) fitShape(xi float64, start []float64, tolerance float64) (shapeFit, bool) {
+	peak, ok := newton.Maximise(m.withShape(xi), start, tolerance)
+	if !ok {
+		return shapeFit{}, false
+	}
+	fit := shapeFit{xi: xi, beta: peak.X, evidence: peak.LogEvidence(), peak: peak}
+	if m.freeXi {
+		fit.evidence -= m.precisions[m.dim-1] * xi * xi / 2
+	}
+	return fit, true
+}
+
+// fitFixedShape reaches a fixed shape in steps from 0, as the scan would.
+func (m *Model) fitFixedShape(origin []float64) (newton.Peak, bool) {
+	fit, ok := m.fitShape(0, m.feasible(0, origin), modeTolerance)
+	if m.config.Link != GEV {
+		return fit.peak, ok
+	}
+	target := m.config.Xi
+	for _, xi := range append(slices.Concat(shapesBelow, shapesAbove), target) {
+		if ok && xi/target > 0 && xi/target <= 1 {
+			fit, ok = m.fitShape(xi, m.carry(fit, xi), modeTolerance)
+		}
+	}
+	return fit.peak, ok
+}
+
+func (m *Model) walkShapes(from shapeFit, shapes []float64) []shapeFit {
+	var fits []shapeFit
+	for i, rising := 0, false; i < len(shapes) || rising && math.Abs(from.xi) < furthestShape; i++ {
+		xi := 1.4 * from.xi
+		if i < len(shapes) {
+			xi = shapes[i]
+		}
+		fit, ok := m.fitShape(xi, m.carry(from, xi), scanTolerance)
+		if !ok {
+			break
+		}
+		fits, from, rising = append(fits, fit), fit, fit.evidence > from.evidence
+	}
+	return fits
+}
+
+// carry moves a fit to another shape. It keeps the log hazard at the anchor, and
+// shrinks the slopes there by whichever factor fits best, which clears the walls.
+func (m *Model) carry(from shapeFit, xi float64) []float64 {
+	theta := append(slices.Clone(from.beta), 0)[:m.dim]
+	coordinates := m.At(m.holdingShape(from.xi).informationMean(theta))
+	phi := coordinates.phiAt(theta, from.xi)
+	density := m.withShape(xi)
+	best, bestValue := make([]float64, len(from.beta)), math.Inf(-1)
+	for _, shrink := range []float64{1, 0.85, 0.7, 0.5, 0.25, 0} {
+		shrunk := slices.Clone(phi)
+		floats.Scale(shrink, coordinates.slopes(shrunk))
+		beta := coordinates.thetaAt(shrunk, xi)[:len(best)]
+		value := density(beta, nil, nil)
+		if value < bestValue {
+			break
+		}
+		if value > bestValue {
+			best, bestValue = beta, value
+		}
+	}
+	return m.feasible(xi, best)
+}
+
+// feasible moves the intercept until every row is possible, which an offset can prevent.
+func (m *Model) feasible(xi float64, beta []float64) []float64 {
+	density, moved := m.withShape(xi), slices.Clone(beta)
+	for step := 1.0; step < 1e12 && math.IsInf(density(moved, nil, nil), -1); step *= -2 {
+		moved[0] = beta[0] - step
+	}
+	return moved
+}
+
+// localMaxima returns the highest few fits that beat their neighbours.
+func localMaxima(scan []shapeFit) []shapeFit {
+	var tops []shapeFit
+	for i, fit := range scan {
+		if fit.evidence >= scan[max(i-1, 0)].evidence && fit.evidence >= scan[min(i+1, len(scan)-1)].evidence {
+			tops = append(tops, fit)
+		}
+	}
+	slices.SortStableFunc(tops, func(a, b shapeFit) int { return cmp.Compare(b.evidence, a.evidence) })
+	return tops[:min(len(tops), mostModes)]
+}
+
+// climb maximises over all of φ, then once more with the anchor moved to suit the peak.
+func (m *Model) climb(theta []float64) (mode Mode, logEvidence float64, found bool) {
+	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
+		anchor := m.informationMean(theta)
+		coordinates := m.At(anchor)
+		peak, ok := newton.Maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance)
+		if !ok {
+			break
+		}
+		theta = coordinates.Theta(peak.X)
+		mode, logEvidence, found = Mode{Theta: theta, Anchor: anchor, Phi: peak.X, Covariance: peak.Covariance()}, peak.LogEvidence(), true
+	}
+	return mode, logEvidence, found
+}

@@ -1,0 +1,174 @@
+package gevmodel
+
+// This file builds a model and adds the prior to its likelihood.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Prior is a set of independent normal distributions with mean 0.
+type Prior struct {
+	// Center is the point, one value for each slope, at which θ[0] is the
+	// predictor. The columns' means are the usual choice. Nil means 0.
+	Center []float64
+	// SD is the standard deviation of θ[0] and of each slope.
+	SD []float64
+	// ShapeSD is the standard deviation of ξ. Zero means 1.
+	ShapeSD float64
+	// Power raises the density to a power: 1/S for one of S shards. Zero means 1.
+	Power float64
+}
+
+// Config is all of a model but its data.
+type Config struct {
+	Link Link
+	// FixedXi makes Xi the GEV link's shape, which is otherwise estimated.
+	FixedXi bool
+	Xi      float64
+	Prior   Prior
+	// Workers limits the goroutines that one evaluation uses; zero means
+	// GOMAXPROCS. It never changes a result.
+	Workers int
+}
+
+// EstimatesXi reports whether θ ends with ξ.
+func (c Config) EstimatesXi() bool { return c.Link == GEV && !c.FixedXi }
+
+// Dim returns the length of θ.
+func (c Config) Dim() int {
+	if c.EstimatesXi() {
+		return len(c.Prior.SD) + 1
+	}
+	return len(c.Prior.SD)
+}
+
+// Intercept returns β₀, the predictor where every column is 0.
+func (c Config) Intercept(theta []float64) float64 {
+	return theta[0] - floats.Dot(c.Prior.Center, theta[1:1+len(c.Prior.Center)])
+}
+
+// Precisions returns the inverse variance of the prior, after its power, for each element of θ.
+func (c Config) Precisions() []float64 {
+	sds := append(slices.Clone(c.Prior.SD), cmp.Or(c.Prior.ShapeSD, 1))[:c.Dim()]
+	for j, sd := range sds {
+		sds[j] = cmp.Or(c.Prior.Power, 1) / (sd * sd)
+	}
+	return sds
+}
+
+func (c Config) check() error {
+	prior := c.Prior
+	switch {
+	case !c.Link.valid():
+		return fmt.Errorf("unknown %v", c.Link)
+	case len(prior.SD) == 0 || c.Dim() > math.MaxUint16:
+		return fmt.Errorf("Prior.SD has %d values; it needs one for each coefficient, and there can be 1 to 65,534", len(prior.SD))
+	case prior.Center != nil && len(prior.Center) != len(prior.SD)-1:
+		return fmt.Errorf("Prior.Center has %d values for %d slopes", len(prior.Center), len(prior.SD)-1)
+	case !allFinite(prior.Center) || !allFinite([]float64{c.Xi}):
+		return errors.New("Prior.Center and Xi must be finite")
+	case slices.Min(prior.SD) <= 0 || prior.ShapeSD < 0 || !allFinite(c.Precisions()) || slices.Min(c.Precisions()) <= 0:
+		return errors.New("the prior's standard deviations and power must be positive and finite")
+	}
+	return nil
+}
+
+func allFinite(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v-v != 0 })
+}
+
+// Model is a likelihood and a prior. It is safe for concurrent use.
+type Model struct {
+	config     Config
+	tiles      []tile
+	rows       int
+	dim        int
+	columns    int // numeric predictors
+	hasOffset  bool
+	freeXi     bool
+	center     []float64 // never nil
+	precisions []float64
+}
+
+// New copies the batches, which must have the same columns, into a model. With no
+// rows the posterior is the prior.
+func New(config Config, batches ...*Rows) (*Model, error) {
+	if err := config.check(); err != nil {
+		return nil, fmt.Errorf("gevmodel: %w", err)
+	}
+	slopes := len(config.Prior.SD) - 1
+	m := &Model{config: config, dim: config.Dim(), freeXi: config.EstimatesXi(), precisions: config.Precisions()}
+	m.config.Workers = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	m.center = make([]float64, slopes)
+	copy(m.center, config.Prior.Center)
+	batches = slices.DeleteFunc(slices.Clone(batches), func(b *Rows) bool { return b.Len() == 0 })
+	for _, batch := range batches {
+		if err := batch.check(); err != nil {
+			return nil, fmt.Errorf("gevmodel: %w", err)
+		}
+		if batch.Slopes() != slopes {
+			return nil, fmt.Errorf("gevmodel: the rows have %d coefficients, and Prior.SD has %d", batch.Slopes()+1, slopes+1)
+		}
+		if !batch.sameLayout(batches[0]) {
+			return nil, errors.New("gevmodel: the batches have different columns")
+		}
+		m.columns, m.hasOffset = len(batch.Columns), batch.Offset != nil
+		m.addTiles(batch, m.rows, true)
+		m.addTiles(batch, m.rows, false)
+		m.rows += batch.Len()
+	}
+	return m, nil
+}
+
+// WithWorkers returns the same model, sharing its rows, with another Config.Workers.
+func (m *Model) WithWorkers(workers int) *Model {
+	other := *m
+	other.config.Workers = max(workers, 1)
+	return &other
+}
+
+// Dim returns the length of θ.
+func (m *Model) Dim() int { return m.dim }
+
+// coefficients counts the intercept and the slopes. If ξ is estimated, this is its index.
+func (m *Model) coefficients() int { return len(m.center) + 1 }
+
+func (m *Model) denseColumns() int {
+	if m.hasOffset {
+		return m.columns + 1
+	}
+	return m.columns
+}
+
+func (m *Model) shape(theta []float64) float64 {
+	if m.freeXi {
+		return theta[m.dim-1]
+	}
+	return m.config.Xi
+}
+
+// LogPosterior is LogLikelihood plus the log prior, up to a constant.
+func (m *Model) LogPosterior(theta, grad []float64, hess *mat.SymDense) float64 {
+	value := m.LogLikelihood(theta, grad, hess)
+	if math.IsInf(value, -1) {
+		return value
+	}
+	for j, precision := range m.precisions {
+		value -= precision * theta[j] * theta[j] / 2
+		if grad != nil {
+			grad[j] -= precision * theta[j]
+		}
+		if hess != nil {
+			hess.SetSym(j, j, hess.At(j, j)-precision)
+		}
+	}
+	return value
+}

@@ -1,0 +1,130 @@
+package gevmodel
+
+// This file gives each row's log-likelihood, and its derivatives by η and ξ.
+
+import (
+	"math"
+	"sync"
+
+	"github.com/gevreg/gevreg/internal/vec"
+)
+
+// order is the highest derivative wanted.
+type order int
+
+const (
+	valueOnly order = iota
+	withGradient
+	withHessian
+)
+
+type buffer = [tileRows]float64
+
+// terms is working space for one tile. Nothing in it is weighted.
+type terms struct {
+	eta, value                  buffer
+	byEta, byXi                 buffer
+	byEtaEta, byEtaXi, byXiXi   buffer
+	hazard, hazardEta, hazardXi buffer // the log hazard h and its slopes
+	hazardEtaEta                buffer
+	slope, curvature            buffer // of the value, by h
+	scratch, spare              buffer
+}
+
+var termsPool = sync.Pool{New: func() any { return new(terms) }}
+
+// evaluate fills w up to the given order.
+func (m *Model) evaluate(w *terms, t *tile, p *point, upTo order) {
+	eta := w.eta[:t.rows()]
+	t.predict(eta, p)
+	link := m.config.Link
+	own := outcomes[link].nonEvent
+	if t.event {
+		own = outcomes[link].event
+	}
+	switch {
+	case link == GEV:
+		w.gevHazard(len(eta), p.xi, upTo)
+	case t.logExposure != nil:
+		w.anyHazard(len(eta), link)
+		own = outcomes[Cloglog].event
+	default:
+		own.evaluate(w.value[:], w.byEta[:], w.byEtaEta[:], eta, upTo)
+		return
+	}
+	h := w.hazard[:len(eta)]
+	if t.logExposure != nil {
+		vec.Add(h, h, t.logExposure)
+	}
+	own.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
+	if upTo >= withGradient {
+		vec.Mul(w.byEta[:len(h)], w.slope[:], w.hazardEta[:])
+		if m.freeXi {
+			vec.Mul(w.byXi[:len(h)], w.slope[:], w.hazardXi[:])
+		}
+	}
+	if upTo == withHessian {
+		w.chainSecondDerivatives(len(h), p.xi, m.freeXi)
+	}
+}
+
+func (o outcome) evaluate(value, slope, curvature, t []float64, upTo order) {
+	if upTo == valueOnly {
+		slope = nil
+	}
+	o.curve.Apply(value, slope, t, o.sign)
+	if upTo == withHessian {
+		o.curvatures(curvature, t, value, slope)
+	}
+}
+
+func (w *terms) gevHazard(n int, xi float64, upTo order) {
+	if upTo == valueOnly {
+		vec.GEVLogHazard(w.hazard[:], nil, nil, w.eta[:n], xi)
+		return
+	}
+	vec.GEVLogHazard(w.hazard[:], w.hazardEta[:], w.hazardXi[:], w.eta[:n], xi)
+	if upTo == withHessian {
+		for i, s := range w.hazardEta[:n] {
+			w.hazardEtaEta[i] = xi * s * s
+		}
+	}
+}
+
+// anyHazard gives the log hazard h = ln(−ln(1 − p)) of a link other than GEV,
+// which an event with an exposure needs.
+func (w *terms) anyHazard(n int, link Link) {
+	eta := w.eta[:n]
+	// Where p is below 1e-16, h is ln p; ln(1 − p) would underflow.
+	const rare = -37
+	outcomes[link].event.evaluate(w.hazard[:], w.hazardEta[:], w.hazardEtaEta[:], eta, withHessian)
+	outcomes[link].nonEvent.evaluate(w.value[:], w.slope[:], w.curvature[:], eta, withHessian)
+	for i, logQ := range w.value[:n] {
+		switch {
+		case math.IsInf(logQ, -1):
+			w.hazard[i], w.hazardEta[i], w.hazardEtaEta[i] = math.Inf(1), 0, 0
+		case w.hazard[i] > rare:
+			slope := w.slope[i] / logQ
+			w.hazard[i], w.hazardEta[i], w.hazardEtaEta[i] = math.Log(-logQ), slope, w.curvature[i]/logQ-slope*slope
+		}
+	}
+}
+
+// chainSecondDerivatives applies the chain rule through h. For the GEV link
+// h_ηξ = η·h_η², and h_ξξ = (η²h_η² − 2h_ξ)/ξ.
+func (w *terms) chainSecondDerivatives(n int, xi float64, freeXi bool) {
+	for i, hEta := range w.hazardEta[:n] {
+		s, c := w.slope[i], w.curvature[i]
+		w.byEtaEta[i] = c*hEta*hEta + s*w.hazardEtaEta[i]
+		if !freeXi {
+			continue
+		}
+		eta, hXi := w.eta[i], w.hazardXi[i]
+		hXiXi := (eta*eta*hEta*hEta - 2*hXi) / xi
+		if u := xi * eta; math.Abs(u) < 1e-3 { // the difference cancels; use its series
+			hXiXi = eta * eta * eta * (2./3 + u*(3./2+u*(12./5+u*10./3)))
+		}
+		w.byEtaXi[i] = c*hEta*hXi + s*eta*hEta*hEta
+		w.byXiXi[i] = c*hXi*hXi + s*hXiXi
+	}
+}

@@ -15,6 +15,12 @@ func mulAVX2(dst []float64, a []float64, b []float64)
 func addAVX2(dst []float64, a []float64, b []float64)
 
 //go:noescape
+func packAVX2(packed []float64, t []float64, limit float64) int
+
+//go:noescape
+func unpackAVX2(dst []float64, packed []float64, t []float64, limit float64)
+
+//go:noescape
 func gevLogHazardAVX2(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 
 //go:noescape
@@ -55,6 +61,12 @@ func mulAVX512(dst []float64, a []float64, b []float64)
 
 //go:noescape
 func addAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func packAVX512(packed []float64, t []float64, limit float64) int
+
+//go:noescape
+func unpackAVX512(dst []float64, packed []float64, t []float64, limit float64)
 
 //go:noescape
 func gevLogHazardAVX512(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)

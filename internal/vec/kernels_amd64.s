@@ -249,6 +249,248 @@ done:
 	VZEROUPPER
 	RET
 
+// func packAVX2(packed []float64, t []float64, limit float64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·packAVX2(SB), NOSPLIT, $0-64
+	MOVQ packed_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	LEAQ packOrder<>+0(SB), BX
+	XORQ DX, DX
+	MOVQ t_len+32(FP), SI
+	XORQ DI, DI
+
+whole:
+	CMPQ         SI, $0x04
+	JL           tail
+	VMOVUPD      (CX)(DI*8), Y0
+	VBROADCASTSD limit+48(FP), Y1
+	VCMPPD       $0x11, Y1, Y0, Y1
+	VMOVMSKPD    Y1, R8
+	IMUL3Q       $0x20, R8, R9
+	VMOVUPD      (BX)(R9*1), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPD      Y0, (AX)(DX*8)
+	POPCNTQ      R8, R8
+	ADDQ         R8, DX
+	ADDQ         $0x04, DI
+	SUBQ         $0x04, SI
+	JMP          whole
+
+tail:
+	TESTQ        SI, SI
+	JLE          done
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VMASKMOVPD   (CX)(DI*8), Y0, Y1
+	VBROADCASTSD limit+48(FP), Y2
+	VCMPPD       $0x11, Y2, Y1, Y2
+	VANDPD       Y0, Y2, Y2
+	VMOVMSKPD    Y2, R8
+	IMUL3Q       $0x20, R8, R9
+	VMOVUPD      (BX)(R9*1), Y2
+	VPERMPS      Y1, Y2, Y1
+	VMASKMOVPD   Y1, Y0, (AX)(DX*8)
+	POPCNTQ      R8, R8
+	ADDQ         R8, DX
+	ADDQ         $0x04, DI
+	SUBQ         $0x04, SI
+	JMP          tail
+
+done:
+	MOVQ DX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+DATA packOrder<>+0(SB)/8, $0x0000000100000000
+DATA packOrder<>+8(SB)/8, $0x0000000100000000
+DATA packOrder<>+16(SB)/8, $0x0000000100000000
+DATA packOrder<>+24(SB)/8, $0x0000000100000000
+DATA packOrder<>+32(SB)/8, $0x0000000100000000
+DATA packOrder<>+40(SB)/8, $0x0000000100000000
+DATA packOrder<>+48(SB)/8, $0x0000000100000000
+DATA packOrder<>+56(SB)/8, $0x0000000100000000
+DATA packOrder<>+64(SB)/8, $0x0000000300000002
+DATA packOrder<>+72(SB)/8, $0x0000000100000000
+DATA packOrder<>+80(SB)/8, $0x0000000100000000
+DATA packOrder<>+88(SB)/8, $0x0000000100000000
+DATA packOrder<>+96(SB)/8, $0x0000000100000000
+DATA packOrder<>+104(SB)/8, $0x0000000300000002
+DATA packOrder<>+112(SB)/8, $0x0000000100000000
+DATA packOrder<>+120(SB)/8, $0x0000000100000000
+DATA packOrder<>+128(SB)/8, $0x0000000500000004
+DATA packOrder<>+136(SB)/8, $0x0000000100000000
+DATA packOrder<>+144(SB)/8, $0x0000000100000000
+DATA packOrder<>+152(SB)/8, $0x0000000100000000
+DATA packOrder<>+160(SB)/8, $0x0000000100000000
+DATA packOrder<>+168(SB)/8, $0x0000000500000004
+DATA packOrder<>+176(SB)/8, $0x0000000100000000
+DATA packOrder<>+184(SB)/8, $0x0000000100000000
+DATA packOrder<>+192(SB)/8, $0x0000000300000002
+DATA packOrder<>+200(SB)/8, $0x0000000500000004
+DATA packOrder<>+208(SB)/8, $0x0000000100000000
+DATA packOrder<>+216(SB)/8, $0x0000000100000000
+DATA packOrder<>+224(SB)/8, $0x0000000100000000
+DATA packOrder<>+232(SB)/8, $0x0000000300000002
+DATA packOrder<>+240(SB)/8, $0x0000000500000004
+DATA packOrder<>+248(SB)/8, $0x0000000100000000
+DATA packOrder<>+256(SB)/8, $0x0000000700000006
+DATA packOrder<>+264(SB)/8, $0x0000000100000000
+DATA packOrder<>+272(SB)/8, $0x0000000100000000
+DATA packOrder<>+280(SB)/8, $0x0000000100000000
+DATA packOrder<>+288(SB)/8, $0x0000000100000000
+DATA packOrder<>+296(SB)/8, $0x0000000700000006
+DATA packOrder<>+304(SB)/8, $0x0000000100000000
+DATA packOrder<>+312(SB)/8, $0x0000000100000000
+DATA packOrder<>+320(SB)/8, $0x0000000300000002
+DATA packOrder<>+328(SB)/8, $0x0000000700000006
+DATA packOrder<>+336(SB)/8, $0x0000000100000000
+DATA packOrder<>+344(SB)/8, $0x0000000100000000
+DATA packOrder<>+352(SB)/8, $0x0000000100000000
+DATA packOrder<>+360(SB)/8, $0x0000000300000002
+DATA packOrder<>+368(SB)/8, $0x0000000700000006
+DATA packOrder<>+376(SB)/8, $0x0000000100000000
+DATA packOrder<>+384(SB)/8, $0x0000000500000004
+DATA packOrder<>+392(SB)/8, $0x0000000700000006
+DATA packOrder<>+400(SB)/8, $0x0000000100000000
+DATA packOrder<>+408(SB)/8, $0x0000000100000000
+DATA packOrder<>+416(SB)/8, $0x0000000100000000
+DATA packOrder<>+424(SB)/8, $0x0000000500000004
+DATA packOrder<>+432(SB)/8, $0x0000000700000006
+DATA packOrder<>+440(SB)/8, $0x0000000100000000
+DATA packOrder<>+448(SB)/8, $0x0000000300000002
+DATA packOrder<>+456(SB)/8, $0x0000000500000004
+DATA packOrder<>+464(SB)/8, $0x0000000700000006
+DATA packOrder<>+472(SB)/8, $0x0000000100000000
+DATA packOrder<>+480(SB)/8, $0x0000000100000000
+DATA packOrder<>+488(SB)/8, $0x0000000300000002
+DATA packOrder<>+496(SB)/8, $0x0000000500000004
+DATA packOrder<>+504(SB)/8, $0x0000000700000006
+GLOBL packOrder<>(SB), RODATA|NOPTR, $512
+
+// func unpackAVX2(dst []float64, packed []float64, t []float64, limit float64)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ packed_base+24(FP), CX
+	MOVQ t_base+48(FP), DX
+	LEAQ unpackOrder<>+0(SB), SI
+	XORQ BX, BX
+	MOVQ t_len+56(FP), DI
+	XORQ R8, R8
+
+whole:
+	CMPQ         DI, $0x04
+	JL           tail
+	VMOVUPD      (DX)(R8*8), Y0
+	VBROADCASTSD limit+72(FP), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVMSKPD    Y0, R9
+	VMOVUPD      (CX)(BX*8), Y1
+	IMUL3Q       $0x20, R9, R10
+	VMOVUPD      (SI)(R10*1), Y2
+	VPERMPS      Y1, Y2, Y1
+	VANDPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (AX)(R8*8)
+	POPCNTQ      R9, R9
+	ADDQ         R9, BX
+	ADDQ         $0x04, R8
+	SUBQ         $0x04, DI
+	JMP          whole
+
+tail:
+	TESTQ        DI, DI
+	JLE          done
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VMASKMOVPD   (DX)(R8*8), Y0, Y1
+	VBROADCASTSD limit+72(FP), Y2
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VANDPD       Y0, Y1, Y1
+	VMOVMSKPD    Y1, R9
+	VMASKMOVPD   (CX)(BX*8), Y0, Y2
+	IMUL3Q       $0x20, R9, R10
+	VMOVUPD      (SI)(R10*1), Y3
+	VPERMPS      Y2, Y3, Y2
+	VANDPD       Y1, Y2, Y1
+	VMASKMOVPD   Y1, Y0, (AX)(R8*8)
+	POPCNTQ      R9, R9
+	ADDQ         R9, BX
+	ADDQ         $0x04, R8
+	SUBQ         $0x04, DI
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA unpackOrder<>+0(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+8(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+16(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+24(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+32(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+40(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+48(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+56(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+64(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+72(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+80(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+88(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+96(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+104(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+112(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+120(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+128(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+136(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+144(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+152(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+160(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+168(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+176(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+184(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+192(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+200(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+208(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+216(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+224(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+232(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+240(SB)/8, $0x0000000500000004
+DATA unpackOrder<>+248(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+256(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+264(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+272(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+280(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+288(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+296(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+304(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+312(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+320(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+328(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+336(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+344(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+352(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+360(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+368(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+376(SB)/8, $0x0000000500000004
+DATA unpackOrder<>+384(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+392(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+400(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+408(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+416(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+424(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+432(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+440(SB)/8, $0x0000000500000004
+DATA unpackOrder<>+448(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+456(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+464(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+472(SB)/8, $0x0000000500000004
+DATA unpackOrder<>+480(SB)/8, $0x0000000100000000
+DATA unpackOrder<>+488(SB)/8, $0x0000000300000002
+DATA unpackOrder<>+496(SB)/8, $0x0000000500000004
+DATA unpackOrder<>+504(SB)/8, $0x0000000700000006
+GLOBL unpackOrder<>(SB), RODATA|NOPTR, $512
+
 // func gevLogHazardAVX2(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·gevLogHazardAVX2(SB), NOSPLIT, $0-72
@@ -3755,6 +3997,104 @@ tail:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 	SUBQ         $0x08, BX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func packAVX512(packed []float64, t []float64, limit float64) int
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·packAVX512(SB), NOSPLIT, $0-64
+	MOVQ packed_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ t_len+32(FP), BX
+	XORQ SI, SI
+
+whole:
+	CMPQ          BX, $0x08
+	JL            tail
+	VMOVUPD       (CX)(SI*8), Z0
+	VBROADCASTSD  limit+48(FP), Z1
+	VCMPPD        $0x11, Z1, Z0, K1
+	KMOVB         K1, DI
+	VCOMPRESSPD.Z Z0, K1, Z0
+	VMOVUPD       Z0, (AX)(DX*8)
+	POPCNTQ       DI, DI
+	ADDQ          DI, DX
+	ADDQ          $0x08, SI
+	SUBQ          $0x08, BX
+	JMP           whole
+
+tail:
+	TESTQ         BX, BX
+	JLE           done
+	VMOVQ         BX, X0
+	VPBROADCASTQ  X0, Z0
+	VPCMPGTQ      positions<>+0(SB), Z0, K1
+	VMOVUPD.Z     (CX)(SI*8), K1, Z0
+	VBROADCASTSD  limit+48(FP), Z1
+	VCMPPD        $0x11, Z1, Z0, K2
+	KANDB         K1, K2, K2
+	KMOVB         K2, DI
+	VCOMPRESSPD.Z Z0, K2, Z0
+	VMOVUPD       Z0, K1, (AX)(DX*8)
+	POPCNTQ       DI, DI
+	ADDQ          DI, DX
+	ADDQ          $0x08, SI
+	SUBQ          $0x08, BX
+	JMP           tail
+
+done:
+	MOVQ DX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func unpackAVX512(dst []float64, packed []float64, t []float64, limit float64)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·unpackAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ packed_base+24(FP), CX
+	MOVQ t_base+48(FP), DX
+	XORQ BX, BX
+	MOVQ t_len+56(FP), SI
+	XORQ DI, DI
+
+whole:
+	CMPQ         SI, $0x08
+	JL           tail
+	VMOVUPD      (DX)(DI*8), Z0
+	VBROADCASTSD limit+72(FP), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	KMOVB        K1, R8
+	VMOVUPD      (CX)(BX*8), Z0
+	VEXPANDPD.Z  Z0, K1, Z0
+	VMOVUPD      Z0, (AX)(DI*8)
+	POPCNTQ      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $0x08, DI
+	SUBQ         $0x08, SI
+	JMP          whole
+
+tail:
+	TESTQ        SI, SI
+	JLE          done
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     positions<>+0(SB), Z0, K1
+	VMOVUPD.Z    (DX)(DI*8), K1, Z0
+	VBROADCASTSD limit+72(FP), Z1
+	VCMPPD       $0x11, Z1, Z0, K2
+	KANDB        K1, K2, K2
+	KMOVB        K2, R8
+	VMOVUPD.Z    (CX)(BX*8), K1, Z0
+	VEXPANDPD.Z  Z0, K2, Z0
+	VMOVUPD      Z0, K1, (AX)(DI*8)
+	POPCNTQ      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $0x08, DI
+	SUBQ         $0x08, SI
 	JMP          tail
 
 done:

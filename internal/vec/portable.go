@@ -10,6 +10,8 @@ var portable = Path{
 	dot:             dot,
 	add:             add,
 	mul:             mul,
+	pack:            pack,
+	unpack:          unpack,
 	logHazard:       gevLogHazard,
 	logHazardSlopes: gevLogHazardSlopes,
 	value: [curveCount]func(value, t []float64, sign float64){
@@ -48,6 +50,26 @@ func add(dst, a, b []float64) {
 func mul(dst, a, b []float64) {
 	for i := range dst {
 		dst[i] = a[i] * b[i]
+	}
+}
+
+func pack(packed, t []float64, limit float64) int {
+	n := 0
+	for _, v := range t {
+		if v < limit {
+			packed[n] = v
+			n++
+		}
+	}
+	return n
+}
+
+func unpack(dst, packed, t []float64, limit float64) {
+	for i, v := range t {
+		dst[i] = 0
+		if v < limit {
+			dst[i], packed = packed[0], packed[1:]
+		}
 	}
 }
 

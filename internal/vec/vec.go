@@ -30,6 +30,8 @@ type Path struct {
 	linear          func(eta, x, beta []float64, intercept float64)
 	dot             func(a, b []float64) float64
 	add, mul        func(dst, a, b []float64)
+	pack            func(packed, t []float64, limit float64) int
+	unpack          func(dst, packed, t []float64, limit float64)
 	logHazard       func(h, eta []float64, negXi, negInverseXi, beyond float64)
 	logHazardSlopes func(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64)
 	value           [curveCount]func(value, t []float64, sign float64)
@@ -55,6 +57,15 @@ func Add(dst, a, b []float64) { Active.add(dst, a[:len(dst)], b[:len(dst)]) }
 
 // Mul sets dstᵢ to aᵢbᵢ.
 func Mul(dst, a, b []float64) { Active.mul(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Pack copies the elements of t that are below limit to the front of packed, which
+// must be as long as t, and counts them. The rest of packed is left undefined.
+func Pack(packed, t []float64, limit float64) int { return Active.pack(packed[:len(t)], t, limit) }
+
+// Unpack reverses Pack: it spreads packed over the places where t is below limit, with 0 between.
+func Unpack(dst, packed, t []float64, limit float64) {
+	Active.unpack(dst[:len(t)], packed[:len(t)], t, limit)
+}
 
 // Apply sets valueᵢ to f(sign·tᵢ), with sign ±1, and slopeᵢ, unless slope is nil,
 // to its derivative by tᵢ. t may be infinite for NegExp and LogCloglog.

@@ -106,6 +106,18 @@ func TestAlgebraMatchesItsTwin(t *testing.T) {
 	})
 }
 
+func TestPackingMatchesItsTwin(t *testing.T) {
+	compareWithTwin(t, 2, 0, 0, func(rng *rand.Rand, n int) func([][]float64) {
+		values, others, limit := spread(rng, n), spread(rng, n), rng.NormFloat64()
+		return func(out [][]float64) {
+			for i := Pack(out[0], values, limit); i < n; i++ {
+				out[0][i] = -1
+			}
+			Unpack(out[1], others, values, limit)
+		}
+	})
+}
+
 func TestCurvesAtKnownPoints(t *testing.T) {
 	inf := math.Inf(1)
 	// Finite values are from mpmath at 50 digits.

@@ -208,4 +208,4 @@ func (m *Model) informationMean(theta []float64) Anchor {
 	return anchor
 }
 
-var AnchorPower = 2.0
+var AnchorPower = 0.0

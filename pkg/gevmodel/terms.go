@@ -47,7 +47,6 @@ func (m *Model) evaluate(w *terms, t *tile, p *point, upTo order) {
 		w.gevHazard(len(eta), p.xi, upTo)
 	case t.logExposure != nil:
 		w.anyHazard(len(eta), link)
-		own = outcomes[Cloglog].event
 	default:
 		own.evaluate(w.value[:], w.byEta[:], w.byEtaEta[:], eta, upTo)
 		return
@@ -56,7 +55,11 @@ func (m *Model) evaluate(w *terms, t *tile, p *point, upTo order) {
 	if t.logExposure != nil {
 		vec.Add(h, h, t.logExposure)
 	}
-	own.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
+	if t.event {
+		w.eventGivenHazard(h, upTo)
+	} else {
+		own.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
+	}
 	if upTo >= withGradient {
 		vec.Mul(w.byEta[:len(h)], w.slope[:], w.hazardEta[:])
 		if m.freeXi {
@@ -75,6 +78,29 @@ func (o outcome) evaluate(value, slope, curvature, t []float64, upTo order) {
 	o.curve.Apply(value, slope, t, o.sign)
 	if upTo == withHessian {
 		o.curvatures(curvature, t, value, slope)
+	}
+}
+
+// certainHazard is the log hazard above which an event's log probability is 0 in float64.
+const certainHazard = 7
+
+// eventGivenHazard spends the costly kernel only on events that are not certain.
+// When ξ > 0, most can be beyond the support.
+func (w *terms) eventGivenHazard(h []float64, upTo order) {
+	event := outcomes[Cloglog].event
+	n := vec.Pack(w.scratch[:], h, certainHazard)
+	if n == len(h) {
+		event.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
+		return
+	}
+	packedValue, packedSlope := w.spare[:], w.byEta[:]
+	event.evaluate(packedValue, packedSlope, nil, w.scratch[:n], min(upTo, withGradient))
+	vec.Unpack(w.value[:], packedValue, h, certainHazard)
+	if upTo >= withGradient {
+		vec.Unpack(w.slope[:], packedSlope, h, certainHazard)
+	}
+	if upTo == withHessian {
+		event.curvatures(w.curvature[:], h, w.value[:], w.slope[:])
 	}
 }
 

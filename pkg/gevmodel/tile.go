@@ -4,6 +4,7 @@ package gevmodel
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gevreg/gevreg/internal/vec"
 )
@@ -79,6 +80,9 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 			vec.Mul(t.weight, t.weight, exposure)
 		}
 	}
+	if slices.Equal(t.weight, ones[:n]) { // shared weights stay in the cache
+		t.weight = ones[:n]
+	}
 	before := m.columns // level k of a factor is θ[before + k]
 	for _, f := range batch.Factors {
 		coded := tileFactor{slots: make([]uint16, n)}
@@ -133,7 +137,7 @@ func (t *tile) predict(eta []float64, p *point) {
 	}
 }
 
-// ones lets Dot add up a tile's values.
+// ones are unit weights, with which Dot adds up a tile's values.
 var ones = func() (v [tileRows]float64) {
 	for i := range v {
 		v[i] = 1

@@ -11,6 +11,8 @@ func main() {
 		linear(set)
 		dot(set)
 		arithmetic(set)
+		pack(set)
+		unpack(set)
 		gevLogHazard(set)
 		gevLogHazardSlopes(set)
 		for _, slopes := range []bool{false, true} {

@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gevreg/gevreg/internal/symmetric"
 )
 
 // curvature is −H = D⁻¹ C D⁻¹, with D chosen to give C a unit diagonal, so that
@@ -33,32 +35,11 @@ func newCurvature(hess *mat.SymDense) curvature {
 	}
 	// Away from a peak, directions that curve upwards are treated as if they curved
 	// down as much. If even that fails, each coordinate is treated alone.
-	repaired, ok := MapEigenvalues(scaled, func(v float64) float64 { return max(math.Abs(v), flattest) })
+	repaired, ok := symmetric.MapEigenvalues(scaled, func(v float64) float64 { return max(math.Abs(v), flattest) })
 	if !ok || !c.factor.Factorize(repaired) {
-		identity := mat.NewDiagDense(d, nil)
-		for i := range d {
-			identity.SetDiag(i, 1)
-		}
-		c.factor.Factorize(identity)
+		c.factor.Factorize(symmetric.Identity(d))
 	}
 	return c
-}
-
-// MapEigenvalues returns the matrix with the eigenvectors of a, and f of its eigenvalues.
-func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bool) {
-	var eigen mat.EigenSym
-	if !isFinite(mat.Sum(a)) || !eigen.Factorize(a, true) {
-		return nil, false
-	}
-	var vectors, stretched, product mat.Dense
-	eigen.VectorsTo(&vectors)
-	values := eigen.Values(nil)
-	for i, v := range values {
-		values[i] = f(v)
-	}
-	stretched.Apply(func(_, j int, v float64) float64 { return v * values[j] }, &vectors)
-	product.Mul(&stretched, vectors.T())
-	return mat.NewSymDense(len(values), product.RawMatrix().Data), true
 }
 
 func (c curvature) solve(grad []float64) []float64 {

@@ -1,0 +1,59 @@
+// Package symmetric adds to gonum the few operations on covariance matrices that
+// the optimiser, the samplers and the combiners share.
+package symmetric
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Identity returns the d by d identity.
+func Identity(d int) *mat.SymDense {
+	identity := mat.NewSymDense(d, nil)
+	for i := range d {
+		identity.SetSym(i, i, 1)
+	}
+	return identity
+}
+
+func isFinite(a mat.Matrix) bool {
+	sum := mat.Sum(a)
+	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+}
+
+// Root returns the upper triangular R with R'R = a, or false if a is not positive definite.
+func Root(a *mat.SymDense) (*mat.TriDense, bool) {
+	var factor mat.Cholesky
+	if !isFinite(a) || !factor.Factorize(a) {
+		return nil, false
+	}
+	var root mat.TriDense
+	factor.UTo(&root)
+	return &root, true
+}
+
+// Sandwich returns B A B', for a square B.
+func Sandwich(b mat.Matrix, a *mat.SymDense) *mat.SymDense {
+	var half, product mat.Dense
+	half.Mul(b, a)
+	product.Mul(&half, b.T())
+	return mat.NewSymDense(a.SymmetricDim(), product.RawMatrix().Data)
+}
+
+// MapEigenvalues returns the matrix with the eigenvectors of a, and f of its
+// eigenvalues. It reports false if a or the result is not finite.
+func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bool) {
+	var eigen mat.EigenSym
+	if !isFinite(a) || !eigen.Factorize(a, true) {
+		return nil, false
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	mapped := mat.NewSymDense(a.SymmetricDim(), nil)
+	for i, v := range eigen.Values(nil) {
+		mapped.SetSym(i, i, f(v))
+	}
+	mapped = Sandwich(&vectors, mapped)
+	return mapped, isFinite(mapped)
+}

@@ -1,0 +1,88 @@
+package amh
+
+// This file holds the three proposals. Each fills c.proposal and returns the log
+// of the Metropolis-Hastings ratio.
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// usualStep suits a normal target whose covariance is known. For the walk it is
+// from Roberts, Gelman and Gilks (1997); leapfrog error grows as the fourth root of d.
+func usualStep(kernel Kernel, d int) float64 {
+	switch kernel {
+	case Walk:
+		return 2.38 / math.Sqrt(float64(d))
+	case Hamiltonian:
+		return 1.2 / math.Pow(float64(d), 0.25)
+	default:
+		return 1
+	}
+}
+
+func (c *Chain) normals(dst []float64) []float64 {
+	for i := range dst {
+		dst[i] = c.rng.NormFloat64()
+	}
+	return dst
+}
+
+func (c *Chain) between(low, high float64) float64 { return low + (high-low)*c.rng.Float64() }
+
+func (c *Chain) proposeWalk() float64 {
+	floats.AddScaledTo(c.proposal.x, c.current.x, c.stats.Step, c.frame.color(c.normals(c.u)))
+	c.evaluate(&c.proposal)
+	return c.proposal.logProb - c.current.logProb
+}
+
+// proposeIndependently draws from a t with max(8, d) degrees of freedom: its tails
+// cover a skewed target, and it stays close to a normal in high dimensions.
+func (c *Chain) proposeIndependently() float64 {
+	d, step := float64(len(c.u)), c.stats.Step
+	freedom := max(8, d)
+	logDensity := func(u []float64) float64 {
+		return -(freedom + d) / 2 * math.Log1p(floats.Dot(u, u)/(step*step*freedom))
+	}
+	floats.Scale(step*math.Sqrt(freedom/distuv.ChiSquared{K: freedom, Src: c.rng}.Rand()), c.normals(c.u))
+	correction := logDensity(c.frame.whiten(c.v, c.current.x)) - logDensity(c.u)
+	floats.AddTo(c.proposal.x, c.frame.center, c.frame.color(c.u))
+	c.evaluate(&c.proposal)
+	return c.proposal.logProb - c.current.logProb + correction
+}
+
+const (
+	// pathLength is about a quarter of a normal target's period, after which the
+	// position is independent of where it began.
+	pathLength    = 1.6
+	mostLeapfrogs = 128
+)
+
+// proposeHamiltonian jitters both the path and the step, which breaks cycles and lets
+// the chain into narrow places. A path that meets a wall is rejected.
+func (c *Chain) proposeHamiltonian() float64 {
+	step := c.stats.Step * c.between(0.5, 1.3)
+	leapfrogs := max(1, min(math.Round(pathLength*c.between(0.5, 1.5)/step), mostLeapfrogs))
+	momentum, at := c.normals(c.u), &c.proposal
+	before := c.current.logProb - floats.Dot(momentum, momentum)/2
+	copy(at.x, c.current.x)
+	force := c.frame.whitenGradient(c.v, c.current.grad)
+	for range int(leapfrogs) {
+		floats.AddScaled(momentum, step/2, force)
+		copy(c.v, momentum)
+		floats.AddScaled(at.x, step, c.frame.color(c.v))
+		if !isFinite(floats.Sum(at.x)) {
+			return math.Inf(-1)
+		}
+		if c.evaluate(at); math.IsInf(at.logProb, -1) {
+			return math.Inf(-1)
+		}
+		force = c.frame.whitenGradient(c.v, at.grad)
+		floats.AddScaled(momentum, step/2, force)
+	}
+	return at.logProb - floats.Dot(momentum, momentum)/2 - before
+}
+
+func isFinite(v float64) bool { return v-v == 0 }

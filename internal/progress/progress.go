@@ -1,0 +1,57 @@
+// Package progress carries a running commentary from the work to whoever shows it.
+package progress
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Board holds the latest status. It never holds users' text, since it may be
+// written on one of Hadoop's reporter lines. A nil Board discards what it is told.
+type Board struct{ status atomic.Pointer[string] }
+
+// Set replaces the status.
+func (b *Board) Set(status string) {
+	if b != nil {
+		b.status.Store(&status)
+	}
+}
+
+// Counter returns a function, safe for concurrent use, that adds to the work done
+// and shows it as a percentage of total.
+func (b *Board) Counter(task string, total int) (add func(n int)) {
+	var done atomic.Int64
+	b.Set(task)
+	return func(n int) {
+		after := int(done.Add(int64(n)))
+		if percent := 100 * after / max(total, 1); percent != 100*(after-n)/max(total, 1) {
+			b.Set(fmt.Sprintf("%s: %d%%", task, min(percent, 100)))
+		}
+	}
+}
+
+// Watch calls show with the status at each tick of a timer, however busy or blocked
+// the work is. Once stop has returned there are no more calls.
+func (b *Board) Watch(interval time.Duration, show func(status string)) (stop func()) {
+	ticker, stopped := time.NewTicker(interval), make(chan struct{})
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		defer ticker.Stop()
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-ticker.C:
+				if status := b.status.Load(); status != nil {
+					show(*status)
+				}
+			}
+		}
+	})
+	return sync.OnceFunc(func() {
+		close(stopped)
+		watcher.Wait()
+	})
+}

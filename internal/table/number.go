@@ -1,0 +1,73 @@
+package table
+
+// This file decides what is a number, and reads it.
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+)
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortNumber reads a decimal of up to 15 digits at line[at:], and returns where it
+// ends. Its digits and its power of ten are both exact, so their quotient is
+// correctly rounded (Clinger 1990): the same value that strconv gives.
+func shortNumber(line []byte, at int, decimal byte) (value float64, end int, ok bool) {
+	var sign, digits uint64
+	if at < len(line) { // without a branch, as signs cannot be predicted
+		sign = (uint64(line[at]^'-') - 1) >> 63
+	}
+	at += int(sign)
+	end = at
+	for ; end < len(line) && line[end]-'0' < 10; end++ {
+		digits = 10*digits + uint64(line[end]-'0')
+	}
+	count, decimals := end-at, 0
+	if end < len(line) && line[end] == decimal {
+		for end++; end < len(line) && line[end]-'0' < 10; end++ {
+			digits = 10*digits + uint64(line[end]-'0')
+		}
+		decimals = end - at - count - 1
+	}
+	if count += decimals; count == 0 || count >= len(powersOfTen) {
+		return 0, end, false
+	}
+	return math.Float64frombits(math.Float64bits(float64(int64(digits))/powersOfTen[decimals]) | sign<<63), end, true
+}
+
+// parseNumber reads a finite decimal number, with or without an exponent.
+func parseNumber(cell []byte, decimal byte) (float64, bool) {
+	if value, end, ok := shortNumber(cell, 0, decimal); ok && end == len(cell) {
+		return value, true
+	}
+	for _, c := range cell { // strconv would also take Inf, hexadecimal and underscores
+		if c-'0' >= 10 && c != decimal && c != '-' && c != '+' && c != 'e' && c != 'E' {
+			return 0, false
+		}
+	}
+	if decimal != '.' {
+		cell = bytes.Replace(cell, []byte{decimal}, []byte{'.'}, 1)
+	}
+	value, err := strconv.ParseFloat(string(cell), 64)
+	return value, err == nil
+}
+
+// ParseNumber reads a finite number with a decimal point.
+func ParseNumber(text string) (float64, bool) { return parseNumber([]byte(text), '.') }
+
+// FormatNumber gives a number's one spelling as a level or an outcome.
+func FormatNumber(v float64) string {
+	if size := math.Abs(v); size >= 1e21 || size > 0 && size < 1e-6 {
+		return strconv.FormatFloat(v, 'g', -1, 64)
+	}
+	return strconv.FormatFloat(v+0, 'f', -1, 64) // adding 0 turns −0 into 0
+}
+
+var formattedNumber = regexp.MustCompile(
+	`^[-+−('\s]*(?:\p{Sc}[-−(\pZ]*)?(?:(?:\d{1,3}(?:[,.'’\pZ]\d{2,3})+(?:[.,]\d*)?|\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))[\pZ]*[%\p{Sc}]?[-)]?$`)
+
+// LooksNumeric reports whether a person would call the text a number, as with
+// "$1,200", "12%" or "Inf". Such cells are refused, and never taken for levels.
+func LooksNumeric(text string) bool { return formattedNumber.MatchString(text) }

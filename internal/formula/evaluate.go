@@ -56,23 +56,20 @@ func (e *Expr) CheckArithmetic() error {
 
 // Evaluate computes e for n rows, given the values of each column. The result may
 // be a column itself, so it must not be changed, and may hold NaN or infinities.
-func (e *Expr) Evaluate(n int, column func(name string) ([]float64, error)) ([]float64, error) {
+func (e *Expr) Evaluate(n int, column func(name string) []float64) []float64 {
 	switch e.Kind {
 	case Column:
 		return column(e.Name)
 	case Number:
-		return slices.Repeat([]float64{e.Value}, n), nil
+		return slices.Repeat([]float64{e.Value}, n)
+	case Group:
+		return e.Args[0].Evaluate(n, column)
 	default:
 	}
-	a, err := e.Args[0].Evaluate(n, column)
-	if err != nil || e.Kind == Group {
-		return a, err
-	}
+	a := e.Args[0].Evaluate(n, column)
 	b := a
 	if len(e.Args) == 2 {
-		if b, err = e.Args[1].Evaluate(n, column); err != nil {
-			return nil, err
-		}
+		b = e.Args[1].Evaluate(n, column)
 	}
 	apply := functions[e.Name].apply
 	if e.Kind == Operator {
@@ -84,5 +81,5 @@ func (e *Expr) Evaluate(n int, column func(name string) ([]float64, error)) ([]f
 	for i := range out {
 		out[i] = apply(a[i], b[i])
 	}
-	return out, nil
+	return out
 }

@@ -79,7 +79,7 @@ func TestArithmetic(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, _ := e.Evaluate(1, func(string) ([]float64, error) { return []float64{3}, nil })
+		got := e.Evaluate(1, func(string) []float64 { return []float64{3} })
 		if math.Abs(got[0]-want) > 1e-15 {
 			t.Errorf("%s is %v, want %v", source, got[0], want)
 		}

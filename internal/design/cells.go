@@ -1,0 +1,168 @@
+package design
+
+// This file reads and checks a block's values, and decides which rows are used.
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// cells holds a value for every row of a block, used or not.
+type cells struct {
+	spec  *Spec
+	block *table.Block
+	// used lists the rows that are complete and count for something.
+	used     []int
+	complete int
+
+	outcome                           *table.Column
+	trials, weights, exposure, offset []float64 // nil if not in the spec
+	variables                         []*table.Column
+	failure                           error // the first
+}
+
+func (s *Spec) read(block *table.Block) (*cells, error) {
+	c := &cells{spec: s, block: block, used: make([]int, block.Rows)}
+	for i := range c.used {
+		c.used[i] = i
+	}
+	for i := range block.Columns {
+		if column := &block.Columns[i]; column.Missing > 0 {
+			c.used = slices.DeleteFunc(c.used, column.IsMissing)
+		}
+	}
+	c.complete = len(c.used)
+	c.weights = c.amounts(s.Weights, "a weight")
+	c.used = dropZeros(c.used, c.weights)
+	c.trials = c.amounts(s.Trials, "a number of trials")
+	c.outcome = c.value(s.Outcome.Expr)
+	if c.trials != nil {
+		c.checkCounts()
+		c.used = dropZeros(c.used, c.trials)
+	}
+	c.exposure = c.amounts(s.Exposure, "an exposure")
+	for _, e := range s.Offsets {
+		if c.offset == nil {
+			c.offset = make([]float64, block.Rows)
+		}
+		vec.Add(c.offset, c.offset, c.numbers(e))
+	}
+	for _, v := range s.Variables {
+		c.variables = append(c.variables, c.value(v.source()))
+	}
+	return c, c.failure
+}
+
+func dropZeros(rows []int, amounts []float64) []int {
+	if amounts == nil {
+		return rows
+	}
+	return slices.DeleteFunc(rows, func(row int) bool { return amounts[row] == 0 })
+}
+
+func (c *cells) fail(row int, column, problem string) {
+	if c.failure == nil {
+		c.failure = &table.Fault{Place: c.block.Place(row), Column: column, Problem: problem}
+	}
+}
+
+// value returns a bare column as it is, since it may be text, and computes anything else.
+func (c *cells) value(e *formula.Expr) *table.Column {
+	if e.Kind == formula.Column {
+		return &c.block.Columns[c.spec.column(e.Name)]
+	}
+	return &table.Column{Numbers: c.numbers(e)}
+}
+
+func (c *cells) column(name string) []float64 {
+	column := &c.block.Columns[c.spec.column(name)]
+	numbers, row, ok := column.AsNumbers()
+	if !ok {
+		c.fail(row, name, notANumber(column.Texts[column.Codes[row]].Text))
+		return make([]float64, c.block.Rows)
+	}
+	return numbers
+}
+
+func notANumber(cell string) string {
+	switch quoted := words.Quote(cell); {
+	case strings.Contains(strings.ToLower(cell), "inf") && table.LooksNumeric(cell):
+		return quoted + " is not a finite number; correct the cell, or list it with --na to drop its row"
+	case table.LooksNumeric(cell):
+		return quoted + " is not a plain number; save the column without currency signs, percent signs or thousands separators, or set the decimal mark with --decimal"
+	default:
+		return quoted + " is not a number; correct the cell, or list it with --na if it means missing"
+	}
+}
+
+// numbers computes an expression, which must be finite on the rows used.
+func (c *cells) numbers(e *formula.Expr) []float64 {
+	values := e.Evaluate(c.block.Rows, c.column)
+	if e.Kind == formula.Column {
+		return values
+	}
+	for _, row := range c.used {
+		if v := values[row]; v-v != 0 {
+			name, given := "", ""
+			if names := columnsOf(e); names != nil {
+				name, given = names[0], fmt.Sprintf(" where %s is %v", formula.Quote(names[0]), c.column(names[0])[row])
+			}
+			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row, or use a form that allows it, such as log1p() or pmax()", e, given))
+			break
+		}
+	}
+	return values
+}
+
+func (c *cells) amounts(name, what string) []float64 {
+	if name == "" {
+		return nil
+	}
+	values := c.column(name)
+	for _, row := range c.used {
+		if values[row] < 0 {
+			c.fail(row, name, fmt.Sprintf("%s cannot be negative, and this is %v; correct or remove the row", what, values[row]))
+			break
+		}
+	}
+	return values
+}
+
+func (c *cells) checkCounts() {
+	events, name := c.numbers(c.spec.Outcome.Expr), c.spec.Outcome.Expr.Label()
+	c.outcome = &table.Column{Numbers: events}
+	for _, row := range c.used {
+		switch k, n := events[row], c.trials[row]; {
+		case c.failure != nil:
+			return
+		case n != math.Trunc(n):
+			c.fail(row, c.spec.Trials, fmt.Sprintf("%v is not a whole number of trials; for fractions use --weights or --exposure", n))
+		case k < 0 || k != math.Trunc(k):
+			c.fail(row, name, fmt.Sprintf("%v is not a count; with --trials the outcome is the number of events, not their share", k))
+		case k > n:
+			c.fail(row, name, fmt.Sprintf("%v events cannot come from %v trials; correct the row, or check --trials", k, n))
+		}
+	}
+}
+
+// pick returns the values of the rows used, without a copy if that is all of them.
+func (c *cells) pick(values []float64) []float64 {
+	if len(c.used) == len(values) {
+		return values
+	}
+	return table.Pick(values, c.used)
+}
+
+func (c *cells) weight(row int) float64 {
+	if c.weights == nil {
+		return 1
+	}
+	return c.weights[row]
+}

@@ -1,0 +1,204 @@
+package design
+
+// This file completes a draft from the profile of the whole table.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// Findings are what completing a spec has to tell the user.
+type Findings struct {
+	Census          Census
+	Notes, Warnings []string
+}
+
+// KeepSpelling marks the text columns that must be read as text, and reports
+// whether the profile has to be made again. That is rare: it takes a text column
+// with a whole block of numbers, whose "007" and "7" have been confused.
+func (s *Spec) KeepSpelling(p *Profile) (again bool) {
+	for i, e := range p.Variables {
+		if v := s.Variables[i]; e.isText() && v.Expr.Kind == formula.Column {
+			s.Columns[s.column(v.Expr.Name)].AsText = true
+			again = again || e.SpellingLost
+		}
+	}
+	return again
+}
+
+// Complete settles the event, the types, the levels and the terms.
+func (s *Spec) Complete(p *Profile, baselines map[string]string) (*Findings, error) {
+	switch {
+	case p.Rows == 0:
+		return nil, ErrNoRows
+	case p.Used == 0:
+		return nil, fmt.Errorf("no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
+	}
+	for i := range s.Variables {
+		if err := s.Variables[i].decideLevels(&p.Variables[i]); err != nil {
+			return nil, err
+		}
+	}
+	event, nonEvent, err := s.decideOutcome(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.setBaselines(baselines); err != nil {
+		return nil, err
+	}
+	f := &Findings{Census: Census{
+		Rows: p.Rows, Used: p.Used, Incomplete: p.Rows - p.Complete, Weightless: p.Complete - p.Used,
+		Missing: p.missingByColumn(s), Events: event.Weight, NonEvents: nonEvent.Weight,
+	}}
+	f.compareDropped(event, nonEvent)
+	s.chooseContrasts()
+	s.dropConstants(p, f)
+	for _, v := range s.Variables {
+		if len(v.Levels) > 20 && 2*int64(len(v.Levels)) > p.Used {
+			f.Warnings = append(f.Warnings, fmt.Sprintf("%s has %d levels in %s rows, so it may be an identifier. To leave it out, add '- %s' to the formula.",
+				v.source().Label(), len(v.Levels), words.Number(p.Used), v.Expr))
+		}
+	}
+	return f, s.checkSize()
+}
+
+// ErrNoRows says that a table has a header and nothing else.
+var ErrNoRows = errors.New("has a header but no rows")
+
+func (v *Variable) decideLevels(e *Evidence) error {
+	if !v.Expr.Is(formula.Factor) && !e.isText() {
+		if e.Stray == nil {
+			return nil
+		}
+		stray := *e.Stray
+		stray.Problem += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
+		return &stray
+	}
+	texts := slices.Collect(maps.Values(e.Levels))
+	v.ByValue = v.Expr.Is(formula.Factor) && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
+	slices.SortFunc(texts, func(a, b table.Text) int {
+		if v.ByValue {
+			return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Text, b.Text))
+		}
+		return cmp.Compare(a.Text, b.Text)
+	})
+	for _, text := range texts {
+		v.Levels = append(v.Levels, v.level(text))
+	}
+	v.Levels = slices.Compact(v.Levels)
+	return nil
+}
+
+// longestExactCode is the most digits that a float64 keeps apart.
+const longestExactCode = 15
+
+// level returns the name of the level that a cell belongs to.
+func (v *Variable) level(cell table.Text) string {
+	if v.ByValue && cell.IsNumber && math.Abs(cell.Number) < math.Pow10(longestExactCode) {
+		return table.FormatNumber(cell.Number)
+	}
+	return cell.Text
+}
+
+func (s *Spec) setBaselines(baselines map[string]string) error {
+	var names []string
+	for _, v := range s.Variables {
+		name := ""
+		if v.Levels != nil {
+			name = v.source().Label()
+		}
+		names = append(names, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(baselines)) {
+		i, err := table.Find(names, name)
+		if err != nil {
+			return fmt.Errorf("--baseline names %s, which is not a text column or a factor() in the formula", words.Quote(name))
+		}
+		v := &s.Variables[i]
+		level := v.level(typed(baselines[name]))
+		at := slices.Index(v.Levels, level)
+		if at < 0 {
+			return fmt.Errorf("--baseline: %s has no level %s; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels))
+		}
+		v.Levels = slices.Insert(slices.Delete(v.Levels, at, at+1), 0, level)
+	}
+	return nil
+}
+
+// compareDropped warns when the dropped rows' event rate is over three standard
+// errors from that of the rest, and dropping them moves the rate by over 2% of itself.
+func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
+	all, used := float64(event.Rows+nonEvent.Rows), float64(event.Used+nonEvent.Used)
+	if all <= used || f.Census.Incomplete == 0 {
+		return
+	}
+	before, after := float64(event.Rows)/all, float64(event.Used)/used
+	dropped := float64(event.Rows-event.Used) / (all - used)
+	if math.Abs(dropped-after) > 3*math.Sqrt(before*(1-before)*(1/used+1/(all-used))) && math.Abs(after/before-1) > 0.02 {
+		f.Warnings = append(f.Warnings, fmt.Sprintf(
+			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider leaving out %s.",
+			100*before, 100*after, f.Census.Missing[0].Column))
+	}
+}
+
+// chooseContrasts follows R: within a term, a factor's baseline needs no slope if
+// the rest of the term lies within an earlier one.
+func (s *Spec) chooseContrasts() {
+	for t := range s.Terms {
+		term := &s.Terms[t]
+		for k, v := range term.Variables {
+			rest := slices.Delete(slices.Clone(term.Variables), k, k+1)
+			covers := func(earlier Term) bool {
+				return !slices.ContainsFunc(rest, func(r int) bool { return !slices.Contains(earlier.Variables, r) })
+			}
+			if s.Variables[v].Levels != nil && len(rest) > 0 && !slices.ContainsFunc(s.Terms[:t], covers) {
+				term.WithBaseline = append(term.WithBaseline, v)
+			}
+		}
+	}
+}
+
+func (s *Spec) dropConstants(p *Profile, f *Findings) {
+	s.Terms = slices.DeleteFunc(s.Terms, func(term Term) bool {
+		var labels []string
+		constant := true
+		for _, i := range term.Variables {
+			v, span := s.Variables[i], p.Variables[i].Range
+			labels = append(labels, v.source().Label())
+			constant = constant && (len(v.Levels) == 1 || v.Levels == nil && span[0] == span[1])
+		}
+		if constant {
+			f.Notes = append(f.Notes, fmt.Sprintf("%s is the same in every row used, so it is left out.", joinProduct(labels)))
+		}
+		return constant || s.width(term) == 0
+	})
+}
+
+const mostParameters = 2000
+
+func errTooManyParameters(n int, widest string) error {
+	return fmt.Errorf("the model has at least %s parameters, and the limit is %s; leave some terms out of the formula%s", words.Number(n), words.Number(mostParameters), widest)
+}
+
+func (s *Spec) checkSize() error {
+	total := 1
+	for _, term := range s.Terms {
+		total += s.width(term)
+	}
+	if total <= mostParameters {
+		return nil
+	}
+	var parts []string
+	for _, v := range slices.MaxFunc(s.Terms, func(a, b Term) int { return s.width(a) - s.width(b) }).Variables {
+		parts = append(parts, s.Variables[v].Expr.String())
+	}
+	return errTooManyParameters(total, ", such as the widest, "+joinProduct(parts))
+}

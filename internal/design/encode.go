@@ -1,0 +1,212 @@
+package design
+
+// This file encodes rows, and names the columns that result. In θ the terms of one
+// column come first, as gevmodel's Columns, and the wider ones follow as its Factors.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+func joinProduct(parts []string) string { return strings.Join(parts, ":") }
+
+// firstLevel is the first level of a variable that has a slope in the term.
+func (t Term) firstLevel(variable int) int {
+	if slices.Contains(t.WithBaseline, variable) {
+		return 0
+	}
+	return 1
+}
+
+// width counts a term's columns. It saturates far above the limit on parameters.
+func (s *Spec) width(t Term) int {
+	width := 1
+	for _, v := range t.Variables {
+		if levels := s.Variables[v].Levels; levels != nil {
+			width = min(width*(len(levels)-t.firstLevel(v)), 1<<20)
+		}
+	}
+	return width
+}
+
+// slope is one column of the design.
+type slope struct {
+	name      string
+	index     int  // in θ
+	indicator bool // it has no numeric part
+}
+
+// slopes lists the columns in the formula's order. Within a term the first variable's levels vary fastest.
+func (s *Spec) slopes() (slopes []slope) {
+	narrow, wide := 1, 1
+	for _, term := range s.Terms {
+		if s.width(term) == 1 {
+			wide++
+		}
+	}
+	taken := map[string]bool{InterceptName: true, ShapeName: true}
+	for _, term := range s.Terms {
+		next := &wide
+		if s.width(term) == 1 {
+			next = &narrow
+		}
+		for k := range s.width(term) {
+			column, parts, rest := slope{index: *next, indicator: true}, []string{}, k
+			for _, i := range term.Variables {
+				v := s.Variables[i]
+				if v.Levels == nil {
+					parts, column.indicator = append(parts, v.Expr.Label()), false
+					continue
+				}
+				levels := v.Levels[term.firstLevel(i):]
+				parts, rest = append(parts, fmt.Sprintf("%s[%s]", v.source().Label(), levels[rest%len(levels)])), rest/len(levels)
+			}
+			for column.name = joinProduct(parts); taken[column.name]; {
+				column.name = "`" + column.name + "`"
+			}
+			taken[column.name], slopes = true, append(slopes, column)
+			*next++
+		}
+	}
+	return slopes
+}
+
+// Encoded is the rows of a block that are used.
+type Encoded struct {
+	*gevmodel.Rows
+	Used []int // their places in the block
+}
+
+// Encode applies a complete spec. The result may share the block's memory.
+func (s *Spec) Encode(block *table.Block) (Encoded, error) {
+	c, err := s.read(block)
+	if err != nil {
+		return Encoded{}, err
+	}
+	rows := &gevmodel.Rows{Offset: c.pick(c.offset), Exposure: c.pick(c.exposure)}
+	rows.Events, rows.NonEvents = c.counts()
+	numbers, levels := make([][]float64, len(s.Variables)), make([][]uint16, len(s.Variables))
+	for i, v := range s.Variables {
+		switch {
+		case v.Levels != nil:
+			levels[i] = c.levels(&v, c.variables[i].AsCodes())
+		case c.variables[i].Codes != nil:
+			numbers[i] = c.pick(c.column(v.Expr.Name))
+		default:
+			numbers[i] = c.pick(c.variables[i].Numbers)
+		}
+	}
+	for _, term := range s.Terms {
+		s.addTerm(rows, term, numbers, levels)
+	}
+	return Encoded{rows, c.used}, c.failure
+}
+
+func (c *cells) counts() (events, nonEvents []float64) {
+	events, nonEvents = make([]float64, len(c.used)), make([]float64, len(c.used))
+	if c.trials != nil {
+		for i, row := range c.used {
+			events[i], nonEvents[i] = c.outcome.Numbers[row], c.trials[row]-c.outcome.Numbers[row]
+		}
+	} else {
+		coded, outcome := c.outcome.AsCodes(), c.spec.Outcome
+		into := make([][]float64, len(coded.Texts))
+		for i, row := range c.used {
+			code := coded.Codes[row]
+			if into[code] == nil {
+				event, known := outcome.classify(coded.Texts[code])
+				if into[code] = nonEvents; event {
+					into[code] = events
+				} else if !known {
+					c.fail(row, outcome.Expr.Label(), outcome.unknown(coded.Texts[code].Text))
+				}
+			}
+			into[code][i] = 1
+		}
+	}
+	if weights := c.pick(c.weights); weights != nil {
+		vec.Mul(events, events, weights)
+		vec.Mul(nonEvents, nonEvents, weights)
+	}
+	for i, exposure := range c.pick(c.exposure) {
+		if exposure == 0 && events[i] > 0 {
+			c.fail(c.used[i], c.spec.Exposure, noExposureProblem)
+		}
+	}
+	return events, nonEvents
+}
+
+// levels matches the block's own codes to the spec's levels, by label.
+func (c *cells) levels(v *Variable, column *table.Column) []uint16 {
+	known := make([]int, len(column.Texts)) // 1 + the level, once looked up
+	levels := make([]uint16, len(c.used))
+	for i, row := range c.used {
+		code := column.Codes[row]
+		if known[code] == 0 {
+			if known[code] = 1 + slices.Index(v.Levels, v.level(column.Texts[code])); known[code] == 0 {
+				c.fail(row, v.source().Label(), fmt.Sprintf("%s is not one of the model's levels, which are %s; correct the cell, or make the spec from the whole table",
+					words.Quote(column.Texts[code].Text), words.QuoteAll(v.Levels)))
+				break
+			}
+		}
+		levels[i] = uint16(known[code] - 1)
+	}
+	return levels
+}
+
+func (s *Spec) addTerm(rows *gevmodel.Rows, term Term, numbers [][]float64, levels [][]uint16) {
+	var values []float64
+	var codes []uint16
+	stride := 1
+	for _, v := range term.Variables {
+		if levels[v] != nil {
+			first := term.firstLevel(v)
+			codes = crossLevels(codes, stride, levels[v], first)
+			stride *= len(s.Variables[v].Levels) - first
+		} else if values == nil {
+			values = numbers[v]
+		} else {
+			values = slices.Clone(values)
+			vec.Mul(values, values, numbers[v])
+		}
+	}
+	switch {
+	case codes == nil:
+		rows.Columns = append(rows.Columns, values)
+	case stride > 1:
+		rows.Factors = append(rows.Factors, gevmodel.Factor{Levels: stride + 1, Codes: codes, Values: values})
+	default: // one column is faster as numbers
+		column := make([]float64, len(codes))
+		for i, code := range codes {
+			column[i] = float64(code)
+		}
+		if values != nil {
+			vec.Mul(column, column, values)
+		}
+		rows.Columns = append(rows.Columns, column)
+	}
+}
+
+// crossLevels adds a variable to joint codes that so far run from 1 to stride. A row
+// at any level without a slope gets code 0.
+func crossLevels(codes []uint16, stride int, levels []uint16, first int) []uint16 {
+	if codes == nil {
+		if first == 1 {
+			return levels
+		}
+		codes = slices.Repeat([]uint16{1}, len(levels))
+	}
+	crossed := make([]uint16, len(levels))
+	for i, level := range levels {
+		if codes[i] > 0 && int(level) >= first {
+			crossed[i] = codes[i] + uint16(stride*(int(level)-first))
+		}
+	}
+	return crossed
+}

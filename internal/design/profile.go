@@ -1,0 +1,174 @@
+package design
+
+// This file gathers the evidence on which a Spec is completed.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// Profile describes some rows. Its size does not grow with their number.
+type Profile struct {
+	Rows      int64                    `json:"rows"`
+	Complete  int64                    `json:"complete"`
+	Used      int64                    `json:"used"`
+	Missing   []int64                  `json:"missing"` // for each of the spec's Columns
+	Outcomes  map[string]*OutcomeValue `json:"outcomes"`
+	Variables []Evidence               `json:"variables"`
+}
+
+// Evidence describes one variable.
+type Evidence struct {
+	// Numbers counts the cells that look like numbers, even "$5"; Words counts the rest.
+	Numbers int64 `json:"numbers"`
+	Words   int64 `json:"words"`
+	// Stray is the first cell that cannot be read as a number.
+	Stray *table.Fault `json:"stray,omitempty"`
+	// SpellingLost says that a block held only numbers, and did not keep their text.
+	SpellingLost bool `json:"spelling_lost,omitempty"`
+
+	// Levels are the distinct cells of the rows used, up to one past the limit.
+	Levels map[string]table.Text `json:"levels,omitempty"`
+	// Range is the least and greatest number in the rows used.
+	Range []float64 `json:"range,omitempty"`
+}
+
+const mostLevels = 500
+
+// NewProfile returns the profile of no rows.
+func (s *Spec) NewProfile() *Profile {
+	return &Profile{Missing: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
+}
+
+// Profile describes one block under a draft.
+func (s *Spec) Profile(block *table.Block) (*Profile, error) {
+	c, err := s.read(block)
+	if err != nil {
+		return nil, err
+	}
+	p := s.NewProfile()
+	p.Rows, p.Complete, p.Used = int64(block.Rows), int64(c.complete), int64(len(c.used))
+	for i, column := range block.Columns {
+		p.Missing[i] = int64(column.Missing)
+	}
+	p.tallyOutcome(c)
+	for i, v := range s.Variables {
+		if column := c.variables[i]; column.Codes == nil && !v.Expr.Is(formula.Factor) {
+			p.Variables[i] = numberEvidence(c, column)
+		} else {
+			p.Variables[i] = textEvidence(c, column.AsCodes(), v.source().Label())
+		}
+	}
+	return p, nil
+}
+
+func numberEvidence(c *cells, column *table.Column) Evidence {
+	e := Evidence{Numbers: int64(c.block.Rows - column.Missing), SpellingLost: len(c.used) > 0}
+	if len(c.used) > 0 {
+		low := column.Numbers[c.used[0]]
+		high := low
+		for _, row := range c.used {
+			if v := column.Numbers[row]; v < low {
+				low = v
+			} else if v > high {
+				high = v
+			}
+		}
+		e.Range = []float64{low, high}
+	}
+	return e
+}
+
+func textEvidence(c *cells, column *table.Column, name string) Evidence {
+	e := Evidence{Levels: map[string]table.Text{}}
+	counts, used := make([]int64, len(column.Texts)), make([]bool, len(column.Texts))
+	for _, code := range column.Codes {
+		counts[code]++
+	}
+	for _, row := range c.used {
+		used[column.Codes[row]] = true
+	}
+	for code := 1; code < len(column.Texts); code++ { // in order of appearance
+		text := column.Texts[code]
+		if text.IsNumber || table.LooksNumeric(text.Text) {
+			e.Numbers += counts[code]
+		} else {
+			e.Words += counts[code]
+		}
+		if !text.IsNumber && e.Stray == nil {
+			e.Stray = &table.Fault{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Problem: notANumber(text.Text)}
+		}
+		if used[code] && len(e.Levels) <= mostLevels {
+			e.Levels[text.Text] = text
+		}
+		if used[code] && text.IsNumber {
+			e.widen([]float64{text.Number, text.Number})
+		}
+	}
+	return e
+}
+
+func (e *Evidence) widen(other []float64) {
+	if e.Range == nil {
+		e.Range = other
+	} else if other != nil {
+		e.Range = []float64{min(e.Range[0], other[0]), max(e.Range[1], other[1])}
+	}
+}
+
+// isText applies the rule that a column is numeric if most of its cells are.
+func (e *Evidence) isText() bool { return e.Words > 0 && e.Words >= e.Numbers }
+
+// Merge adds the profile of the rows that follow. It refuses a variable with too
+// many levels at once, so that a long table is not read to its end first.
+func (s *Spec) Merge(p, next *Profile) error {
+	p.Rows, p.Complete, p.Used = p.Rows+next.Rows, p.Complete+next.Complete, p.Used+next.Used
+	for i, n := range next.Missing {
+		p.Missing[i] += n
+	}
+	for _, key := range slices.Sorted(maps.Keys(next.Outcomes)) {
+		from := next.Outcomes[key]
+		to := p.outcomeValue(key, from.Text, from.First)
+		to.Rows, to.Used, to.Weight = to.Rows+from.Rows, to.Used+from.Used, to.Weight+from.Weight
+		to.NoExposure = cmp.Or(to.NoExposure, from.NoExposure)
+	}
+	for i, from := range next.Variables {
+		to, v := &p.Variables[i], s.Variables[i]
+		to.Numbers, to.Words = to.Numbers+from.Numbers, to.Words+from.Words
+		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
+		to.widen(from.Range)
+		if to.Levels == nil {
+			to.Levels = map[string]table.Text{}
+		}
+		if len(to.Levels) <= mostLevels {
+			maps.Copy(to.Levels, from.Levels)
+		}
+		if len(to.Levels) > mostLevels && (to.isText() || v.Expr.Is(formula.Factor)) {
+			return fmt.Errorf("%s has over %d different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or group its values",
+				words.Quote(v.source().Label()), mostLevels, words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr)
+		}
+	}
+	return nil
+}
+
+// missingByColumn lists the columns that have missing cells, the worst first.
+func (p *Profile) missingByColumn(s *Spec) []MissingCells {
+	var missing []MissingCells
+	for i, n := range p.Missing {
+		if n > 0 {
+			missing = append(missing, MissingCells{s.Columns[i].Name, n})
+		}
+	}
+	slices.SortStableFunc(missing, func(a, b MissingCells) int { return cmp.Compare(b.Cells, a.Cells) })
+	return missing
+}
+
+func (p *Profile) whyDropped(s *Spec) string {
+	return " (" + Census{Rows: p.Rows, Incomplete: p.Rows - p.Complete, Weightless: p.Complete - p.Used, Missing: p.missingByColumn(s)}.WhyDropped() + ")"
+}

@@ -1,0 +1,101 @@
+// Package round is the contract between methods and engines. Every pass over the
+// data is a Round, written once; an Engine runs it in this process or as a job.
+package round
+
+// This file holds what a method sees.
+
+import (
+	"iter"
+
+	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// Round maps each split to records of type V, and reduces them to a result R. The
+// Round itself is the plan: it, V and R must all survive JSON.
+type Round[V, R any] interface {
+	Info() Info
+	// Map never sees more than one split, and may run at the same time as others.
+	Map(split *Split, emit func(key int, value V)) error
+	// Reduce gets the records in order of key. Those of one key come in any order.
+	Reduce(records iter.Seq2[record.Record[V], error]) (R, error)
+}
+
+// Info is what an engine needs to know of a round.
+type Info struct {
+	Name    string
+	Columns []table.Request
+	// Parts is the number of splits in the data set that the round makes, if it makes one.
+	Parts int
+}
+
+// Split is one mapper's share of the data.
+type Split struct {
+	// Index is the split's position, among Count.
+	Index, Count int
+	// Blocks can be read once.
+	Blocks iter.Seq2[*table.Block, error]
+	// Workers is how many goroutines the mapper should keep busy.
+	Workers int
+	// Route adds a block to one part of the new data set. A part's blocks are later
+	// read in order of their first rows' numbers.
+	Route    func(part int, block *table.Block)
+	Progress *progress.Board
+}
+
+// Fold does work on the split's blocks in parallel, and passes the results to fold
+// in the blocks' order, so that sums do not depend on scheduling.
+func Fold[T any](split *Split, work func(*table.Block) (T, error), fold func(T) error) error {
+	for result, err := range parallel.Map(split.Workers, split.Blocks, work) {
+		if err == nil {
+			err = fold(result)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Each passes the records' values to fold, and stops at an error.
+func Each[V any](records iter.Seq2[record.Record[V], error], fold func(V) error) error {
+	for r, err := range records {
+		if err == nil {
+			err = fold(r.Value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Data is a set of splits that an engine holds: the user's table, or what a round made.
+type Data interface {
+	// Run runs a job over the splits. It returns the data set that the job made, if any.
+	Run(job Job) (Data, error)
+}
+
+// Engine is a table, and the means to run rounds over it.
+type Engine interface {
+	Data
+	// Table gives the name, the columns and how the text was read.
+	Table() *table.Table
+	// Passes counts the rounds run so far, on the table or on data made from it.
+	Passes() int
+}
+
+// Run runs a round and returns its result.
+func Run[V, R any](data Data, r Round[V, R]) (R, error) {
+	result, _, err := Make(data, r)
+	return result, err
+}
+
+// Make runs a round that makes a new data set.
+func Make[V, R any](data Data, r Round[V, R]) (R, Data, error) {
+	j := &job[V, R]{round: r}
+	made, err := data.Run(j)
+	return j.result, made, err
+}

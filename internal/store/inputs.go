@@ -1,0 +1,134 @@
+// Package store finds a table's files, and writes results whole or not at all.
+package store
+
+// This file turns the paths that a user typed into a table's files.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// StandardInput is the path that stands for standard input.
+const StandardInput = "-"
+
+// Inputs lists, in name order, the files that the paths name. A path is a file, a
+// folder of part files, a glob or StandardInput.
+func Inputs(paths []string) ([]table.Input, error) {
+	var files []string
+	for _, path := range paths {
+		found, err := expand(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	slices.Sort(files)
+	inputs, seen := make([]table.Input, len(files)), map[string]bool{}
+	for i, file := range files {
+		absolute, err := filepath.Abs(file)
+		if err != nil {
+			return nil, err
+		}
+		if seen[absolute] {
+			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
+		}
+		seen[absolute], inputs[i] = true, input(file)
+	}
+	return inputs, nil
+}
+
+// isHidden follows Hadoop, which skips files such as _SUCCESS and .part-0.crc.
+func isHidden(path string) bool { return strings.ContainsAny(filepath.Base(path)[:1], "_.") }
+
+func expand(path string) ([]string, error) {
+	if path == StandardInput {
+		return []string{path}, nil
+	}
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		return partFiles(path)
+	}
+	if err == nil {
+		return []string{path}, nil
+	}
+	matches, _ := filepath.Glob(path) // a bad pattern matches nothing
+	var files []string
+	for _, match := range matches {
+		if match == path || isHidden(match) {
+			continue
+		}
+		found, err := expand(match)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	if files == nil {
+		return nil, fmt.Errorf("cannot read %s: %w; check the path given to --data", path, reason(err))
+	}
+	return files, nil
+}
+
+func partFiles(folder string) (files []string, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", folder, reason(err))
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if isHidden(path) {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, entry.Name(), filepath.Join(folder, "*", "*.csv"))
+		}
+		files = append(files, path)
+	}
+	if files == nil {
+		return nil, fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", folder)
+	}
+	return files, nil
+}
+
+// reason drops the operation and the path from an error of package os.
+func reason(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func input(path string) table.Input {
+	if path == StandardInput {
+		return remembered("standard input", func() ([]byte, error) { return io.ReadAll(os.Stdin) })
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return remembered(path, func() ([]byte, error) { return os.ReadFile(path) })
+	}
+	return table.Input{Name: path, Open: func() (io.ReadCloser, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, reason(err))
+		}
+		return file, nil
+	}}
+}
+
+// remembered keeps a pipe's bytes, since a table may be read more than once.
+func remembered(name string, read func() ([]byte, error)) table.Input {
+	once := sync.OnceValues(read)
+	return table.Input{Name: name, Open: func() (io.ReadCloser, error) {
+		content, err := once()
+		return io.NopCloser(bytes.NewReader(content)), err
+	}}
+}

@@ -1,0 +1,52 @@
+package survey
+
+// This file holds the round that measures the design's columns, for when no other round can.
+
+import (
+	"iter"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// Measure is the round that finds the moments which scale the priors.
+type Measure struct {
+	Spec *design.Spec `json:"spec"`
+}
+
+// Info names the round.
+func (m Measure) Info() round.Info { return round.Info{Name: "measure", Columns: m.Spec.Columns} }
+
+// Map emits the split's moments.
+func (m Measure) Map(split *round.Split, emit func(int, design.Moments)) error {
+	return m.MapWith(split, emit, func(*table.Block, design.Encoded) {})
+}
+
+// MapWith lets another round ride along: it shows each block to visit, in any order and concurrently.
+func (m Measure) MapWith(split *round.Split, emit func(int, design.Moments), visit func(*table.Block, design.Encoded)) error {
+	var total design.Moments
+	err := round.Fold(split, func(block *table.Block) (design.Moments, error) {
+		rows, err := m.Spec.Encode(block)
+		if err != nil {
+			return design.Moments{}, err
+		}
+		visit(block, rows)
+		return design.Measure(rows.Rows), nil
+	}, func(next design.Moments) error {
+		total.Merge(next)
+		return nil
+	})
+	emit(split.Index, total)
+	return err
+}
+
+// Reduce merges the moments.
+func (Measure) Reduce(records iter.Seq2[record.Record[design.Moments], error]) (total design.Moments, err error) {
+	err = round.Each(records, func(next design.Moments) error {
+		total.Merge(next)
+		return nil
+	})
+	return total, err
+}

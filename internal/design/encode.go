@@ -65,7 +65,7 @@ func (s *Spec) slopes() (slopes []slope) {
 					continue
 				}
 				levels := v.Levels[term.firstLevel(i):]
-				parts, rest = append(parts, fmt.Sprintf("%s[%s]", v.source().Label(), levels[rest%len(levels)])), rest/len(levels)
+				parts, rest = append(parts, v.LevelName(levels[rest%len(levels)])), rest/len(levels)
 			}
 			for column.name = joinProduct(parts); taken[column.name]; {
 				column.name = "`" + column.name + "`"
@@ -80,7 +80,8 @@ func (s *Spec) slopes() (slopes []slope) {
 // Encoded is the rows of a block that are used.
 type Encoded struct {
 	*gevmodel.Rows
-	Used []int // their places in the block
+	Used    []int // their places in the block
+	Dropped int
 }
 
 // Encode applies a complete spec. The result may share the block's memory.
@@ -105,7 +106,7 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 	for _, term := range s.Terms {
 		s.addTerm(rows, term, numbers, levels)
 	}
-	return Encoded{rows, c.used}, c.failure
+	return Encoded{rows, c.used, block.Rows - len(c.used)}, c.failure
 }
 
 func (c *cells) counts() (events, nonEvents []float64) {

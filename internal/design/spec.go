@@ -52,6 +52,9 @@ func (v Variable) source() *formula.Expr {
 	return v.Expr
 }
 
+// LevelName names a level's indicator, as in region[north].
+func (v Variable) LevelName(level string) string { return v.source().Label() + "[" + level + "]" }
+
 // Term is a product of Variables, given by index.
 type Term struct {
 	Variables []int `json:"variables"`

@@ -131,14 +131,14 @@ func Quantile(sorted []float64, p float64) float64 {
 
 // Summary describes the draws of one parameter.
 type Summary struct {
-	Mean float64 `json:"mean"`
-	SD float64 `json:"sd"`
-	Lower float64 `json:"q2.5"`
-	Median float64 `json:"q50"`
-	Upper float64 `json:"q97.5"`
+	Mean    float64 `json:"mean"`
+	SD      float64 `json:"sd"`
+	Lower   float64 `json:"q2.5"`
+	Median  float64 `json:"q50"`
+	Upper   float64 `json:"q97.5"`
 	ESSBulk float64 `json:"ess_bulk"`
 	ESSTail float64 `json:"ess_tail"`
-	Rhat float64 `json:"rhat"`
+	Rhat    float64 `json:"rhat"`
 }
 
 // Summarise describes equally long chains of at least FewestDraws draws.

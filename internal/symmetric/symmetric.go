@@ -4,6 +4,7 @@ package symmetric
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -56,4 +57,27 @@ func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bo
 	}
 	mapped = Sandwich(&vectors, mapped)
 	return mapped, isFinite(mapped)
+}
+
+// Normal draws from the normal distribution with mean 0 and covariance R'R.
+func Normal(root *mat.TriDense, rng *rand.Rand) []float64 {
+	d, _ := root.Dims()
+	z := mat.NewVecDense(d, nil)
+	for i := range d {
+		z.SetVec(i, rng.NormFloat64())
+	}
+	var x mat.VecDense
+	x.MulVec(root.T(), z)
+	return x.RawVector().Data
+}
+
+// Inverse returns a⁻¹, or false if a is not positive definite.
+func Inverse(a *mat.SymDense) (*mat.SymDense, bool) {
+	var factor mat.Cholesky
+	if !isFinite(a) || !factor.Factorize(a) {
+		return nil, false
+	}
+	var inverse mat.SymDense
+	_ = factor.InverseTo(&inverse) // it warns when units differ widely, which does Cholesky's method no harm
+	return &inverse, true
 }

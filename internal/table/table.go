@@ -53,6 +53,7 @@ type Table struct {
 	Notes []string
 
 	inputs  []Input
+	decimal string // of the first file
 	options Options
 	first   *textFile // open since Open, so that a stream is read only once
 }
@@ -73,9 +74,14 @@ func Open(inputs []Input, options Options) (*Table, error) {
 			return nil, err
 		}
 		d := file.dialect
-		return &Table{Columns: d.names, Headed: d.header != nil, Notes: d.notes(), inputs: inputs[i:], options: options, first: file}, nil
+		return &Table{Columns: d.names, Headed: d.header != nil, Notes: d.notes(), inputs: inputs[i:], decimal: string(d.decimal), options: options, first: file}, nil
 	}
 	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
+}
+
+// SplitOptions returns the options with which any stretch of the table reads as the whole does.
+func (t *Table) SplitOptions() Options {
+	return Options{Columns: t.Columns, Missing: t.options.Missing, Decimal: t.decimal}
 }
 
 // Name names the table in messages.

@@ -2,11 +2,9 @@
 package local
 
 import (
-	"cmp"
 	"iter"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/progress"
@@ -71,43 +69,31 @@ func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] 
 	}
 }
 
-func (e *Engine) run(job round.Job, splits ...iter.Seq2[*table.Block, error]) (round.Data, error) {
+func (e *Engine) run(job round.Job, blocks ...iter.Seq2[*table.Block, error]) (round.Data, error) {
 	e.passes++
-	made := &parts{engine: e, blocks: make([][]*table.Block, job.Info().Parts)}
-	cores, board, finished := runtime.GOMAXPROCS(0), e.progress, func(int) {}
+	cores := runtime.GOMAXPROCS(0)
+	made, splits := round.NewParts(job.Info().Parts), round.Splits(blocks, cores)
+	board, finished := e.progress, func(int) {}
 	if len(splits) > 1 { // their own statuses would overwrite one another
 		board, finished = nil, e.progress.Counter("Working on "+words.Count(len(splits), "shard"), len(splits))
 	}
 	err := parallel.For(len(splits), cores, func(i int) error {
 		defer finished(1)
-		return job.Map(&round.Split{
-			Index: i, Count: len(splits), Blocks: splits[i], Workers: max(1, cores/len(splits)), Route: made.add, Progress: board,
-		})
+		splits[i].Route, splits[i].Progress = made.Add, board
+		return job.Map(splits[i])
 	})
 	if err != nil {
 		return nil, err
 	}
-	return made, job.Reduce()
+	return madeData{e, made}, job.Reduce()
 }
 
-// parts is a data set that a round made.
-type parts struct {
+// madeData is a data set that a round made.
+type madeData struct {
 	engine *Engine
-	mutex  sync.Mutex
-	blocks [][]*table.Block
+	parts  *round.Parts
 }
 
-func (p *parts) add(part int, block *table.Block) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.blocks[part] = append(p.blocks[part], block)
-}
-
-func (p *parts) Run(job round.Job) (round.Data, error) {
-	splits := make([]iter.Seq2[*table.Block, error], len(p.blocks))
-	for i, blocks := range p.blocks {
-		slices.SortFunc(blocks, func(a, b *table.Block) int { return cmp.Compare(a.Number(0), b.Number(0)) })
-		splits[i] = parallel.Each(blocks)
-	}
-	return p.engine.run(job, splits...)
+func (d madeData) Run(job round.Job) (round.Data, error) {
+	return d.engine.run(job, d.parts.Blocks()...)
 }

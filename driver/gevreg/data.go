@@ -1,0 +1,109 @@
+package main
+
+// This file holds the flags that name a table and its columns, and opens the table.
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/engine/local"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+func tableFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob; - is standard input"},
+		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
+		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell"},
+		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
+	}
+}
+
+// source is a table that has not been opened yet.
+type source struct {
+	paths   []string
+	options table.Options
+	inputs  func() ([]table.Input, error)
+}
+
+func readSource(flags *command.Flags) source {
+	flags.Require("data")
+	s := source{paths: flags.StringSlice("data"), options: table.Options{Columns: flags.List("columns"), Missing: flags.List("na")}}
+	if flags.IsSet("decimal") {
+		s.options.Decimal = flags.Choice("decimal", ".", ",")
+	}
+	s.inputs = func() ([]table.Input, error) { return store.Inputs(s.paths) }
+	return s
+}
+
+// with opens the table, and shows progress on a terminal while work runs.
+func (s source) with(work func(engine round.Engine, board *progress.Board) error) error {
+	board := &progress.Board{}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		defer showProgress(board)()
+	}
+	inputs, err := s.inputs()
+	if err != nil {
+		return err
+	}
+	t, err := table.Open(inputs, s.options)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	return work(local.New(t, board), board)
+}
+
+// showProgress rewrites one line, with no escape codes, and blanks it at the end.
+func showProgress(board *progress.Board) (stop func()) {
+	began, width := time.Now(), 0
+	stopWatching := board.Watch(100*time.Millisecond, func(status string) {
+		line := fmt.Sprintf("%s (%.0f s)", status, time.Since(began).Seconds())
+		width = max(width, len(line))
+		fmt.Fprintf(os.Stderr, "\r%-*s", width, line)
+	})
+	return func() {
+		stopWatching()
+		fmt.Fprintf(os.Stderr, "\r%*s\r", width, "")
+	}
+}
+
+func designFlags() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringFlag{Name: "formula", Category: command.ModelFlags, Usage: "`FORMULA` as in R, such as 'y ~ . - id' or 'y ~ log(income) + factor(month)'"},
+		&cli.StringFlag{Name: "event", Category: command.ModelFlags, DefaultText: "1, true or yes", Usage: "the outcome's `VALUE` that is the event"},
+		&cli.StringFlag{Name: "trials", Category: command.ModelFlags, Usage: "`COLUMN` of trials; the outcome then counts events"},
+		&cli.StringFlag{Name: "weights", Category: command.ModelFlags, Usage: "`COLUMN` of frequencies: weight 3 is three copies"},
+		&cli.StringFlag{Name: "exposure", Category: command.ModelFlags, Usage: "`COLUMN` that multiplies the hazard, such as time at risk"},
+		&cli.StringSliceFlag{Name: "baseline", Category: command.ModelFlags, DefaultText: "the first level", Usage: "`COLUMN=LEVEL` to compare the other levels with"},
+	}, command.FamilyFlags(design.DefaultFamily, "the predictor at the columns' means", "a level's slope, and of a slope per sd of its column")...)
+}
+
+func readRequest(flags *command.Flags) design.Request {
+	flags.Require("formula")
+	r := design.Request{
+		Formula: flags.String("formula"), Event: strings.TrimSpace(flags.String("event")), Baselines: map[string]string{},
+		Trials: flags.String("trials"), Weights: flags.String("weights"), Exposure: flags.String("exposure"),
+	}
+	if r.Trials != "" {
+		flags.Forbid("cannot go with --trials, under which the outcome counts events", "event")
+	}
+	for _, pair := range flags.StringSlice("baseline") {
+		column, level, ok := strings.Cut(pair, "=")
+		if !ok {
+			flags.Reject("--baseline needs COLUMN=LEVEL, such as region=north")
+		}
+		r.Baselines[strings.TrimSpace(column)] = strings.TrimSpace(level)
+	}
+	return r
+}

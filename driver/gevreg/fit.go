@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/fit"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/round"
+)
+
+func fitCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "fit",
+		Usage:     "fit a regression to a table, and save the posterior",
+		UsageText: "gevreg fit --data PATH --formula FORMULA --out DIR [flags]",
+		Description: `Examples:
+  gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
+  gevreg fit --data claims/ --formula 'claim ~ age + factor(zone)' --exposure years --out claims-fit`,
+		Flags: slices.Concat(outputFlags("save the fit in the folder `DIR`"), tableFlags(), designFlags(), methodFlags()),
+		Action: func(c *cli.Context) error {
+			flags := command.Read(c)
+			job := fitJob{source: readSource(flags), request: readRequest(flags), family: flags.Family()}
+			flags.Require("out")
+			return job.run(flags)
+		},
+	}
+}
+
+func outputFlags(usage string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "out", Usage: usage},
+		&cli.BoolFlag{Name: "overwrite", DisableDefaultText: true, Usage: "replace an earlier result at --out"},
+	}
+}
+
+func methodFlags() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringFlag{Name: "method", Value: fit.Methods[0], Usage: "`METHOD`: " + strings.Join(fit.Methods, ", ")},
+		&cli.IntFlag{Name: "ess", Category: command.SamplerFlags, Value: 1000, Usage: "sample until every parameter has `N` effective draws"},
+		&cli.IntFlag{Name: "shards", Category: command.SamplerFlags, Value: consensus.DefaultShards, Usage: "for consensus, deal the rows into `S` shards"},
+		command.CombineFlag(),
+	}, command.ChainFlags("1250 for consensus; mcmc runs until the diagnostics pass")...)
+}
+
+func readSettings(flags *command.Flags) fitfile.Settings {
+	s := flags.Chains()
+	if s.Method = flags.Choice("method", fit.Methods...); s.Method == fitfile.Consensus {
+		s.Shards, s.Combine = flags.Whole("shards", 1, consensus.MostShards), flags.Combine()
+		flags.Forbid("does not apply to --method consensus; use --iterations", "ess")
+		return s
+	}
+	flags.Forbid("applies only to --method consensus", "shards", "combine")
+	if flags.IsSet("iterations") {
+		flags.Forbid("cannot go with --iterations, which fixes the number of draws", "ess")
+		return s
+	}
+	flags.Forbid("needs --iterations; without it the warm-up takes as long as it needs", "keep")
+	s.Iterations, s.Keep, s.ESS = 0, 0, float64(flags.Whole("ess", 100, 100_000))
+	return s
+}
+
+// fitJob is what fit and demo share.
+type fitJob struct {
+	source  source
+	request design.Request
+	family  design.Family
+	truth   []float64
+}
+
+func (j fitJob) run(flags *command.Flags) error {
+	settings := readSettings(flags)
+	if err := flags.Mistake(); err != nil {
+		return err
+	}
+	folder := fitfile.Folder(flags.String("out"), flags.Bool("overwrite"))
+	if folder.Path != "" {
+		if err := folder.Check(); err != nil {
+			return err
+		}
+	}
+	var result *fitfile.Fit
+	err := j.source.with(func(engine round.Engine, _ *progress.Board) (err error) {
+		result, err = fit.Run(engine, j.request, j.family, settings)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	result.Data.Paths, result.Data.Options = j.source.paths, j.source.options
+	saved := ""
+	if folder.Path != "" {
+		if err := result.Save(folder); err != nil {
+			return err
+		}
+		saved = fmt.Sprintf("Saved in %s.\n", folder.Path)
+	}
+	if err := report.Text(os.Stdout, result, j.truth); err != nil {
+		return err
+	}
+	fmt.Print(saved)
+	if failures := result.Diagnostics.Failures; len(failures) > 0 {
+		return command.Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/survey"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+func specCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "spec",
+		Usage:     "write a formula, with the table's levels and priors, for gevmap --spec",
+		UsageText: "gevreg spec --data PATH --formula FORMULA [--out FILE] [flags]",
+		Description: `Example:
+  gevreg spec --data loans.csv --formula 'default ~ . - id' --out spec.json
+  cat loans.csv | gevmap --spec spec.json | sort | gevreduce --summary`,
+		Flags:  slices.Concat(outputFlags("write to `FILE`, and not to standard output"), tableFlags(), designFlags()),
+		Action: writeSpec,
+	}
+}
+
+func writeSpec(c *cli.Context) error {
+	flags := command.Read(c)
+	data, request, family, out := readSource(flags), readRequest(flags), flags.Family(), c.String("out")
+	if err := flags.Mistake(); err != nil {
+		return err
+	}
+	if out != "" {
+		if err := store.CheckFile(out, c.Bool("overwrite")); err != nil {
+			return err
+		}
+	}
+	var spec fitfile.Spec
+	var surveyed *survey.Survey
+	err := data.with(func(engine round.Engine, _ *progress.Board) (err error) {
+		if surveyed, err = survey.Run(engine, request); err != nil {
+			return err
+		}
+		moments, err := round.Run(engine, survey.Measure{Spec: surveyed.Spec})
+		if err != nil {
+			return err
+		}
+		spec.Table = engine.Table().SplitOptions()
+		spec.Model, err = design.NewModel(surveyed.Spec, family, moments)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	remark := command.Remarks(c)
+	remark("note", append(surveyed.Notes, fmt.Sprintf("%s of %s can be used, with %s.",
+		words.Number(surveyed.Census.Used), words.Count(surveyed.Census.Rows, "row"), words.Count(surveyed.Census.Events, "event")))...)
+	remark("warning", append(surveyed.Warnings, surveyed.Spec.OffsetWarnings(family)...)...)
+	if out == "" {
+		return spec.Write(os.Stdout)
+	}
+	return store.WriteFile(out, spec.Write)
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/report"
+)
+
+func summaryCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "summary",
+		Usage:     "print a saved fit's estimates and verdict",
+		UsageText: "gevreg summary --fit DIR",
+		Description: `Example:
+  gevreg summary --fit loans-fit`,
+		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit wrote"}},
+		Action: func(c *cli.Context) error {
+			flags := command.Read(c)
+			if flags.Require("fit"); flags.Mistake() != nil {
+				return flags.Mistake()
+			}
+			saved, err := fitfile.Load(c.String("fit"))
+			if err != nil {
+				return err
+			}
+			return report.Text(os.Stdout, saved, nil)
+		},
+	}
+}

@@ -1,0 +1,129 @@
+// Package command holds what the three programs share: their flags, and the rules
+// for messages and exit statuses.
+//
+// Results go to standard output. Everything else goes to standard error, in lower
+// case after the program's name, and says what to do.
+package command
+
+// This file runs a program and chooses its exit status.
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/version"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// The exit statuses, besides 0.
+const (
+	statusError     = 1
+	statusUsage     = 2
+	statusUntrusted = 3
+)
+
+// Usage is a mistake in the command line.
+type Usage string
+
+func (u Usage) Error() string { return string(u) }
+
+// Untrusted says that a fit was saved, but a diagnostic failed.
+type Untrusted string
+
+func (u Untrusted) Error() string { return string(u) }
+
+// Run runs a program and returns its exit status.
+func Run(app *cli.App, args []string) int {
+	app.Version = fmt.Sprintf("%s (%s kernels)", version.String(), vec.Active.Name)
+	app.DisableSliceFlagSeparator = true // a path can hold a comma
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.OnUsageError = flagError
+	app.HideHelpCommand = app.Commands == nil
+	invoked := app.Name
+	guard := func(action cli.ActionFunc) cli.ActionFunc {
+		return func(c *cli.Context) error {
+			invoked = c.Command.HelpName
+			if c.Args().Present() {
+				return Usage(fmt.Sprintf("%s is not a flag, and nothing after it was read as one; put each value after its flag, and quote a formula or a glob", words.Quote(c.Args().First())))
+			}
+			return action(c)
+		}
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError, command.Action, command.HideHelpCommand = flagError, guard(command.Action), true
+	}
+	if app.Commands == nil {
+		app.Action = guard(app.Action)
+	} else {
+		app.Action = noCommand
+	}
+	err := app.Run(args)
+	if err == nil {
+		return 0
+	}
+	if wrong, ok := errors.AsType[wrongFlag](err); ok {
+		invoked = wrong.command
+	}
+	return complain(app.Name, invoked, err)
+}
+
+func complain(program, invoked string, err error) int {
+	status, text := statusError, words.OneLine(err.Error())
+	if syntax, ok := errors.AsType[*formula.SyntaxError](err); ok {
+		status, text = statusUsage, syntax.Error()
+	}
+	_, unknownTopic := errors.AsType[cli.ExitCoder](err)
+	if _, ok := errors.AsType[Usage](err); ok || unknownTopic {
+		status, text = statusUsage, fmt.Sprintf("%s\nRun '%s --help' for the flags and an example.", text, invoked)
+	}
+	if _, ok := errors.AsType[Untrusted](err); ok {
+		status = statusUntrusted
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", program, text)
+	return status
+}
+
+// Remarks returns a function that writes warnings or notes to standard error.
+func Remarks(c *cli.Context) func(kind string, texts ...string) {
+	return func(kind string, texts ...string) {
+		for _, text := range texts {
+			fmt.Fprintf(os.Stderr, "%s: %s: %s\n", c.App.Name, kind, words.OneLine(text))
+		}
+	}
+}
+
+func noCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return cli.ShowAppHelp(c)
+	}
+	var names []string
+	for _, command := range c.App.Commands {
+		names = append(names, command.Name)
+	}
+	return Usage(fmt.Sprintf("there is no command %s; choose from %s", words.Quote(c.Args().First()), strings.Join(names, ", ")))
+}
+
+type wrongFlag struct {
+	Usage
+	command string
+}
+
+func (w wrongFlag) Unwrap() error { return w.Usage }
+
+// flagError rewords the messages of package flag, which write flags with one dash.
+func flagError(c *cli.Context, err error, _ bool) error {
+	text := strings.NewReplacer("flag -", "--", ": parse error", "; it needs a number", "argument: -", "argument: --").Replace(err.Error())
+	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		text = "there is no flag --" + name
+		if nearest := cli.SuggestFlag(c.Command.Flags, name, true); nearest != "" && strings.HasPrefix(nearest, "--"+name[:min(len(name), 2)]) {
+			text += "; did you mean " + nearest + "?"
+		}
+	}
+	return wrongFlag{Usage(text), c.Command.HelpName}
+}

@@ -1,0 +1,94 @@
+package command
+
+// This file reads flags and checks their values.
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// Flags reads a command's flags, and keeps the first mistake.
+type Flags struct {
+	*cli.Context
+	mistake error
+}
+
+// Read starts reading a command's flags.
+func Read(c *cli.Context) *Flags { return &Flags{Context: c} }
+
+// Mistake returns the first mistake, as a Usage.
+func (f *Flags) Mistake() error { return f.mistake }
+
+// Reject records a mistake.
+func (f *Flags) Reject(problem string) { f.mistake = cmp.Or[error](f.mistake, Usage(problem)) }
+
+// Require rejects a command line that lacks any of the flags.
+func (f *Flags) Require(names ...string) {
+	for _, name := range names {
+		if !f.IsSet(name) || f.String(name) == "" {
+			f.Reject("--" + name + " is required")
+		}
+	}
+}
+
+// Forbid rejects a command line that has any of the flags, which would be ignored.
+func (f *Flags) Forbid(reason string, names ...string) {
+	for _, name := range names {
+		if f.IsSet(name) {
+			f.Reject("--" + name + " " + reason)
+		}
+	}
+}
+
+// RequirePipedInput rejects a command that would sit waiting at a terminal.
+func (f *Flags) RequirePipedInput() {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		f.Reject("standard input is a terminal; pipe the input in")
+	}
+}
+
+// Choice returns a flag's value, in lower case, which must be one of the choices.
+func (f *Flags) Choice(name string, choices ...string) string {
+	value := strings.ToLower(f.String(name))
+	if !slices.Contains(choices, value) {
+		f.Reject(fmt.Sprintf("--%s cannot be %s; choose from %s", name, words.Quote(f.String(name)), strings.Join(choices, ", ")))
+	}
+	return value
+}
+
+// Number returns a number that must lie in a closed range.
+func (f *Flags) Number(name string, low, high float64) float64 {
+	value := f.Float64(name)
+	if !(value >= low && value <= high) {
+		f.Reject(fmt.Sprintf("--%s must be between %s and %s, not %v", name, table.FormatNumber(low), table.FormatNumber(high), value))
+	}
+	return value
+}
+
+// Whole returns a whole number that must lie in a closed range.
+func (f *Flags) Whole(name string, low, high int) int {
+	value := f.Int(name)
+	if value < low || value > high {
+		f.Reject(fmt.Sprintf("--%s must be between %s and %s, not %d", name, words.Number(low), words.Number(high), value))
+	}
+	return value
+}
+
+// List returns the values of a flag that can repeat, each split at commas.
+func (f *Flags) List(name string) (items []string) {
+	for _, value := range f.StringSlice(name) {
+		for item := range strings.SplitSeq(value, ",") {
+			items = append(items, strings.TrimSpace(item))
+		}
+	}
+	return items
+}

@@ -1,0 +1,112 @@
+// Package fitfile defines what gevreg stores, and reads it back: the folder of a
+// fit, and the spec file for gevmap. docs/formats.md describes both. Whatever a
+// release has written must open in every later one.
+package fitfile
+
+// This file defines a fit.
+
+import (
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/diagnose"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/pkg/amh"
+)
+
+// Fit is a posterior, with all that produced it.
+type Fit struct {
+	Header
+	Data     Data     `json:"data"`
+	Settings Settings `json:"settings"`
+	Posterior
+}
+
+// Data describes the table.
+type Data struct {
+	Paths   []string      `json:"paths"`
+	Options table.Options `json:"options"`
+	design.Census
+}
+
+// The methods of fitting.
+const (
+	MCMC      = "mcmc"
+	Consensus = "consensus"
+)
+
+// Settings are the choices that affect the draws but not the posterior.
+type Settings struct {
+	Method string `json:"method"`
+	Seed   uint64 `json:"seed"`
+	Sampler
+	// ESS is the bulk effective sample size to reach, unless Iterations is set.
+	ESS float64 `json:"ess,omitempty"`
+	// Iterations is the exact length of each chain, of which the last share Keep is used.
+	Iterations int     `json:"iterations,omitempty"`
+	Keep       float64 `json:"keep,omitempty"`
+	Shards     int     `json:"shards,omitempty"`
+	Combine    string  `json:"combine,omitempty"`
+}
+
+// Sampler chooses how a chain starts and moves.
+type Sampler struct {
+	Kernel   amh.Kernel `json:"kernel"`
+	FromZero bool       `json:"from_zero,omitempty"`
+	// Step, if set, is the first size of an isotropic walk in raw (β, ξ).
+	Step float64 `json:"step,omitempty"`
+}
+
+// Posterior is what a method returns.
+type Posterior struct {
+	Model       *design.Model `json:"model"`
+	Diagnostics Diagnostics   `json:"diagnostics"`
+	// Summary and Draws follow the order of Model.Parameters, in the user's units.
+	Summary []diagnose.Summary `json:"summary"`
+	Draws   diagnose.Draws     `json:"-"`
+}
+
+// Diagnostics say how far to trust a fit.
+type Diagnostics struct {
+	Verdict string `json:"verdict"`
+	// Failures are the diagnostics that failed, each with what to try.
+	Failures []string `json:"failures,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+
+	diagnose.Mixing
+	Passes        int     `json:"passes"`
+	Chains        int     `json:"chains"`
+	DrawsPerChain int     `json:"draws_per_chain"`
+	Samplers      []Chain `json:"samplers,omitempty"`
+	Modes         []Mode  `json:"modes,omitempty"`
+	Shards        []Shard `json:"shards,omitempty"`
+}
+
+// Chain describes how one chain ran.
+type Chain struct {
+	Kernel      amh.Kernel `json:"kernel"`
+	Step        float64    `json:"step"`
+	Acceptance  float64    `json:"acceptance"`
+	Evaluations int        `json:"evaluations"`
+}
+
+// Mode is a peak of the posterior in ξ, with an estimate of its share of the mass.
+type Mode struct {
+	Xi    float64 `json:"xi"`
+	Share float64 `json:"share"`
+}
+
+// Shard describes one shard of a consensus fit.
+type Shard struct {
+	Rows      int64   `json:"rows"`
+	Events    float64 `json:"events"`
+	NonEvents float64 `json:"non_events"`
+	// Means and SDs are of its kept draws. An empty shard has none.
+	Means []float64 `json:"means,omitempty"`
+	SDs   []float64 `json:"sds,omitempty"`
+}
+
+// SetDraws stores draws and their summary.
+func (p *Posterior) SetDraws(draws diagnose.Draws, summary []diagnose.Summary) {
+	p.Draws, p.Summary = draws, summary
+	p.Diagnostics.Mixing, p.Diagnostics.Chains, p.Diagnostics.DrawsPerChain = diagnose.Worst(summary), len(draws), len(draws[0])
+}

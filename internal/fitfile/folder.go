@@ -1,0 +1,98 @@
+package fitfile
+
+// This file saves and loads the folder of a fit.
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+const (
+	modelFile   = "model.json"
+	summaryFile = "summary.csv"
+)
+
+func drawsFile(chain int) string { return fmt.Sprintf("draws-%d.csv", chain+1) }
+
+var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|draws-\d+\.csv|\.DS_Store)$`)
+
+// Folder is the place for a fit. It replaces only an earlier fit that holds nothing else.
+func Folder(path string, overwrite bool) store.Folder {
+	return store.Folder{Path: path, Overwrite: overwrite, Replaceable: func(names []string) error {
+		text, err := os.ReadFile(filepath.Join(path, modelFile))
+		if err != nil || readJSON(text, fitFormat, &Header{}) != nil {
+			return errors.New("it does not hold a fit that this release can read")
+		}
+		if others := slices.DeleteFunc(names, ownFile.MatchString); len(others) > 0 {
+			return fmt.Errorf("it holds files that are not part of the fit (%s)", words.List(others))
+		}
+		return nil
+	}}
+}
+
+// Save writes the fit, whole or not at all.
+func (f *Fit) Save(folder store.Folder) error {
+	f.Header = newHeader(fitFormat)
+	names := f.Model.Parameters().Names
+	files := []store.File{
+		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, f) }},
+		{Name: summaryFile, Write: func(w io.Writer) error { return WriteSummary(w, names, f.Summary) }},
+	}
+	for chain := range f.Draws {
+		files = append(files, store.File{Name: drawsFile(chain), Write: func(w io.Writer) error { return f.writeChain(w, names, chain) }})
+	}
+	return folder.Write(files)
+}
+
+// Load reads a fit, with its draws.
+func Load(path string) (*Fit, error) {
+	store.Restore(path)
+	f, file, err := load(os.DirFS(path))
+	if errors.Is(err, fs.ErrNotExist) && file == modelFile {
+		return nil, fmt.Errorf("%s holds no fit; give --fit the folder that gevreg fit --out wrote", path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", filepath.Join(path, file), err)
+	}
+	return f, nil
+}
+
+// load returns, with an error, the file at fault.
+func load(folder fs.FS) (f *Fit, file string, err error) {
+	text, err := fs.ReadFile(folder, modelFile)
+	if err != nil {
+		return nil, modelFile, err
+	}
+	f = &Fit{}
+	if err = readJSON(text, fitFormat, f); err == nil {
+		err = checkModel(f.Model)
+	}
+	if err != nil {
+		return nil, modelFile, err
+	}
+	parameters := len(f.Model.Parameters().Names)
+	if len(f.Summary) != parameters || f.Diagnostics.Chains < 1 || f.Diagnostics.DrawsPerChain < 1 {
+		return nil, modelFile, damaged(errors.New("its summary does not match its parameters"))
+	}
+	for chain := range f.Diagnostics.Chains {
+		text, err := fs.ReadFile(folder, drawsFile(chain))
+		var draws [][]float64
+		if err == nil {
+			draws, err = readChain(text, parameters, f.Diagnostics.DrawsPerChain)
+		}
+		if err != nil {
+			return nil, drawsFile(chain), damaged(err)
+		}
+		f.Draws = append(f.Draws, draws)
+	}
+	return f, "", nil
+}

@@ -1,0 +1,61 @@
+package fitfile
+
+// This file versions the JSON documents.
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/gevreg/gevreg/internal/version"
+)
+
+// FormatVersion rises whenever an older release could misread what this one writes.
+const FormatVersion = 1
+
+// Header opens every stored document.
+type Header struct {
+	Format        string `json:"format"`
+	FormatVersion int    `json:"format_version"`
+	WrittenBy     string `json:"written_by"`
+}
+
+const (
+	fitFormat  = "gevreg fit"
+	specFormat = "gevreg spec"
+)
+
+func newHeader(format string) Header {
+	return Header{format, FormatVersion, "gevreg " + version.String()}
+}
+
+func writeJSON[T any](w io.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// readJSON checks the header first, so that a newer document is refused as such.
+func readJSON[T any](text []byte, format string, document *T) error {
+	var header Header
+	switch err := json.Unmarshal(text, &header); {
+	case err != nil:
+		return damaged(err)
+	case header.Format != format:
+		return fmt.Errorf("it is not a %s", format)
+	case header.FormatVersion > FormatVersion:
+		return fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer gevreg", header.FormatVersion, FormatVersion)
+	case header.FormatVersion < 1:
+		return damaged(errors.New("it has no format version"))
+	}
+	if err := json.Unmarshal(text, document); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("it is damaged (%w); copy it again, or make it again", err)
+}

@@ -1,0 +1,53 @@
+package fitfile
+
+// This file holds the spec file, which gives gevmap what it cannot learn from one split.
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// Spec is a model, and how to read the rows for it.
+type Spec struct {
+	Header
+	// Table names the columns, for the splits that have no header.
+	Table table.Options `json:"table"`
+	Model *design.Model `json:"model"`
+}
+
+// Write writes the spec as JSON.
+func (s Spec) Write(w io.Writer) error {
+	s.Header = newHeader(specFormat)
+	return writeJSON(w, s)
+}
+
+// LoadSpec reads a spec file.
+func LoadSpec(path string) (*Spec, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the spec: %w; write one with gevreg spec, and on Hadoop ship it with -files", err)
+	}
+	var s Spec
+	if err = readJSON(text, specFormat, &s); err == nil {
+		err = checkModel(s.Model)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", path, err)
+	}
+	return &s, nil
+}
+
+func checkModel(m *design.Model) error {
+	if m == nil {
+		return damaged(errors.New("it has no model"))
+	}
+	if err := m.Check(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package sampler
+
+// This file runs several chains side by side, until they pass the diagnostics.
+
+import (
+	"math"
+	"runtime"
+
+	"github.com/gevreg/gevreg/internal/diagnose"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/seed"
+	"github.com/gevreg/gevreg/pkg/amh"
+)
+
+// Chains is the number of chains in a Sample.
+const Chains = 4
+
+// Sample is a set of chains and their positions so far.
+type Sample struct {
+	Positions diagnose.Draws
+	posterior *Posterior
+	chains    []*amh.Chain
+	board     *progress.Board
+}
+
+// Start warms the chains up. With a burn-in, each takes exactly that many steps;
+// with a negative one, as many as it needs.
+func Start(p *Posterior, from seed.Seed, burnIn int, board *progress.Board) (*Sample, error) {
+	s := &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), board: board}
+	warmUp, d := burnIn, len(p.Zero)
+	if burnIn < 0 {
+		if warmUp = amh.DefaultWarmUp(d); p.Options.Kernel == amh.Walk {
+			warmUp *= min(d, 20)
+		}
+	}
+	count := board.Counter("Warming up", Chains*warmUp)
+	return s, parallel.For(Chains, runtime.GOMAXPROCS(0), func(c int) (err error) {
+		if s.chains[c], err = p.NewChain(from.Branch(c), warmUp); err != nil {
+			return err
+		}
+		for i := 0; i < warmUp && err == nil; i++ {
+			if count(1); burnIn >= 0 || s.chains[c].Adapting() {
+				err = s.chains[c].Step()
+			}
+		}
+		return err
+	})
+}
+
+// Length is the number of draws in each chain.
+func (s *Sample) Length() int { return len(s.Positions[0]) }
+
+// Extend adds n draws to each chain.
+func (s *Sample) Extend(n int) error {
+	count := s.board.Counter("Sampling", Chains*(s.Length()+n))
+	count(Chains * s.Length())
+	return parallel.For(Chains, runtime.GOMAXPROCS(0), func(c int) error {
+		for range n {
+			if err := s.chains[c].Step(); err != nil {
+				return err
+			}
+			s.Positions[c] = append(s.Positions[c], s.chains[c].Position())
+			count(1)
+		}
+		return nil
+	})
+}
+
+// Converge extends the chains until every parameter has the given bulk ESS and
+// passes the other diagnostics, or up to a cap. values turns θ into the parameters.
+func (s *Sample) Converge(ess float64, values func(theta []float64) []float64) (diagnose.Draws, []diagnose.Summary, error) {
+	most := int(10 * max(ess, 1000)) // in each chain: one effective draw in 40
+	if s.posterior.Options.Kernel == amh.Walk {
+		most *= 5
+	}
+	for length := max(s.Length(), int(ess/Chains), 100); ; {
+		if err := s.Extend(length - s.Length()); err != nil {
+			return nil, nil, err
+		}
+		draws := s.Draws(values)
+		summary := draws.Summarise()
+		shortfall := diagnose.Worst(summary).Shortfall(ess)
+		if shortfall <= 1 || length >= most {
+			return draws, summary, nil
+		}
+		// The estimate is noisy, so a large shortfall is made up in stages.
+		length = min(most, int(math.Ceil(float64(length)*min(max(shortfall, 1.15), 2))))
+	}
+}
+
+// Draws returns the parameters at each position.
+func (s *Sample) Draws(values func(theta []float64) []float64) diagnose.Draws {
+	return s.Positions.Map(func(position []float64) []float64 { return values(s.posterior.Theta(position)) })
+}
+
+// Describe summarises how the chains ran.
+func (s *Sample) Describe() (chains []fitfile.Chain) {
+	for _, chain := range s.chains {
+		chains = append(chains, Describe(chain))
+	}
+	return chains
+}

@@ -1,0 +1,71 @@
+// Package task is the Streaming side of gevreg: what gevmap and gevreduce do
+// between standard input and standard output.
+package task
+
+// This file reads what Hadoop tells a task, and keeps the task alive.
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/progress"
+)
+
+// Environment is a task's place in its job. Outside Hadoop it is the zero value.
+type Environment struct {
+	Maps, Reduces, Partition int
+	// Cores is what the container was given. Go would otherwise use all of the node's.
+	Cores int
+	// Input is the file that the split is from, and Start its first byte.
+	Input string
+	Start int
+}
+
+// ReadEnvironment reads the job's properties, which Streaming exports as variables.
+func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
+	number := func(name string) int {
+		text := getenv(name)
+		n, failure := strconv.Atoi(text)
+		if text != "" && (failure != nil || n < 0) {
+			err = fmt.Errorf("the variable %s must be a whole number, not %q", name, text)
+		}
+		return n
+	}
+	env = Environment{
+		Maps: number("mapreduce_job_maps"), Reduces: number("mapreduce_job_reduces"), Partition: number("mapreduce_task_partition"),
+		Cores: number("mapreduce_map_cpu_vcores"), Input: getenv("mapreduce_map_input_file"), Start: number("mapreduce_map_input_start"),
+	}
+	if err == nil && (getenv("mapreduce_job_maps") == "") != (getenv("mapreduce_task_partition") == "") {
+		err = errors.New("set both mapreduce_job_maps and mapreduce_task_partition, as Hadoop does, or neither")
+	}
+	if err == nil && env.Maps == 0 && getenv("mapreduce_job_maps") != "" {
+		err = errors.New("the variable mapreduce_job_maps must be at least 1")
+	}
+	return env, err
+}
+
+// InJob reports whether the process is one task among several.
+func (e Environment) InJob() bool { return e.Maps > 0 }
+
+func (e Environment) checkShard() error {
+	if e.Partition >= e.Maps || e.Maps > consensus.MostShards {
+		return fmt.Errorf("this is shard %d of %d; mapreduce_task_partition counts from 0, and there can be at most %d shards", e.Partition, e.Maps, consensus.MostShards)
+	}
+	return nil
+}
+
+// HeartbeatInterval is well inside any usable mapreduce.task.timeout, whose default is ten minutes.
+const HeartbeatInterval = 2 * time.Second
+
+// Heartbeat writes Hadoop's status line from a timer. Hadoop kills a task that is
+// silent for too long, and does not count its use of the processor as progress.
+func Heartbeat(w io.Writer, board *progress.Board, interval time.Duration) (stop func()) {
+	board.Set("Reading")
+	return board.Watch(interval, func(status string) {
+		_, _ = fmt.Fprintf(w, "reporter:status:%s\n", status) // if Hadoop has gone, so will the task
+	})
+}

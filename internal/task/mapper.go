@@ -1,0 +1,138 @@
+package task
+
+// This file holds gevmap's bare use: rows in, draws out.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/survey"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// VagueFamily has the paper's priors, on the raw scale.
+var VagueFamily = design.Family{InterceptSD: 100, SlopeSD: 100, ShapeSD: 100}
+
+// Mapper samples shards. In a job its input is one shard; otherwise it deals its
+// input into Settings.Shards shards, and samples them all.
+type Mapper struct {
+	// Spec gives the model. Without one the rows are numeric, with the outcome first, under Family.
+	Spec     *fitfile.Spec
+	Family   design.Family
+	Settings fitfile.Settings
+	Env      Environment
+	Workers  int
+	Progress *progress.Board
+	Remark   func(kind string, texts ...string)
+}
+
+// Run writes records, and nothing else, to out.
+func (m *Mapper) Run(in io.Reader, out io.Writer) error {
+	shards := consensus.Shards{Settings: m.Settings, Dealt: !m.Env.InJob()}
+	blocks := parallel.Each[*table.Block](nil)
+	t, err := m.open(in)
+	switch {
+	case errors.Is(err, table.ErrEmpty) && m.Env.InJob(): // the reducer accounts for an empty split
+	case err != nil:
+		return err
+	default:
+		defer t.Close()
+		m.Remark("note", t.Notes...)
+		if shards.Model, err = m.model(t); err != nil {
+			return err
+		}
+		shards.Named, blocks = t.Headed || m.Spec != nil, t.Blocks(shards.Model.Spec.Columns, m.Workers)
+	}
+	split := &round.Split{Index: m.Env.Partition, Count: max(m.Env.Maps, 1), Blocks: blocks, Workers: m.Workers, Progress: m.Progress}
+	if !m.Env.InJob() {
+		return m.explain(m.dealAndSample(shards, split, out))
+	}
+	if err := m.Env.checkShard(); err != nil {
+		return err
+	}
+	return m.explain(round.MapTo(out, shards, split))
+}
+
+func (m *Mapper) open(in io.Reader) (*table.Table, error) {
+	name, options := "standard input", table.Options{HeaderOptional: true}
+	if m.Env.Input != "" {
+		if name = m.Env.Input; m.Env.Start > 0 {
+			name = fmt.Sprintf("the split of %s from byte %d", m.Env.Input, m.Env.Start)
+		}
+	}
+	if m.Spec != nil {
+		options = m.Spec.Table
+	}
+	return table.Open([]table.Input{{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(in), nil }}}, options)
+}
+
+func (m *Mapper) model(t *table.Table) (*design.Model, error) {
+	if m.Spec != nil {
+		return m.Spec.Model, nil
+	}
+	spec, err := design.Plain(t.Columns)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name(), err)
+	}
+	return design.RawModel(spec, m.Family), nil
+}
+
+// explain points to --spec when plain rows turn out to hold text.
+func (m *Mapper) explain(err error) error {
+	if fault, ok := errors.AsType[*table.Fault](err); ok && m.Spec == nil && fault.Column != "" {
+		fault.Problem, _, _ = strings.Cut(fault.Problem, "; ")
+		fault.Problem += "; correct the cell. Without --spec, gevmap reads only numbers, with a 0/1 outcome first; for anything else, write a spec with gevreg spec"
+	}
+	return err
+}
+
+func (m *Mapper) dealAndSample(shards consensus.Shards, whole *round.Split, out io.Writer) error {
+	rows := 0
+	blocks := whole.Blocks
+	whole.Blocks = func(yield func(*table.Block, error) bool) {
+		for block, err := range blocks {
+			if err == nil {
+				rows += block.Rows
+			}
+			if !yield(block, err) {
+				return
+			}
+		}
+	}
+	dealt := round.NewParts(m.Settings.Shards)
+	whole.Route = dealt.Add
+	deal := consensus.Deal{Measure: survey.Measure{Spec: shards.Model.Spec}, Shards: m.Settings.Shards, Seed: m.Settings.Seed}
+	if err := deal.Map(whole, func(int, design.Moments) {}); err != nil {
+		return err
+	}
+	switch used := dealt.Rows(); {
+	case used == 0:
+		return errors.New("standard input has no complete rows")
+	case used < rows:
+		m.Remark("warning", consensus.DroppedWarning(int64(rows-used)))
+	}
+	splits := round.Splits(dealt.Blocks(), m.Workers)
+	count := m.Progress.Counter("Sampling shards", len(splits))
+	for records, err := range parallel.Map(m.Workers, parallel.Each(splits), func(split *round.Split) (*bytes.Buffer, error) {
+		defer count(1)
+		var records bytes.Buffer
+		return &records, round.MapTo(&records, shards, split)
+	}) {
+		if err == nil {
+			_, err = records.WriteTo(out)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package task
+
+// This file lists the rounds that a task can be asked to run.
+
+import (
+	"fmt"
+
+	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/survey"
+)
+
+var loaders = map[string]func(plan []byte) (round.Job, error){
+	"profile":           round.Load[survey.Profile],
+	"measure":           round.Load[survey.Measure],
+	"deal":              round.Load[consensus.Deal],
+	consensus.RoundName: round.Load[consensus.Shards],
+}
+
+// Load makes the job of a named round from its plan.
+func Load(name string, plan []byte) (round.Job, error) {
+	load, ok := loaders[name]
+	if !ok {
+		return nil, fmt.Errorf("the round %q cannot run as a Streaming job; use the local engine", name)
+	}
+	return load(plan)
+}

@@ -1,0 +1,66 @@
+// Command gevmap is the Hadoop Streaming mapper of consensus Monte Carlo. It reads
+// rows, and writes draws from its shard's posterior, keyed by iteration.
+package main
+
+import (
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/task"
+)
+
+func main() {
+	os.Exit(command.Run(&cli.App{
+		Name:      "gevmap",
+		Usage:     "sample shards of a table, as a Hadoop Streaming mapper or in a pipe",
+		UsageText: "gevmap [flags] < ROWS",
+		Description: `Without --spec, the rows are numbers, with the 0/1 outcome first and an optional header.
+Under Hadoop the input is one shard. Otherwise it is dealt at random into --shards shards.
+
+Example:
+  cat rows.csv | gevmap --shards 12 | sort | gevreduce --summary`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.IntFlag{Name: "shards", Value: consensus.DefaultShards, Usage: "outside Hadoop, deal the rows into `S` shards"},
+			&cli.StringFlag{Name: "spec", Usage: "take the formula, levels, link and priors from `FILE`, written by gevreg spec"},
+		}, command.FamilyFlags(task.VagueFamily, "the intercept", "each slope, on the raw scale"), command.ChainFlags("")),
+		Action: run,
+	}, os.Args))
+}
+
+func run(c *cli.Context) error {
+	env, err := task.ReadEnvironment(os.Getenv)
+	if err != nil {
+		return err
+	}
+	flags := command.Read(c)
+	mapper := task.Mapper{Family: flags.Family(), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
+	mapper.Settings.Shards = flags.Whole("shards", 1, consensus.MostShards)
+	if env.InJob() && mapper.Settings.Shards != env.Maps {
+		flags.Forbid("differs from the job's number of maps, each of which is one shard; leave it out", "shards")
+	}
+	if c.IsSet("spec") {
+		flags.Forbid("cannot go with --spec, which holds the model; give it to gevreg spec", "link", "xi", "intercept-sd", "prior-sd", "shape-sd")
+	}
+	flags.RequirePipedInput()
+	if err := flags.Mistake(); err != nil {
+		return err
+	}
+	if c.IsSet("spec") {
+		if mapper.Spec, err = fitfile.LoadSpec(c.String("spec")); err != nil {
+			return err
+		}
+	}
+	if env.InJob() {
+		runtime.GOMAXPROCS(env.Cores) // 0 leaves it as it is
+		defer task.Heartbeat(os.Stderr, mapper.Progress, task.HeartbeatInterval)()
+	}
+	mapper.Workers = runtime.GOMAXPROCS(0)
+	return mapper.Run(os.Stdin, os.Stdout)
+}

@@ -1,0 +1,51 @@
+// Command gevreduce is the Hadoop Streaming reducer of consensus Monte Carlo. It
+// reads the records of gevmap, drops the burn-in, and writes the weighted draws.
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/task"
+)
+
+func main() {
+	os.Exit(command.Run(&cli.App{
+		Name:      "gevreduce",
+		Usage:     "combine the draws of gevmap, as a Hadoop Streaming reducer or in a pipe",
+		UsageText: "gevreduce [flags] < RECORDS",
+		Description: `Prints a header, then one tab-separated line for each kept draw.
+
+Example:
+  cat rows.csv | gevmap --shards 12 | sort | gevreduce --summary`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "summary", DisableDefaultText: true, Usage: "print each parameter's mean, sd, quantiles and diagnostics as CSV, in place of the draws"},
+			&cli.Float64Flag{Name: "keep", Category: command.SamplerFlags, DefaultText: "as given to gevmap", Usage: "`SHARE` of the iterations to keep"},
+			command.CombineFlag(),
+		},
+		Action: run,
+	}, os.Args))
+}
+
+func run(c *cli.Context) error {
+	env, err := task.ReadEnvironment(os.Getenv)
+	if err != nil {
+		return err
+	}
+	flags := command.Read(c)
+	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c)}
+	if reducer.Settings.Combine = flags.Combine(); c.IsSet("keep") {
+		reducer.Settings.Keep = flags.Keep()
+	}
+	flags.RequirePipedInput()
+	if err := flags.Mistake(); err != nil {
+		return err
+	}
+	if env.InJob() {
+		defer task.Heartbeat(os.Stderr, &progress.Board{}, task.HeartbeatInterval)()
+	}
+	return reducer.Run(os.Stdin, os.Stdout)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/consensus"
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/fit"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/progress"
@@ -47,6 +48,8 @@ func methodFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringFlag{Name: "method", Value: fit.Methods[0], Usage: "`METHOD`: " + strings.Join(fit.Methods, ", ")},
 		&cli.IntFlag{Name: "ess", Category: command.SamplerFlags, Value: 1000, Usage: "sample until every parameter has `N` effective draws"},
+		&cli.IntFlag{Name: "sketch-rows", Category: command.SamplerFlags, Value: exact.DefaultSketchRows, Usage: "for exact, start with a sketch of about `N` rows"},
+		&cli.StringFlag{Name: "check", Category: command.SamplerFlags, Value: exact.Checks[0], Usage: "for exact, `WHICH` draws to check on all rows: full (all), quick (200 first) or auto (quick on tall tables)"},
 		&cli.IntFlag{Name: "shards", Category: command.SamplerFlags, Value: consensus.DefaultShards, Usage: "for consensus, deal the rows into `S` shards"},
 		command.CombineFlag(),
 	}, command.ChainFlags("1250 for consensus; mcmc runs until the diagnostics pass")...)
@@ -54,7 +57,13 @@ func methodFlags() []cli.Flag {
 
 func readSettings(flags *command.Flags) fitfile.Settings {
 	s := flags.Chains()
-	if s.Method = flags.Choice("method", fit.Methods...); s.Method == fitfile.Consensus {
+	if s.Method = flags.Choice("method", fit.Methods...); s.Method == fitfile.Exact {
+		s.SketchRows, s.Check = flags.Whole("sketch-rows", 10, 1_000_000), flags.Choice("check", exact.Checks...)
+		flags.Forbid("applies only to --method mcmc or consensus", "iterations", "keep", "init", "step")
+	} else {
+		flags.Forbid("applies only to --method exact", "sketch-rows", "check")
+	}
+	if s.Method == fitfile.Consensus {
 		s.Shards, s.Combine = flags.Whole("shards", 1, consensus.MostShards), flags.Combine()
 		flags.Forbid("does not apply to --method consensus; use --iterations", "ess")
 		return s
@@ -89,8 +98,8 @@ func (j fitJob) run(flags *command.Flags) error {
 		}
 	}
 	var result *fitfile.Fit
-	err := j.source.with(func(engine round.Engine, _ *progress.Board) (err error) {
-		result, err = fit.Run(engine, j.request, j.family, settings)
+	err := j.source.with(func(engine round.Engine, board *progress.Board) (err error) {
+		result, err = fit.Run(engine, j.request, j.family, settings, board)
 		return err
 	})
 	if err != nil {

@@ -44,7 +44,7 @@ func writeSpec(c *cli.Context) error {
 	var spec fitfile.Spec
 	var surveyed *survey.Survey
 	err := data.with(func(engine round.Engine, _ *progress.Board) (err error) {
-		if surveyed, err = survey.Run(engine, request); err != nil {
+		if surveyed, err = survey.Run(engine, request, survey.Sampling{}); err != nil {
 			return err
 		}
 		moments, err := round.Run(engine, survey.Measure{Spec: surveyed.Spec})

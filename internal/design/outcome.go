@@ -3,6 +3,7 @@ package design
 // This file decides which value of the outcome is the event.
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -91,31 +92,46 @@ func (v *OutcomeValue) use(c *cells, row int, count float64) {
 	}
 }
 
-func (p *Profile) tallyOutcome(c *cells) {
-	if c.trials != nil {
-		for _, row := range c.used {
-			events := c.outcome.Numbers[row]
-			if events > 0 {
-				p.outcomeValue(countedEvents, "events", table.Place{}).use(c, row, events)
-			}
-			if events < c.trials[row] {
-				p.outcomeValue(countedNonEvents, "non-events", table.Place{}).use(c, row, c.trials[row]-events)
-			}
+func (s *Stratum) add(row int, size float64) {
+	s.Rows, s.Sizes = append(s.Rows, row), append(s.Sizes, size)
+}
+
+func (p *Profile) tallyCounts(c *cells) map[string]*Stratum {
+	strata := map[string]*Stratum{countedEvents: {}, countedNonEvents: {}}
+	for _, row := range c.used {
+		events, stratum := c.outcome.Numbers[row], countedNonEvents
+		if events > 0 {
+			stratum = countedEvents
+			p.outcomeValue(countedEvents, "events", table.Place{}).use(c, row, events)
 		}
-		return
+		if events < c.trials[row] {
+			p.outcomeValue(countedNonEvents, "non-events", table.Place{}).use(c, row, c.trials[row]-events)
+		}
+		strata[stratum].add(row, c.trials[row]*c.weight(row))
 	}
-	coded := c.outcome.AsCodes()
-	values := make([]*OutcomeValue, len(coded.Texts))
+	return strata
+}
+
+func (p *Profile) tallyOutcome(c *cells) map[string]*Stratum {
+	if c.trials != nil {
+		return p.tallyCounts(c)
+	}
+	coded, strata := c.outcome.AsCodes(), map[string]*Stratum{}
+	values, stratumOf := make([]*OutcomeValue, len(coded.Texts)), make([]*Stratum, len(coded.Texts))
 	values[0] = &OutcomeValue{}
 	for row, code := range coded.Codes {
 		if values[code] == nil {
-			values[code] = p.outcomeValue(outcomeKey(coded.Texts[code]), coded.Texts[code].Text, c.block.Place(row))
+			key := outcomeKey(coded.Texts[code])
+			strata[key] = cmp.Or(strata[key], &Stratum{})
+			values[code], stratumOf[code] = p.outcomeValue(key, coded.Texts[code].Text, c.block.Place(row)), strata[key]
 		}
 		values[code].Rows++
 	}
 	for _, row := range c.used {
 		values[coded.Codes[row]].use(c, row, 1)
+		stratumOf[coded.Codes[row]].add(row, c.weight(row))
 	}
+	return strata
 }
 
 // decideOutcome returns the tallies of the event and of the other value.

@@ -46,18 +46,24 @@ func (s *Spec) NewProfile() *Profile {
 	return &Profile{Missing: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
 }
 
-// Profile describes one block under a draft.
-func (s *Spec) Profile(block *table.Block) (*Profile, error) {
+// Stratum is the used rows of a block that have one outcome. Under --trials, those with any event are one.
+type Stratum struct {
+	Rows  []int
+	Sizes []float64 // how many observations each stands for
+}
+
+// Profile describes one block under a draft, and sorts its rows by outcome.
+func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error) {
 	c, err := s.read(block)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	p := s.NewProfile()
 	p.Rows, p.Complete, p.Used = int64(block.Rows), int64(c.complete), int64(len(c.used))
 	for i, column := range block.Columns {
 		p.Missing[i] = int64(column.Missing)
 	}
-	p.tallyOutcome(c)
+	strata := p.tallyOutcome(c)
 	for i, v := range s.Variables {
 		if column := c.variables[i]; column.Codes == nil && !v.Expr.Is(formula.Factor) {
 			p.Variables[i] = numberEvidence(c, column)
@@ -65,7 +71,7 @@ func (s *Spec) Profile(block *table.Block) (*Profile, error) {
 			p.Variables[i] = textEvidence(c, column.AsCodes(), v.source().Label())
 		}
 	}
-	return p, nil
+	return p, strata, nil
 }
 
 func numberEvidence(c *cells, column *table.Column) Evidence {

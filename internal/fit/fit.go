@@ -7,23 +7,31 @@ import (
 
 	"github.com/gevreg/gevreg/internal/consensus"
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mcmc"
+	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 )
 
 // Methods lists the values of --method, with the default first.
-var Methods = []string{fitfile.MCMC, fitfile.Consensus}
+var Methods = []string{fitfile.Exact, fitfile.MCMC, fitfile.Consensus}
 
 // Run fits a model to the engine's table.
-func Run(engine round.Engine, request design.Request, family design.Family, settings fitfile.Settings) (*fitfile.Fit, error) {
-	surveyed, err := survey.Run(engine, request)
+func Run(engine round.Engine, request design.Request, family design.Family, settings fitfile.Settings, board *progress.Board) (*fitfile.Fit, error) {
+	sampling := survey.Sampling{Seed: settings.Seed}
+	if settings.Method == fitfile.Exact {
+		sampling.RowsPerOutcome = exact.SubsampleRows / 2
+	}
+	surveyed, err := survey.Run(engine, request, sampling)
 	if err != nil {
 		return nil, err
 	}
 	var posterior *fitfile.Posterior
 	switch settings.Method {
+	case fitfile.Exact:
+		posterior, err = exact.Fit(engine, surveyed, family, settings, board)
 	case fitfile.MCMC:
 		posterior, err = mcmc.Fit(engine, surveyed.Spec, family, settings)
 	case fitfile.Consensus:

@@ -29,6 +29,7 @@ type Data struct {
 
 // The methods of fitting.
 const (
+	Exact     = "exact"
 	MCMC      = "mcmc"
 	Consensus = "consensus"
 )
@@ -45,6 +46,8 @@ type Settings struct {
 	Keep       float64 `json:"keep,omitempty"`
 	Shards     int     `json:"shards,omitempty"`
 	Combine    string  `json:"combine,omitempty"`
+	SketchRows int     `json:"sketch_rows,omitempty"`
+	Check      string  `json:"check,omitempty"`
 }
 
 // Sampler chooses how a chain starts and moves.
@@ -76,9 +79,27 @@ type Diagnostics struct {
 	Passes        int     `json:"passes"`
 	Chains        int     `json:"chains"`
 	DrawsPerChain int     `json:"draws_per_chain"`
+	Check         *Check  `json:"check,omitempty"`
 	Samplers      []Chain `json:"samplers,omitempty"`
 	Modes         []Mode  `json:"modes,omitempty"`
 	Shards        []Shard `json:"shards,omitempty"`
+}
+
+// Check describes the sketch that method exact sampled, and how it compared with all the rows.
+type Check struct {
+	// SketchRows counts the rows in the last sketch. Sketches is 0 if the table's
+	// distinct rows were few enough to sample whole, which needs no check.
+	SketchRows int `json:"sketch_rows"`
+	Sketches   int `json:"sketches"`
+	// Checked counts the draws whose likelihood was computed on all rows, and Impossible those at which it is 0.
+	Checked    int `json:"draws_checked"`
+	Impossible int `json:"draws_impossible"`
+	// Error is sd(w)/mean(w) for the importance weights w. It estimates a bound on
+	// the error of any unweighted mean, in posterior sds.
+	Error float64 `json:"estimated_error"`
+	// Weighted says that the draws were resampled by the weights, whose tail has shape ParetoK.
+	Weighted bool     `json:"weighted"`
+	ParetoK  *float64 `json:"pareto_k,omitempty"`
 }
 
 // Chain describes how one chain ran.

@@ -98,7 +98,7 @@ func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitfile.Setting
 		p.SetDraws(draws, draws.Summarise())
 		sampler.JudgeMixing(p, leastESS, "Raise --iterations, or leave it out to run until the diagnostics pass.")
 	} else {
-		draws, summary, err := sample.Converge(settings.ESS, values)
+		draws, summary, err := sample.Converge(sampler.NewGoal(settings), values)
 		if err != nil {
 			return nil, err
 		}

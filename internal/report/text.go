@@ -73,7 +73,24 @@ func Facts(f *fitfile.Fit) []Fact {
 	if baselines != nil {
 		facts = append(facts, Fact{"Baseline", strings.Join(baselines, ", ")})
 	}
-	return append(facts, Fact{"Method", method(f)})
+	facts = append(facts, Fact{"Method", method(f)})
+	if f.Diagnostics.Check != nil {
+		facts = append(facts, Fact{"Check", check(f.Diagnostics)})
+	}
+	return facts
+}
+
+func check(d fitfile.Diagnostics) string {
+	c, passes := d.Check, words.Count(d.Passes, "pass")+" over the data"
+	if c.Sketches == 0 {
+		return fmt.Sprintf("%s; none needed, as all %s were sampled directly", passes, words.Count(c.SketchRows, "distinct row"))
+	}
+	text := fmt.Sprintf("%s; a sketch of %s; %s checked on all rows; estimated error %.2g sds",
+		passes, words.Count(c.SketchRows, "row"), words.Count(c.Checked, "draw"), c.Error)
+	if c.Weighted {
+		text += " before weighting"
+	}
+	return text
 }
 
 func method(f *fitfile.Fit) string {

@@ -2,8 +2,7 @@
 package rowset
 
 import (
-	"encoding/binary"
-	"math"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -53,54 +52,17 @@ func Take(from *gevmodel.Rows, rows []int) *gevmodel.Rows {
 	return to
 }
 
-// mostDistinct bounds the memory and time that Collapse can waste.
-const mostDistinct = 1 << 16
+// Set gives rows the method that a priority sample needs.
+type Set struct{ *gevmodel.Rows }
 
-// Collapse merges rows with equal predictors into one, adding their counts. It
-// reports false when too many rows are distinct for that to pay.
-func Collapse(batches ...*gevmodel.Rows) (*gevmodel.Rows, bool) {
-	var (
-		distinct          gevmodel.Rows
-		events, nonEvents []float64
-		key               []byte
-		seen              int
-	)
-	index := map[string]int{}
-	for _, batch := range batches {
-		var fresh []int
-		columns := predictors(batch)
-		for i := range batch.Len() {
-			key = key[:0]
-			for _, values := range columns {
-				if *values != nil {
-					key = binary.LittleEndian.AppendUint64(key, math.Float64bits((*values)[i]))
-				}
-			}
-			for _, f := range batch.Factors {
-				key = binary.LittleEndian.AppendUint16(key, f.Codes[i])
-			}
-			at, found := index[string(key)]
-			if !found {
-				at = len(index)
-				index[string(key)], fresh, events, nonEvents = at, append(fresh, i), append(events, 0), append(nonEvents, 0)
-			}
-			events[at] += batch.Events[i]
-			nonEvents[at] += batch.NonEvents[i]
-			// With no more than mostDistinct patterns, 4,096 rows would hold over a hundred repeats.
-			if seen++; len(index) > mostDistinct || seen == 4096 && seen-len(index) < 10 {
-				return nil, false
-			}
-		}
-		Append(&distinct, Take(batch, fresh))
-	}
-	distinct.Events, distinct.NonEvents = events, nonEvents
-	return &distinct, true
-}
+// Take returns a copy of the given rows.
+func (s Set) Take(rows []int) Set { return Set{Take(s.Rows, rows)} }
 
-// Compact returns the batches collapsed, if that pays, and otherwise as they are.
-func Compact(batches ...*gevmodel.Rows) []*gevmodel.Rows {
-	if collapsed, ok := Collapse(batches...); ok {
-		return []*gevmodel.Rows{collapsed}
-	}
-	return batches
+// Inflated returns the rows, sharing their predictors, with each row's counts divided
+// by its chance of having been sampled. An infinite chance leaves a row out.
+func Inflated(rows *gevmodel.Rows, chances []float64) *gevmodel.Rows {
+	inflated := *rows
+	inflated.Events = floats.DivTo(make([]float64, len(chances)), rows.Events, chances)
+	inflated.NonEvents = floats.DivTo(make([]float64, len(chances)), rows.NonEvents, chances)
+	return &inflated
 }

@@ -4,7 +4,10 @@ package sampler
 
 import (
 	"fmt"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/diagnose"
 	"github.com/gevreg/gevreg/internal/fitfile"
@@ -42,21 +45,26 @@ func MixingAdvice(p *fitfile.Posterior) string {
 	return "Try a tighter prior (--prior-sd 1), or fewer predictors."
 }
 
-// JudgeShape records the modes in ξ, and a failure if the chains missed one that matters.
+// JudgeShape records the modes in ξ, and a failure if the chains, which began at the
+// first, missed one that matters.
 func JudgeShape(p *fitfile.Posterior, modes []gevmodel.Mode) {
 	if !p.Model.Family.EstimatesXi() {
 		return
 	}
 	d, last := &p.Diagnostics, len(p.Summary)-1
 	drawn := slices.Sorted(slices.Values(slices.Concat(p.Draws.Parameter(last)...)))
+	var evidence []float64
+	for _, mode := range modes {
+		evidence = append(evidence, mode.LogEvidence)
+	}
 	for i, mode := range modes {
-		xi := mode.Theta[last]
-		d.Modes = append(d.Modes, fitfile.Mode{Xi: xi, Share: mode.Share})
+		xi, share := mode.Theta[last], math.Exp(mode.LogEvidence-floats.LogSumExp(evidence))
+		d.Modes = append(d.Modes, fitfile.Mode{Xi: xi, Share: share})
 		visited := xi >= diagnose.Quantile(drawn, rivalShare/4) && xi <= diagnose.Quantile(drawn, 1-rivalShare/4)
-		if i > 0 && mode.Share >= rivalShare && !visited {
+		if i > 0 && share >= rivalShare && !visited {
 			d.Failures = append(d.Failures, fmt.Sprintf(
 				"Two shapes compete: the draws are near xi = %.2f, but about %.0f%% of the posterior lies near xi = %.2f. Fit each with --xi and compare them, or improve the formula.",
-				p.Summary[last].Median, 100*mode.Share, xi))
+				p.Summary[last].Median, 100*share, xi))
 		}
 	}
 	NoteWeakShape(p)

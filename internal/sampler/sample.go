@@ -68,25 +68,38 @@ func (s *Sample) Extend(n int) error {
 	})
 }
 
-// Converge extends the chains until every parameter has the given bulk ESS and
-// passes the other diagnostics, or up to a cap. values turns θ into the parameters.
-func (s *Sample) Converge(ess float64, values func(theta []float64) []float64) (diagnose.Draws, []diagnose.Summary, error) {
-	most := int(10 * max(ess, 1000)) // in each chain: one effective draw in 40
-	if s.posterior.Options.Kernel == amh.Walk {
-		most *= 5
+// Goal says when to stop sampling.
+type Goal struct {
+	ESS float64
+	// Margin, at least 1, asks for that many times the draws that would pass the diagnostics.
+	Margin float64
+	// Most is the cap on each chain's length.
+	Most int
+}
+
+// NewGoal gives up at one effective draw in 40, or in 200 for a random walk.
+func NewGoal(settings fitfile.Settings) Goal {
+	goal := Goal{ESS: settings.ESS, Margin: 1, Most: int(10 * max(settings.ESS, 1000))}
+	if settings.Kernel == amh.Walk {
+		goal.Most *= 5
 	}
-	for length := max(s.Length(), int(ess/Chains), 100); ; {
+	return goal
+}
+
+// Converge extends the chains until every parameter meets the goal. values turns θ into the parameters.
+func (s *Sample) Converge(goal Goal, values func(theta []float64) []float64) (diagnose.Draws, []diagnose.Summary, error) {
+	for length := max(s.Length(), int(goal.Margin*goal.ESS/Chains), 100); ; {
 		if err := s.Extend(length - s.Length()); err != nil {
 			return nil, nil, err
 		}
 		draws := s.Draws(values)
 		summary := draws.Summarise()
-		shortfall := diagnose.Worst(summary).Shortfall(ess)
-		if shortfall <= 1 || length >= most {
+		shortfall := diagnose.Worst(summary).Shortfall(goal.ESS) * goal.Margin
+		if shortfall <= 1 || length >= goal.Most {
 			return draws, summary, nil
 		}
 		// The estimate is noisy, so a large shortfall is made up in stages.
-		length = min(most, int(math.Ceil(float64(length)*min(max(shortfall, 1.15), 2))))
+		length = min(goal.Most, int(math.Ceil(float64(length)*min(max(shortfall, 1.15), 2))))
 	}
 }
 

@@ -13,6 +13,9 @@ const (
 	Chains
 	Combining
 	Simulating
+	Subsampling
+	Sketching
+	Resampling
 )
 
 // Branch returns the seed of one purpose, shard, chain or row. It is the

@@ -11,50 +11,86 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/table"
 )
 
-// Profile is the round that gathers the evidence for a draft spec.
+// Profile is the round that gathers the evidence for a draft spec, and a subsample.
 type Profile struct {
-	Draft *design.Spec `json:"draft"`
+	Draft    *design.Spec `json:"draft"`
+	Sampling Sampling     `json:"sampling"`
+}
+
+// Profiled describes some rows.
+type Profiled struct {
+	Profile *design.Profile `json:"profile"`
+	Strata  Strata          `json:"strata"`
 }
 
 // Info names the round.
 func (p Profile) Info() round.Info { return round.Info{Name: "profile", Columns: p.Draft.Columns} }
 
 // Map emits the split's profile.
-func (p Profile) Map(split *round.Split, emit func(int, *design.Profile)) error {
-	total := p.Draft.NewProfile()
-	err := round.Fold(split, p.Draft.Profile, func(next *design.Profile) error { return p.Draft.Merge(total, next) })
+func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
+	type part struct {
+		profile *design.Profile
+		offers  map[string]offer
+	}
+	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	err := round.Fold(split, func(block *table.Block) (part, error) {
+		profile, strata, err := p.Draft.Profile(block)
+		return part{profile, p.Sampling.draw(split.Index, block, strata)}, err
+	}, func(next part) error {
+		for key, o := range next.offers {
+			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
+				sample.Offer(o.block, o.Rows, o.Sizes, o.priorities)
+			}
+		}
+		return p.Draft.Merge(total.Profile, next.profile)
+	})
+	if err != nil {
+		return err
+	}
+	total.Strata.trim()
 	emit(split.Index, total)
-	return err
+	return nil
 }
 
 // Reduce merges the profiles.
-func (p Profile) Reduce(records iter.Seq2[record.Record[*design.Profile], error]) (*design.Profile, error) {
-	total := p.Draft.NewProfile()
-	return total, round.Each(records, func(next *design.Profile) error { return p.Draft.Merge(total, next) })
+func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Profiled, error) {
+	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	err := round.Each(records, func(next Profiled) error {
+		for key, other := range next.Strata {
+			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
+				sample.Merge(other)
+			}
+		}
+		return p.Draft.Merge(total.Profile, next.Profile)
+	})
+	total.Strata.trim()
+	return total, err
 }
 
 // Survey is a complete spec, and what was found in making it.
 type Survey struct {
 	Spec *design.Spec
 	design.Findings
+	Subsample *Subsample
 }
 
 // Run profiles the table and completes the spec.
-func Run(engine round.Engine, request design.Request) (*Survey, error) {
+func Run(engine round.Engine, request design.Request, sampling Sampling) (*Survey, error) {
 	t := engine.Table()
 	spec, err := design.Draft(request, t.Columns)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
-	var profile *design.Profile
-	for again := true; again; again = spec.KeepSpelling(profile) {
-		if profile, err = round.Run(engine, Profile{spec}); err != nil {
+	var found Profiled
+	for again := true; again; again = spec.KeepSpelling(found.Profile) {
+		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
 			return nil, err
 		}
 	}
-	findings, err := spec.Complete(profile, request.Baselines)
+	findings, err := spec.Complete(found.Profile, request.Baselines)
 	if errors.Is(err, design.ErrNoRows) {
 		return nil, fmt.Errorf("%s %w", t.Name(), err)
 	}
@@ -62,5 +98,6 @@ func Run(engine round.Engine, request design.Request) (*Survey, error) {
 		return nil, err
 	}
 	findings.Notes = append(t.Notes, findings.Notes...)
-	return &Survey{spec, *findings}, nil
+	subsample, err := found.Strata.encode(spec)
+	return &Survey{spec, *findings, subsample}, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gevreg/gevreg/internal/consensus"
+	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 )
@@ -13,6 +14,8 @@ import (
 var loaders = map[string]func(plan []byte) (round.Job, error){
 	"profile":           round.Load[survey.Profile],
 	"measure":           round.Load[survey.Measure],
+	"sketch":            round.Load[exact.Sketching],
+	"check":             round.Load[exact.Checking],
 	"deal":              round.Load[consensus.Deal],
 	consensus.RoundName: round.Load[consensus.Shards],
 }

@@ -174,8 +174,10 @@ func sandwich(hess *mat.SymDense, multiply func(v []float64)) {
 	}
 }
 
-// informationMean returns the mean of the rows, each weighted by its Fisher
-// information at θ. A row beyond the support has none, so the mean is inside.
+// informationMean returns the mean of the rows, each weighted by its Fisher information
+// about the log hazard. That vanishes towards a wall, so the mean is well inside the
+// support. Information about η does not, and would draw the anchor onto the wall,
+// cutting off the part of the posterior that puts it beyond.
 func (m *Model) informationMean(theta []float64) Anchor {
 	w := termsPool.Get().(*terms)
 	defer termsPool.Put(w)
@@ -191,7 +193,7 @@ func (m *Model) informationMean(theta []float64) Anchor {
 		for k := range r {
 			r[k] = 0
 			if w.slope[k] > 0 {
-				r[k] = -w.value[k] * w.slope[k] * t.weight[k] * math.Pow(w.hazardEta[k], AnchorPower)
+				r[k] = -w.value[k] * w.slope[k] * t.weight[k]
 			}
 		}
 		t.project(sum, r, m.columns)
@@ -207,5 +209,3 @@ func (m *Model) informationMean(theta []float64) Anchor {
 	}
 	return anchor
 }
-
-var AnchorPower = 0.0

@@ -21,8 +21,9 @@ type Mode struct {
 	Anchor     Anchor
 	Phi        []float64
 	Covariance *mat.SymDense
-	// Share estimates the part of the posterior that lies round this peak.
-	Share float64
+	// LogEvidence is Laplace's estimate of the log of the posterior's mass round this
+	// peak, up to a constant that all peaks share.
+	LogEvidence float64
 }
 
 // The shapes that the scan always tries, outwards from 0. It goes on past either
@@ -52,7 +53,7 @@ func (m *Model) Modes() ([]Mode, error) {
 			return nil, failure
 		}
 		anchor := Anchor{X: make([]float64, len(m.center))}
-		return []Mode{{Theta: peak.X, Anchor: anchor, Phi: slices.Clone(peak.X), Covariance: peak.Covariance(), Share: 1}}, nil
+		return []Mode{{Theta: peak.X, Anchor: anchor, Phi: slices.Clone(peak.X), Covariance: peak.Covariance(), LogEvidence: peak.LogEvidence()}}, nil
 	}
 	cloglog, ok := m.fitShape(0, m.feasible(0, origin), scanTolerance)
 	if !ok {
@@ -63,20 +64,16 @@ func (m *Model) Modes() ([]Mode, error) {
 	scan = append(append(scan, cloglog), m.walkShapes(cloglog, shapesAbove)...)
 
 	var modes []Mode
-	var evidence []float64
 	for _, start := range localMaxima(scan) {
-		mode, logEvidence, ok := m.climb(append(start.beta, start.xi))
+		mode, ok := m.climb(append(start.beta, start.xi))
 		if ok && !slices.ContainsFunc(modes, mode.coincides) {
-			modes, evidence = append(modes, mode), append(evidence, logEvidence)
+			modes = append(modes, mode)
 		}
 	}
 	if modes == nil {
 		return nil, failure
 	}
-	for i := range modes {
-		modes[i].Share = math.Exp(evidence[i] - floats.LogSumExp(evidence))
-	}
-	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.LogEvidence, a.LogEvidence) })
 	return modes, nil
 }
 
@@ -207,7 +204,7 @@ func localMaxima(scan []shapeFit) []shapeFit {
 }
 
 // climb maximises over all of φ, then once more with the anchor moved to suit the peak.
-func (m *Model) climb(theta []float64) (mode Mode, logEvidence float64, found bool) {
+func (m *Model) climb(theta []float64) (mode Mode, found bool) {
 	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
 		anchor := m.informationMean(theta)
 		coordinates := m.At(anchor)
@@ -216,7 +213,7 @@ func (m *Model) climb(theta []float64) (mode Mode, logEvidence float64, found bo
 			break
 		}
 		theta = coordinates.Theta(peak.X)
-		mode, logEvidence, found = Mode{Theta: theta, Anchor: anchor, Phi: peak.X, Covariance: peak.Covariance()}, peak.LogEvidence(), true
+		mode, found = Mode{theta, anchor, peak.X, peak.Covariance(), peak.LogEvidence()}, true
 	}
-	return mode, logEvidence, found
+	return mode, found
 }

@@ -1,0 +1,74 @@
+package exact
+
+// This file plans a sketch round from what the driver knows.
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/priority"
+	"github.com/gevreg/gevreg/internal/seed"
+	"github.com/gevreg/gevreg/internal/symmetric"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+const (
+	pilots = 32
+	// pilotSpread, in posterior sds, reaches past the tails and past the error in the
+	// centre. Pilots at 1.4 sds missed the rows that make the walls.
+	pilotSpread = 4
+	// floorShare of a sketch's rows are spread evenly, in case the pilots misjudge a row.
+	floorShare = 0.1
+	// oversend is how many sketches' worth of rows the mappers should send in all. The
+	// surplus lets the reducer fill the sketch when the estimate of the threshold is high.
+	oversend = 1.5
+)
+
+// plan also returns the gaps of the subsample's rows.
+func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
+	own := f.seed.Branch(seed.Sketching).Branch(f.sketches)
+	s := Sketching{Model: f.model, Anchor: at.Anchor, Center: at.Phi, Rows: f.sketchRows, Seed: own.Branch(0)}
+	root, ok := symmetric.Root(at.Covariance)
+	if !ok {
+		return s, nil, errors.New("the predictors are too close to collinear to sample; remove one of a near-identical pair, or lower --prior-sd")
+	}
+	rng := own.Branch(1).Rand()
+	for range pilots {
+		s.Pilots = append(s.Pilots, floats.AddScaledTo(make([]float64, len(at.Phi)), at.Phi, pilotSpread, symmetric.Normal(root, rng)))
+	}
+	rows := f.survey.Subsample.Rows
+	anchored, err := s.expansion(1).anchored(rows)
+	if err != nil {
+		return s, nil, err
+	}
+	gaps, chances := anchored.Remainders(s.Center, s.Pilots), f.survey.Subsample.Chances(rows)
+	share := float64(s.Rows) / float64(f.survey.Census.Used)
+	s.Floor = max(floorShare*share*threshold(gaps, chances, 0, (1-floorShare)*float64(s.Rows)), smallestSize)
+	s.Threshold = threshold(gaps, chances, s.Floor, oversend*float64(s.Rows))
+	return s, gaps, nil
+}
+
+// smallestSize is below any gap that could matter, and above rounding error.
+const smallestSize = 1e-18
+
+// threshold finds, by bisection, the threshold at which the subsample expects the
+// table to yield the given number of tame rows.
+func threshold(gaps, chances []float64, floor, rows float64) float64 {
+	low, high := smallestSize/2, wildGap*1e12
+	for high > 1.01*low {
+		middle, expected := math.Sqrt(low*high), 0.0
+		for i, gap := range gaps {
+			if gap < wildGap {
+				expected += priority.Chance(max(gap, floor), middle) / chances[i]
+			}
+		}
+		if expected > rows {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}

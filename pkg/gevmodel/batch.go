@@ -1,0 +1,159 @@
+package gevmodel
+
+// This file evaluates many points in one pass over the rows, on one goroutine.
+// Each tile is used for every point while it is in the cache.
+
+import (
+	"math"
+
+	"github.com/gevreg/gevreg/internal/vec"
+)
+
+// LogLikelihoods returns the log-likelihood at each θ.
+func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
+	w := termsPool.Get().(*terms)
+	defer termsPool.Put(w)
+	values, points := make([]float64, len(thetas)), make([]*point, len(thetas))
+	for k, theta := range thetas {
+		if m.orderOf(theta, nil, nil); !allFinite(theta) {
+			values[k] = math.Inf(-1)
+		}
+		points[k] = m.point(theta)
+	}
+	for i := range m.tiles {
+		t := &m.tiles[i]
+		for k, p := range points {
+			if values[k] > math.Inf(-1) {
+				m.evaluate(w, t, p, valueOnly)
+				values[k] += vec.Dot(t.weight, w.value[:])
+			}
+		}
+	}
+	for k, v := range values {
+		if math.IsNaN(v) {
+			values[k] = math.Inf(-1)
+		}
+	}
+	return values
+}
+
+// Clearance returns the least 1 − ξη among the rows that must lie inside the
+// support: the non-events if ξ > 0, and otherwise the events. At 0 the likelihood vanishes.
+func (m *Model) Clearance(theta []float64) float64 {
+	w := termsPool.Get().(*terms)
+	defer termsPool.Put(w)
+	p, nearest := m.point(theta), math.Inf(-1)
+	for i := range m.tiles {
+		if t := &m.tiles[i]; m.config.Link == GEV && t.event == (p.xi < 0) {
+			t.predict(w.eta[:t.rows()], p)
+			for _, eta := range w.eta[:t.rows()] {
+				if v := p.xi * eta; v > nearest {
+					nearest = v
+				}
+			}
+		}
+	}
+	return 1 - nearest
+}
+
+// ray follows the predictor along the straight line in φ from a centre to a point.
+// There η = η* + (o − o*) + z·u, where u = (x − x*)'γ is linear and η* and z are not.
+type ray struct {
+	end        *point
+	endEta     float64 // η* at the point
+	endInverse float64 // 1/z at the point
+	xi         float64 // the change in ξ
+	eta1, eta2 float64 // derivatives of η* along the line, at the centre
+	z1, z2     float64 // and of z
+}
+
+// atAnchor returns η* and z.
+func (c *Anchored) atAnchor(phi []float64) (eta, z float64) {
+	w := c.bend(phi) * phi[0]
+	e, _, _ := decay(w)
+	return phi[0] * e, math.Exp(-w)
+}
+
+func (c *Anchored) ray(center, to []float64) ray {
+	a, xi := center[0], c.bend(center)
+	da, dxi := to[0]-a, c.bend(to)-xi
+	_, z := c.atAnchor(center)
+	endEta, endZ := c.atAnchor(to)
+	_, e1, e2 := decay(xi * a)
+	w1, w2 := xi*da+a*dxi, 2*da*dxi
+	return ray{
+		end: c.model.point(c.Theta(to)), endEta: endEta, endInverse: 1 / endZ, xi: dxi,
+		eta1: z*da + a*a*e1*dxi, eta2: -xi*z*da*da - 2*a*z*da*dxi + a*a*a*e2*dxi*dxi,
+		z1: -w1 * z, z2: (w1*w1 - w2) * z,
+	}
+}
+
+// largestSquare caps a squared remainder, so that infinite ones can be counted.
+const largestSquare = 1e100
+
+// Remainders says how badly a quadratic describes each row. For each of the rows
+// given to New, it returns the root mean square difference, over the points, between
+// the row's log-likelihood and its second-order Taylor expansion in φ about center.
+// A point at which the row is impossible counts as a difference of 1e50; if center is
+// one, all do.
+func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
+	m := c.model
+	base, w := termsPool.Get().(*terms), termsPool.Get().(*terms)
+	defer termsPool.Put(base)
+	defer termsPool.Put(w)
+	rays := make([]ray, len(points))
+	for k, to := range points {
+		rays[k] = c.ray(center, to)
+	}
+	origin, remainders := m.point(c.Theta(center)), make([]float64, m.rows)
+	anchorEta, z := c.atAnchor(center)
+	var shift, u, squares buffer // o − o*, and u at the centre
+	for i := range m.tiles {
+		t := &m.tiles[i]
+		n := t.rows()
+		m.evaluate(base, t, origin, withHessian)
+		for j := range n {
+			if shift[j] = -c.anchor.Offset; m.hasOffset {
+				shift[j] += t.column(m.columns)[j]
+			}
+			u[j], squares[j] = (base.eta[j]-anchorEta-shift[j])/z, 0
+		}
+		for k := range rays {
+			m.evaluate(w, t, rays[k].end, valueOnly)
+			if m.freeXi {
+				rays[k].curvedRemainders(w, base, n, &shift, &u, z)
+			} else {
+				straightRemainders(w, base, n)
+			}
+			for j, r := range w.scratch[:n] {
+				square := r * r
+				if !(square < largestSquare) {
+					square = largestSquare
+				}
+				squares[j] += square
+			}
+		}
+		for j, row := range t.source {
+			remainders[row] += t.weight[j] * math.Sqrt(squares[j]/float64(len(points)))
+		}
+	}
+	return remainders
+}
+
+// straightRemainders fills w.scratch when η is linear in φ.
+func straightRemainders(w, base *terms, n int) {
+	for j := range w.scratch[:n] {
+		step := w.eta[j] - base.eta[j]
+		w.scratch[j] = w.value[j] - base.value[j] - step*(base.byEta[j]+0.5*step*base.byEtaEta[j])
+	}
+}
+
+func (r *ray) curvedRemainders(w, base *terms, n int, shift, u *buffer, z float64) {
+	for j := range w.scratch[:n] {
+		du := (w.eta[j]-r.endEta-shift[j])*r.endInverse - u[j]
+		first, second := r.eta1+r.z1*u[j]+z*du, r.eta2+r.z2*u[j]+2*r.z1*du
+		quadratic := base.byEta[j]*(first+0.5*second) + first*(0.5*first*base.byEtaEta[j]+r.xi*base.byEtaXi[j]) +
+			r.xi*(base.byXi[j]+0.5*r.xi*base.byXiXi[j])
+		w.scratch[j] = w.value[j] - base.value[j] - quadratic
+	}
+}

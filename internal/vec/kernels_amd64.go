@@ -6,6 +6,9 @@ package vec
 func linearAVX2(eta []float64, x []float64, beta []float64, intercept float64)
 
 //go:noescape
+func linearFourAVX2(etas []float64, x []float64, betas []float64, rows int, columns int)
+
+//go:noescape
 func dotAVX2(a []float64, b []float64) float64
 
 //go:noescape
@@ -52,6 +55,9 @@ func negExpSlopeAVX2(value []float64, slope []float64, t []float64, sign float64
 
 //go:noescape
 func linearAVX512(eta []float64, x []float64, beta []float64, intercept float64)
+
+//go:noescape
+func linearFourAVX512(etas []float64, x []float64, betas []float64, rows int, columns int)
 
 //go:noescape
 func dotAVX512(a []float64, b []float64) float64

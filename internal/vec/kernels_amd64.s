@@ -90,6 +90,129 @@ DATA positions<>+48(SB)/8, $0x0000000000000006
 DATA positions<>+56(SB)/8, $0x0000000000000007
 GLOBL positions<>(SB), RODATA|NOPTR, $64
 
+// func linearFourAVX2(etas []float64, x []float64, betas []float64, rows int, columns int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·linearFourAVX2(SB), NOSPLIT, $0-88
+	MOVQ etas_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ betas_base+48(FP), DX
+	MOVQ rows+72(FP), BX
+	MOVQ columns+80(FP), SI
+	XORQ DI, DI
+	MOVQ BX, R8
+
+whole:
+	CMPQ         R8, $0x08
+	JL           tail
+	VBROADCASTSD (DX), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y0
+	VBROADCASTSD 8(DX), Y2
+	VMOVAPD      Y2, Y3
+	VMOVAPD      Y2, Y2
+	VBROADCASTSD 16(DX), Y4
+	VMOVAPD      Y4, Y5
+	VMOVAPD      Y4, Y4
+	VBROADCASTSD 24(DX), Y6
+	VMOVAPD      Y6, Y7
+	VMOVAPD      Y6, Y6
+	MOVQ         DX, R9
+	MOVQ         CX, R10
+	XORQ         R11, R11
+
+column2:
+	CMPQ         R11, SI
+	JGE          summed2
+	VMOVUPD      (R10)(DI*8), Y8
+	VMOVUPD      32(R10)(DI*8), Y9
+	ADDQ         $0x20, R9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y1
+	VFMADD231PD  Y10, Y9, Y0
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	LEAQ         (R10)(BX*8), R10
+	INCQ         R11
+	JMP          column2
+
+summed2:
+	MOVQ    AX, R9
+	VMOVUPD Y1, (R9)(DI*8)
+	VMOVUPD Y0, 32(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Y3, (R9)(DI*8)
+	VMOVUPD Y2, 32(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Y5, (R9)(DI*8)
+	VMOVUPD Y4, 32(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Y7, (R9)(DI*8)
+	VMOVUPD Y6, 32(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	ADDQ    $0x08, DI
+	SUBQ    $0x08, R8
+	JMP     whole
+
+tail:
+	TESTQ        R8, R8
+	JLE          done
+	VMOVQ        R8, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VBROADCASTSD (DX), Y1
+	VMOVAPD      Y1, Y1
+	VBROADCASTSD 8(DX), Y2
+	VMOVAPD      Y2, Y2
+	VBROADCASTSD 16(DX), Y3
+	VMOVAPD      Y3, Y3
+	VBROADCASTSD 24(DX), Y4
+	VMOVAPD      Y4, Y4
+	MOVQ         DX, R9
+	MOVQ         CX, R10
+	XORQ         R11, R11
+
+column1:
+	CMPQ         R11, SI
+	JGE          summed1
+	VMASKMOVPD   (R10)(DI*8), Y0, Y5
+	ADDQ         $0x20, R9
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y6, Y5, Y1
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VBROADCASTSD 16(R9), Y6
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R9), Y6
+	VFMADD231PD  Y6, Y5, Y4
+	LEAQ         (R10)(BX*8), R10
+	INCQ         R11
+	JMP          column1
+
+summed1:
+	MOVQ       AX, R9
+	VMASKMOVPD Y1, Y0, (R9)(DI*8)
+	LEAQ       (R9)(BX*8), R9
+	VMASKMOVPD Y2, Y0, (R9)(DI*8)
+	LEAQ       (R9)(BX*8), R9
+	VMASKMOVPD Y3, Y0, (R9)(DI*8)
+	LEAQ       (R9)(BX*8), R9
+	VMASKMOVPD Y4, Y0, (R9)(DI*8)
+	LEAQ       (R9)(BX*8), R9
+	ADDQ       $0x04, DI
+	SUBQ       $0x04, R8
+	JMP        tail
+
+done:
+	VZEROUPPER
+	RET
+
 // func dotAVX2(a []float64, b []float64) float64
 // Requires: AVX, AVX2, FMA3, SSE2
 TEXT ·dotAVX2(SB), NOSPLIT, $0-56
@@ -3837,6 +3960,155 @@ column1:
 
 summed1:
 	VMOVUPD Z0, K1, (AX)(DI*8)
+	ADDQ    $0x08, DI
+	SUBQ    $0x08, R8
+	JMP     tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func linearFourAVX512(etas []float64, x []float64, betas []float64, rows int, columns int)
+// Requires: AVX, AVX512F
+TEXT ·linearFourAVX512(SB), NOSPLIT, $0-88
+	MOVQ etas_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ betas_base+48(FP), DX
+	MOVQ rows+72(FP), BX
+	MOVQ columns+80(FP), SI
+	XORQ DI, DI
+	MOVQ BX, R8
+
+whole:
+	CMPQ         R8, $0x20
+	JL           tail
+	VBROADCASTSD (DX), Z0
+	VMOVAPD      Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z0, Z3
+	VMOVAPD      Z0, Z0
+	VBROADCASTSD 8(DX), Z4
+	VMOVAPD      Z4, Z5
+	VMOVAPD      Z4, Z6
+	VMOVAPD      Z4, Z7
+	VMOVAPD      Z4, Z4
+	VBROADCASTSD 16(DX), Z8
+	VMOVAPD      Z8, Z9
+	VMOVAPD      Z8, Z10
+	VMOVAPD      Z8, Z11
+	VMOVAPD      Z8, Z8
+	VBROADCASTSD 24(DX), Z12
+	VMOVAPD      Z12, Z13
+	VMOVAPD      Z12, Z14
+	VMOVAPD      Z12, Z15
+	VMOVAPD      Z12, Z12
+	MOVQ         DX, R9
+	MOVQ         CX, R10
+	XORQ         R11, R11
+
+column4:
+	CMPQ         R11, SI
+	JGE          summed4
+	VMOVUPD      (R10)(DI*8), Z16
+	VMOVUPD      64(R10)(DI*8), Z17
+	VMOVUPD      128(R10)(DI*8), Z18
+	VMOVUPD      192(R10)(DI*8), Z19
+	ADDQ         $0x20, R9
+	VBROADCASTSD (R9), Z20
+	VFMADD231PD  Z20, Z16, Z1
+	VFMADD231PD  Z20, Z17, Z2
+	VFMADD231PD  Z20, Z18, Z3
+	VFMADD231PD  Z20, Z19, Z0
+	VBROADCASTSD 8(R9), Z20
+	VFMADD231PD  Z20, Z16, Z5
+	VFMADD231PD  Z20, Z17, Z6
+	VFMADD231PD  Z20, Z18, Z7
+	VFMADD231PD  Z20, Z19, Z4
+	VBROADCASTSD 16(R9), Z20
+	VFMADD231PD  Z20, Z16, Z9
+	VFMADD231PD  Z20, Z17, Z10
+	VFMADD231PD  Z20, Z18, Z11
+	VFMADD231PD  Z20, Z19, Z8
+	VBROADCASTSD 24(R9), Z20
+	VFMADD231PD  Z20, Z16, Z13
+	VFMADD231PD  Z20, Z17, Z14
+	VFMADD231PD  Z20, Z18, Z15
+	VFMADD231PD  Z20, Z19, Z12
+	LEAQ         (R10)(BX*8), R10
+	INCQ         R11
+	JMP          column4
+
+summed4:
+	MOVQ    AX, R9
+	VMOVUPD Z1, (R9)(DI*8)
+	VMOVUPD Z2, 64(R9)(DI*8)
+	VMOVUPD Z3, 128(R9)(DI*8)
+	VMOVUPD Z0, 192(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z5, (R9)(DI*8)
+	VMOVUPD Z6, 64(R9)(DI*8)
+	VMOVUPD Z7, 128(R9)(DI*8)
+	VMOVUPD Z4, 192(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z9, (R9)(DI*8)
+	VMOVUPD Z10, 64(R9)(DI*8)
+	VMOVUPD Z11, 128(R9)(DI*8)
+	VMOVUPD Z8, 192(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z13, (R9)(DI*8)
+	VMOVUPD Z14, 64(R9)(DI*8)
+	VMOVUPD Z15, 128(R9)(DI*8)
+	VMOVUPD Z12, 192(R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	ADDQ    $0x20, DI
+	SUBQ    $0x20, R8
+	JMP     whole
+
+tail:
+	TESTQ        R8, R8
+	JLE          done
+	VMOVQ        R8, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     positions<>+0(SB), Z0, K1
+	VBROADCASTSD (DX), Z0
+	VMOVAPD      Z0, Z0
+	VBROADCASTSD 8(DX), Z1
+	VMOVAPD      Z1, Z1
+	VBROADCASTSD 16(DX), Z2
+	VMOVAPD      Z2, Z2
+	VBROADCASTSD 24(DX), Z3
+	VMOVAPD      Z3, Z3
+	MOVQ         DX, R9
+	MOVQ         CX, R10
+	XORQ         R11, R11
+
+column1:
+	CMPQ         R11, SI
+	JGE          summed1
+	VMOVUPD.Z    (R10)(DI*8), K1, Z4
+	ADDQ         $0x20, R9
+	VBROADCASTSD (R9), Z5
+	VFMADD231PD  Z5, Z4, Z0
+	VBROADCASTSD 8(R9), Z5
+	VFMADD231PD  Z5, Z4, Z1
+	VBROADCASTSD 16(R9), Z5
+	VFMADD231PD  Z5, Z4, Z2
+	VBROADCASTSD 24(R9), Z5
+	VFMADD231PD  Z5, Z4, Z3
+	LEAQ         (R10)(BX*8), R10
+	INCQ         R11
+	JMP          column1
+
+summed1:
+	MOVQ    AX, R9
+	VMOVUPD Z0, K1, (R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z1, K1, (R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z2, K1, (R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
+	VMOVUPD Z3, K1, (R9)(DI*8)
+	LEAQ    (R9)(BX*8), R9
 	ADDQ    $0x08, DI
 	SUBQ    $0x08, R8
 	JMP     tail

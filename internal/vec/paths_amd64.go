@@ -14,7 +14,8 @@ func vectorPaths() []*Path {
 }
 
 var avx2 = Path{
-	Name: "AVX2", linear: linearAVX2, dot: dotAVX2, add: addAVX2, mul: mulAVX2, pack: packAVX2, unpack: unpackAVX2,
+	Name: "AVX2", linear: linearAVX2, linearFour: linearFourAVX2,
+	dot: dotAVX2, add: addAVX2, mul: mulAVX2, pack: packAVX2, unpack: unpackAVX2,
 	logHazard: gevLogHazardAVX2, logHazardSlopes: gevLogHazardSlopesAVX2,
 	value: [curveCount]func(value, t []float64, sign float64){
 		NegExp: negExpAVX2, LogCloglog: logCloglogAVX2, LogSigmoid: logSigmoidAVX2, LogPhi: logPhiAVX2,
@@ -25,7 +26,8 @@ var avx2 = Path{
 }
 
 var avx512 = Path{
-	Name: "AVX-512", linear: linearAVX512, dot: dotAVX512, add: addAVX512, mul: mulAVX512, pack: packAVX512, unpack: unpackAVX512,
+	Name: "AVX-512", linear: linearAVX512, linearFour: linearFourAVX512,
+	dot: dotAVX512, add: addAVX512, mul: mulAVX512, pack: packAVX512, unpack: unpackAVX512,
 	logHazard: gevLogHazardAVX512, logHazardSlopes: gevLogHazardSlopesAVX512,
 	value: [curveCount]func(value, t []float64, sign float64){
 		NegExp: negExpAVX512, LogCloglog: logCloglogAVX512, LogSigmoid: logSigmoidAVX512, LogPhi: logPhiAVX512,

@@ -7,6 +7,7 @@ import "math"
 var portable = Path{
 	Name:            "portable",
 	linear:          linear,
+	linearFour:      linearFour,
 	dot:             dot,
 	add:             add,
 	mul:             mul,
@@ -30,6 +31,16 @@ func linear(eta, x, beta []float64, intercept float64) {
 		for i, v := range x[j*len(eta):][:len(eta)] {
 			eta[i] += b * v
 		}
+	}
+}
+
+func linearFour(etas, x, betas []float64, rows, columns int) {
+	beta := make([]float64, columns)
+	for k := range 4 {
+		for j := range beta {
+			beta[j] = betas[4*(j+1)+k]
+		}
+		linear(etas[k*rows:][:rows], x, beta, betas[k])
 	}
 }
 

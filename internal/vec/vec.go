@@ -28,6 +28,7 @@ type Path struct {
 	Name string
 
 	linear          func(eta, x, beta []float64, intercept float64)
+	linearFour      func(etas, x, betas []float64, rows, columns int)
 	dot             func(a, b []float64) float64
 	add, mul        func(dst, a, b []float64)
 	pack            func(packed, t []float64, limit float64) int
@@ -47,6 +48,14 @@ var Active = Paths[len(Paths)-1]
 // Linear sets eta to intercept + Xβ. x holds one column of len(eta) values after another.
 func Linear(eta, x, beta []float64, intercept float64) {
 	Active.linear(eta, x[:len(eta)*len(beta)], beta, intercept)
+}
+
+// LinearFour is Linear for four sets of coefficients at once, which reads x only once.
+// betas holds the four intercepts, then the four slopes of each column; etas gets one
+// predictor after another.
+func LinearFour(etas, x, betas []float64) {
+	rows, columns := len(etas)/4, len(betas)/4-1
+	Active.linearFour(etas, x[:rows*columns], betas[:4*(columns+1)], rows, columns)
 }
 
 // Dot returns Σ aᵢbᵢ.

@@ -92,10 +92,12 @@ func TestAlgebraMatchesItsTwin(t *testing.T) {
 		}
 		return v
 	}
-	compareWithTwin(t, 4, 0, 0, func(rng *rand.Rand, n int) func([][]float64) {
+	compareWithTwin(t, 5, 0, 0, func(rng *rand.Rand, n int) func([][]float64) {
 		columns := rng.IntN(6)
 		a, b, x, beta := integers(rng, n), integers(rng, n), integers(rng, n*columns), integers(rng, columns)
+		betas := integers(rng, 4*(columns+1))
 		return func(out [][]float64) {
+			LinearFour(out[4][:n/4*4], x, betas)
 			Add(out[0], a, b)
 			Mul(out[1], a, b)
 			Linear(out[2], x, beta, 7)

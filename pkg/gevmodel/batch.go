@@ -9,28 +9,52 @@ import (
 	"github.com/gevreg/gevreg/internal/vec"
 )
 
+// pointSet is many points, with their numeric coefficients arranged for vec.LinearFour.
+type pointSet struct {
+	points []*point
+	fours  [][]float64
+}
+
+func (m *Model) pointSet(thetas [][]float64) (set pointSet) {
+	for k, theta := range thetas {
+		m.orderOf(theta, nil, nil)
+		p := m.point(theta)
+		if k%4 == 0 {
+			set.fours = append(set.fours, make([]float64, 4*(1+len(p.dense))))
+		}
+		for j, v := range append([]float64{p.intercept}, p.dense...) {
+			set.fours[k/4][4*j+k%4] = v
+		}
+		set.points = append(set.points, p)
+	}
+	return set
+}
+
+// eachPoint fills w.eta and w.value at each point in turn, and calls use.
+func (m *Model) eachPoint(w *terms, t *tile, set pointSet, use func(k int)) {
+	n := t.rows()
+	for k, p := range set.points {
+		if k%4 == 0 {
+			vec.LinearFour(w.fourEtas[:4*n], t.x, set.fours[k/4])
+		}
+		copy(w.eta[:n], w.fourEtas[k%4*n:])
+		t.addFactors(w.eta[:], p.padded)
+		m.respond(w, t, p, valueOnly)
+		use(k)
+	}
+}
+
 // LogLikelihoods returns the log-likelihood at each θ.
 func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
 	w := termsPool.Get().(*terms)
 	defer termsPool.Put(w)
-	values, points := make([]float64, len(thetas)), make([]*point, len(thetas))
-	for k, theta := range thetas {
-		if m.orderOf(theta, nil, nil); !allFinite(theta) {
-			values[k] = math.Inf(-1)
-		}
-		points[k] = m.point(theta)
-	}
+	values, set := make([]float64, len(thetas)), m.pointSet(thetas)
 	for i := range m.tiles {
 		t := &m.tiles[i]
-		for k, p := range points {
-			if values[k] > math.Inf(-1) {
-				m.evaluate(w, t, p, valueOnly)
-				values[k] += vec.Dot(t.weight, w.value[:])
-			}
-		}
+		m.eachPoint(w, t, set, func(k int) { values[k] += vec.Dot(t.weight, w.value[:]) })
 	}
 	for k, v := range values {
-		if math.IsNaN(v) {
+		if math.IsNaN(v) || !allFinite(thetas[k]) {
 			values[k] = math.Inf(-1)
 		}
 	}
@@ -59,7 +83,6 @@ func (m *Model) Clearance(theta []float64) float64 {
 // ray follows the predictor along the straight line in φ from a centre to a point.
 // There η = η* + (o − o*) + z·u, where u = (x − x*)'γ is linear and η* and z are not.
 type ray struct {
-	end        *point
 	endEta     float64 // η* at the point
 	endInverse float64 // 1/z at the point
 	xi         float64 // the change in ξ
@@ -82,7 +105,7 @@ func (c *Anchored) ray(center, to []float64) ray {
 	_, e1, e2 := decay(xi * a)
 	w1, w2 := xi*da+a*dxi, 2*da*dxi
 	return ray{
-		end: c.model.point(c.Theta(to)), endEta: endEta, endInverse: 1 / endZ, xi: dxi,
+		endEta: endEta, endInverse: 1 / endZ, xi: dxi,
 		eta1: z*da + a*a*e1*dxi, eta2: -xi*z*da*da - 2*a*z*da*dxi + a*a*a*e2*dxi*dxi,
 		z1: -w1 * z, z2: (w1*w1 - w2) * z,
 	}
@@ -101,10 +124,11 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 	base, w := termsPool.Get().(*terms), termsPool.Get().(*terms)
 	defer termsPool.Put(base)
 	defer termsPool.Put(w)
-	rays := make([]ray, len(points))
+	rays, thetas := make([]ray, len(points)), make([][]float64, len(points))
 	for k, to := range points {
-		rays[k] = c.ray(center, to)
+		rays[k], thetas[k] = c.ray(center, to), c.Theta(to)
 	}
+	ends := m.pointSet(thetas)
 	origin, remainders := m.point(c.Theta(center)), make([]float64, m.rows)
 	anchorEta, z := c.atAnchor(center)
 	var shift, u, squares buffer // o − o*, and u at the centre
@@ -118,8 +142,7 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 			}
 			u[j], squares[j] = (base.eta[j]-anchorEta-shift[j])/z, 0
 		}
-		for k := range rays {
-			m.evaluate(w, t, rays[k].end, valueOnly)
+		m.eachPoint(w, t, ends, func(k int) {
 			if m.freeXi {
 				rays[k].curvedRemainders(w, base, n, &shift, &u, z)
 			} else {
@@ -132,7 +155,7 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 				}
 				squares[j] += square
 			}
-		}
+		})
 		for j, row := range t.source {
 			remainders[row] += t.weight[j] * math.Sqrt(squares[j]/float64(len(points)))
 		}

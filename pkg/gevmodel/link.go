@@ -77,6 +77,9 @@ var outcomes = []struct{ event, nonEvent outcome }{
 // curvatures sets dst to the second derivative by t, which each curve gives in
 // terms of its value and slope.
 func (o outcome) curvatures(dst, t, value, slope []float64) {
+	if o.curve == vec.LogCloglog {
+		vec.NegExp.Apply(dst, nil, t, o.sign)
+	}
 	for i := range t {
 		u, s := o.sign*t[i], o.sign*slope[i]
 		switch {
@@ -85,7 +88,7 @@ func (o outcome) curvatures(dst, t, value, slope []float64) {
 		case o.curve == vec.NegExp:
 			dst[i] = value[i]
 		case o.curve == vec.LogCloglog:
-			dst[i] = s * (1 - math.Exp(u) - s)
+			dst[i] = s * (1 + dst[i] - s)
 		case o.curve == vec.LogSigmoid:
 			dst[i] = -s * (1 - s)
 		default:

@@ -29,15 +29,20 @@ type terms struct {
 	hazardEtaEta                buffer
 	slope, curvature            buffer // of the value, by h
 	scratch, spare              buffer
+	fourEtas                    [4 * tileRows]float64
 }
 
 var termsPool = sync.Pool{New: func() any { return new(terms) }}
 
 // evaluate fills w up to the given order.
 func (m *Model) evaluate(w *terms, t *tile, p *point, upTo order) {
-	eta := w.eta[:t.rows()]
-	t.predict(eta, p)
-	link := m.config.Link
+	t.predict(w.eta[:t.rows()], p)
+	m.respond(w, t, p, upTo)
+}
+
+// respond is evaluate, given w.eta.
+func (m *Model) respond(w *terms, t *tile, p *point, upTo order) {
+	eta, link := w.eta[:t.rows()], m.config.Link
 	own := outcomes[link].nonEvent
 	if t.event {
 		own = outcomes[link].event

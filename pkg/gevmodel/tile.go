@@ -53,9 +53,23 @@ func (m *Model) addTiles(batch *Rows, first int, event bool) {
 
 func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, event bool) tile {
 	n := len(picked)
+	var runs []int // where stretches of consecutive rows end
+	for k := 1; k <= n; k++ {
+		if k == n || picked[k] != picked[k-1]+1 {
+			runs = append(runs, k)
+		}
+	}
 	pick := func(dst, from []float64, center float64) []float64 {
-		for k, i := range picked {
-			dst[k] = from[i] - center
+		if len(runs) > n/8 {
+			for k, i := range picked {
+				dst[k] = from[i] - center
+			}
+			return dst
+		}
+		start := 0
+		for _, end := range runs {
+			vec.Linear(dst[start:end], from[picked[start]:], ones[:1], -center)
+			start = end
 		}
 		return dst
 	}
@@ -122,7 +136,10 @@ func (m *Model) point(theta []float64) *point {
 // predict sets eta to the linear predictor.
 func (t *tile) predict(eta []float64, p *point) {
 	vec.Linear(eta, t.x, p.dense, p.intercept)
-	slopes := p.padded
+	t.addFactors(eta, p.padded)
+}
+
+func (t *tile) addFactors(eta, slopes []float64) {
 	for _, f := range t.factors {
 		eta := eta[:len(f.slots)]
 		if f.values == nil {

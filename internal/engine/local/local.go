@@ -3,7 +3,9 @@ package local
 
 import (
 	"iter"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/parallel"
@@ -63,9 +65,21 @@ func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] 
 				return
 			}
 			e.blocks, rows = append(e.blocks, block), rows+block.Rows
+			if n := len(e.blocks); n&(n-1) == 0 || n%32 == 0 { // the call stops the world
+				allowGarbage(8 * rows * len(requests))
+			}
 			e.progress.Set("Reading: " + words.Count(rows, "row"))
 		}
 		e.parsed = slices.Clone(requests)
+	}
+}
+
+// allowGarbage holds uncollected garbage near a fixed size. By default it would grow
+// as large as the table, which holds no pointers and so costs a collection little.
+func allowGarbage(tableBytes int) {
+	const garbage = 48 << 20
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(max(2, min(100*garbage/max(tableBytes, 1), 200)))
 	}
 }
 

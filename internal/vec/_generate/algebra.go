@@ -10,24 +10,57 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// overColumns calls body with each column of x, and a register that counts them.
+func overColumns(l lanes, x, rows, columns reg.Register, body func(column value, j reg.Register)) {
+	next, finished := fmt.Sprint("column", l.count), fmt.Sprint("summed", l.count)
+	column, j := build.GP64(), build.GP64()
+	build.MOVQ(x, column)
+	build.XORQ(j, j)
+	build.Label(next)
+	build.CMPQ(j, columns)
+	build.JGE(operand.LabelRef(finished))
+	body(l.load(column), j)
+	build.LEAQ(operand.Mem{Base: column, Index: rows, Scale: 8}, column)
+	build.INCQ(j)
+	build.JMP(operand.LabelRef(next))
+	build.Label(finished)
+}
+
 func linear(set instructionSet) {
 	begin(set, "linear", "func(eta, x, beta []float64, intercept float64)")
 	eta, x, beta, rows, columns := array("eta"), array("x"), array("beta"), length("eta"), length("beta")
 	loop(set, 4, rows, func(l lanes) {
-		next, finished := fmt.Sprint("column", l.count), fmt.Sprint("summed", l.count)
 		sum := l.clone(l.broadcast(argument("intercept")))
-		column, j := build.GP64(), build.GP64()
-		build.MOVQ(x, column)
-		build.XORQ(j, j)
-		build.Label(next)
-		build.CMPQ(j, columns)
-		build.JGE(operand.LabelRef(finished))
-		l.accumulate(sum, l.load(column), l.broadcast(operand.Mem{Base: beta, Index: j, Scale: 8}))
-		build.LEAQ(operand.Mem{Base: column, Index: rows, Scale: 8}, column)
-		build.INCQ(j)
-		build.JMP(operand.LabelRef(next))
-		build.Label(finished)
+		overColumns(l, x, rows, columns, func(column value, j reg.Register) {
+			l.accumulate(sum, column, l.broadcast(operand.Mem{Base: beta, Index: j, Scale: 8}))
+		})
 		l.store(eta, sum)
+	})
+	end()
+}
+
+func linearFour(set instructionSet) {
+	begin(set, "linearFour", "func(etas, x, betas []float64, rows, columns int)")
+	etas, x, betas := array("etas"), array("x"), array("betas")
+	rows, columns := build.Load(build.Param("rows"), build.GP64()), build.Load(build.Param("columns"), build.GP64())
+	loop(set, set.interleave, rows, func(l lanes) {
+		var sums [4]value
+		for k := range sums {
+			sums[k] = l.clone(l.broadcast(operand.Mem{Base: betas, Disp: 8 * k}))
+		}
+		at := build.GP64()
+		build.MOVQ(betas, at)
+		overColumns(l, x, rows, columns, func(column value, _ reg.Register) {
+			build.ADDQ(operand.U8(8*len(sums)), at)
+			for k, sum := range sums {
+				l.accumulate(sum, column, l.broadcast(operand.Mem{Base: at, Disp: 8 * k}))
+			}
+		})
+		build.MOVQ(etas, at)
+		for _, sum := range sums {
+			l.store(at, sum)
+			build.LEAQ(operand.Mem{Base: at, Index: rows, Scale: 8}, at)
+		}
 	})
 	end()
 }

@@ -9,6 +9,7 @@ import (
 func main() {
 	for _, set := range []instructionSet{avx2, avx512} {
 		linear(set)
+		linearFour(set)
 		dot(set)
 		arithmetic(set)
 		pack(set)

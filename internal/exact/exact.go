@@ -31,12 +31,8 @@ const (
 	// DefaultSketchRows is the size of the first sketch.
 	DefaultSketchRows = 7000
 
-	// mostAttempts bounds the sketches that are sampled and checked, each twice the size of the last.
-	mostAttempts = 5
-	// weightingMargin is the surplus of draws that pays for weighting, so that it seldom costs another pass.
-	weightingMargin = 1.25
-	// quickCheckWork is the rows times draws at which a full check takes about a tenth of a second.
-	quickCheckWork = 1e8
+	// mostSketches bounds the sketch rounds, whether they look for the mode or follow a failed check.
+	mostSketches = 6
 )
 
 // The values of --check.
@@ -62,9 +58,9 @@ type fitter struct {
 	sketches   int
 	whole      *gevmodel.Rows // the table's distinct rows, once known to be few
 
-	peaks      []*sketch // one for each mode found, the largest first
-	last       *sketch
-	unexplored []gevmodel.Mode
+	peaks []*sketch // one for each mode found, the largest first
+	// tried lists where sketches were centred or led, and unexplored the modes that still need one.
+	tried, unexplored []gevmodel.Mode
 }
 
 // Fit samples the posterior.
@@ -115,35 +111,56 @@ func (f *fitter) sketchAndSample(start gevmodel.Mode) (*fitfile.Posterior, error
 	if err := f.locate(start); err != nil {
 		return nil, err
 	}
-	if len(f.peaks) == 0 && f.last.peak.Phi == nil {
-		return nil, errors.New("no sketch of the table had a peak; raise --sketch-rows, or use --method mcmc")
-	}
 	for attempt := 1; ; attempt++ {
-		s := f.last
-		if len(f.peaks) > 0 {
-			s = f.peaks[0]
-		}
-		p, positions, faithful, err := f.sample(s, attempt)
-		if err != nil || faithful || attempt == mostAttempts {
-			return f.judge(p, s, faithful), err
-		}
-		at := s.peak
-		at.Phi, at.Covariance = moments(positions, s.peak.Covariance)
-		f.sketchRows *= 2
-		better, _, err := f.sketchAt(at)
+		s, err := f.best()
 		if err != nil {
 			return nil, err
 		}
-		if better.peak.Phi == nil {
-			return f.judge(p, s, false), nil
+		p, positions, faithful, err := f.sample(s, attempt)
+		if err != nil {
+			return nil, err
 		}
-		f.peaks = slices.DeleteFunc(f.peaks, func(other *sketch) bool { return other == s })
-		f.adopt(better)
+		if faithful || f.sketches >= mostSketches {
+			return f.judge(p, s, faithful), nil
+		}
+		if err := f.improve(s, positions, p.Diagnostics.Rhat); err != nil {
+			return nil, err
+		}
 	}
 }
 
-// sample draws from a sketch and checks the draws. Unless the sketch proves unfaithful, it
-// goes on until the weighted draws pass the diagnostics, or up to a cap.
+// best returns the sketch of the largest mode or, if no sketch had a peak, the subsample.
+func (f *fitter) best() (*sketch, error) {
+	if len(f.peaks) > 0 {
+		return f.peaks[0], nil
+	}
+	scanned, err := f.scan(f.survey.Subsample.Weighted())
+	if err != nil {
+		return nil, err
+	}
+	return plainSketch(f.survey.Subsample, f.model.Config(), scanned.modes[0])
+}
+
+// lostRhat marks chains whose mean says nothing about where the posterior is.
+const lostRhat = 1.2
+
+// improve replaces a sketch that failed its check by one of twice the size, centred on its draws.
+func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64) error {
+	f.peaks = slices.DeleteFunc(f.peaks, func(s *sketch) bool { return s == failed })
+	f.sketchRows *= 2
+	at := failed.peak
+	at.Phi, at.Covariance = moments(positions, at.Covariance)
+	if rhat > lostRhat {
+		scanned, err := f.scan(f.survey.Subsample.Weighted())
+		if err != nil {
+			return err
+		}
+		at = scanned.modes[0]
+	}
+	return f.locate(at)
+}
+
+// sample draws from a sketch and checks the draws.
 func (f *fitter) sample(s *sketch, attempt int) (p *fitfile.Posterior, positions diagnose.Draws, faithful bool, err error) {
 	target := &sampler.Posterior{
 		Density: s.logPosterior, Theta: s.coordinates().Theta, Center: s.peak.Phi, Covariance: s.peak.Covariance,
@@ -153,63 +170,13 @@ func (f *fitter) sample(s *sketch, attempt int) (p *fitfile.Posterior, positions
 	if err != nil {
 		return nil, nil, false, err
 	}
-	c := &checker{fitter: f, sketch: s, logWeights: map[place]float64{}}
-	goal, values := sampler.NewGoal(f.settings), f.model.Parameters().Values
-	most := goal.Most
-	goal.Margin, goal.Most = weightingMargin, most/3 // a bad sketch can mix badly, so check before the cap
-	for p = (&fitfile.Posterior{Model: f.model}); ; {
-		draws, summary, err := sample.Converge(goal, values)
-		if err != nil {
-			return nil, nil, false, err
-		}
-		c.positions, p.Diagnostics.Samplers = sample.Positions, sample.Describe()
-		p.SetDraws(draws, summary)
-		if faithful, err = c.check(p, attempt == 1); err != nil {
-			return nil, nil, false, err
-		}
-		shortfall := p.Diagnostics.Shortfall(goal.ESS)
-		if !faithful || shortfall <= 1 || sample.Length() >= most {
-			return p, sample.Positions, faithful, nil
-		}
-		goal.Most = most
-		if err := sample.Extend(min(most, int(float64(sample.Length())*min(shortfall, 2)*weightingMargin)) - sample.Length()); err != nil {
-			return nil, nil, false, err
-		}
-	}
+	c := &checker{fitter: f, sketch: s, sample: sample, result: &fitfile.Posterior{Model: f.model}, logWeights: map[place]float64{}}
+	faithful, err = c.run(attempt == 1)
+	return c.result, sample.Positions, faithful, err
 }
 
-// check records how the sketch compares with all the rows, and resamples the draws if they need it.
-func (c *checker) check(p *fitfile.Posterior, firstAttempt bool) (faithful bool, err error) {
-	all, d := c.places(), &p.Diagnostics
-	saves := float64(c.survey.Census.Used)*float64(len(all)) > quickCheckWork && firstAttempt
-	if weighted := d.Check != nil && d.Check.Weighted; !weighted && (c.settings.Check == CheckQuick || c.settings.Check == CheckAuto && saves) {
-		logWeights, err := c.weigh(c.extremes())
-		if err != nil {
-			return false, err
-		}
-		if d.Check, _ = c.measure(logWeights); d.Check.Error < negligibleError && d.Check.Impossible == 0 {
-			return true, nil
-		}
-	}
-	logWeights, err := c.weigh(all)
-	if err != nil {
-		return false, err
-	}
-	check, weights := c.measure(logWeights)
-	if d.Check = check; !correctable(check, weights) {
-		return false, nil
-	}
-	check.Weighted = true
-	draws := resample(p.Draws, weights, c.seed.Branch(seed.Resampling).Rand())
-	p.SetDraws(draws, draws.Summarise())
-	return true, nil
-}
-
-// judge puts the outcome into words. p is nil after an error.
+// judge puts the outcome into words.
 func (f *fitter) judge(p *fitfile.Posterior, sampled *sketch, faithful bool) *fitfile.Posterior {
-	if p == nil {
-		return nil
-	}
 	d := &p.Diagnostics
 	if !faithful {
 		d.Failures = append(d.Failures, fmt.Sprintf(

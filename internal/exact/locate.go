@@ -98,13 +98,9 @@ func pooledChances(own, other []float64, winsTies bool) []float64 {
 	return pooled
 }
 
-// mostSearches bounds the passes spent on finding the mode.
-const mostSearches = 4
-
 // locate sketches the table at each mode that might be the largest.
 func (f *fitter) locate(start gevmodel.Mode) error {
-	var tried []gevmodel.Mode
-	for search := range mostSearches {
+	for search := 0; f.sketches < mostSketches; search++ {
 		s, rescan, err := f.sketchAt(start)
 		if err != nil {
 			return err
@@ -121,8 +117,13 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 			f.sketchRows *= 1 + min(search, 1)
 			continue
 		}
-		tried = append(tried, start, s.peak)
-		if f.unexplored = scanned.unexplored(tried); len(f.unexplored) == 0 {
+		f.tried = append(f.tried, s.peak)
+		if farApart(s.peak, start) && search == 0 { // the quadratics were made too far from here
+			start = s.peak
+			continue
+		}
+		f.tried = append(f.tried, start)
+		if f.unexplored = scanned.unexplored(f.tried); len(f.unexplored) == 0 {
 			return nil
 		}
 		start = f.unexplored[0]
@@ -153,7 +154,7 @@ func (s scan) unexplored(tried []gevmodel.Mode) (modes []gevmodel.Mode) {
 
 // adopt lists a sketch whose peak was found, in place of any earlier one of the same peak.
 func (f *fitter) adopt(s *sketch) {
-	if f.last = s; !s.found {
+	if !s.found {
 		return
 	}
 	f.peaks = append(slices.DeleteFunc(f.peaks, func(earlier *sketch) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/gevreg/gevreg/internal/newton"
 	"github.com/gevreg/gevreg/internal/priority"
 	"github.com/gevreg/gevreg/internal/rowset"
+	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/symmetric"
 	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -68,6 +69,14 @@ func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, confi
 	}
 	s.climb(config.EstimatesXi())
 	return s, nil
+}
+
+// plainSketch is the last resort: the weighted subsample, with no quadratics.
+func plainSketch(sub *survey.Subsample, config gevmodel.Config, mode gevmodel.Mode) (*sketch, error) {
+	d := len(mode.Phi)
+	config.Workers = 1
+	model, err := gevmodel.New(config, sub.Weighted())
+	return &sketch{rows: sub.Rows, model: model, anchor: mode.Anchor, center: mode.Phi, bracket: newQuadratic(d), curvature: make([]float64, d*d), peak: mode}, err
 }
 
 // capConvexity subtracts the excess, so that a Hessian with none keeps every digit.
@@ -128,6 +137,6 @@ func (s *sketch) climb(estimatesXi bool) {
 	if peak, ok := newton.Maximise(s.logPosterior, start, 1e-4); ok {
 		s.peak = gevmodel.Mode{Theta: s.coordinates().Theta(peak.X), Anchor: s.anchor, Phi: peak.X, Covariance: peak.Covariance(), LogEvidence: peak.LogEvidence()}
 		_, s.found = symmetric.Root(s.peak.Covariance)
-		s.found = s.found && peak.Converged
+		s.found = s.found && peak.Promise < 1 // a nat from the top is near enough to start from
 	}
 }

@@ -3,49 +3,26 @@ package exact
 // This file compares the sketch with all the rows at the draws, and corrects the draws for the difference.
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/gevreg/gevreg/internal/diagnose"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/symmetric"
 	"github.com/gevreg/gevreg/internal/words"
-	"github.com/gevreg/gevreg/pkg/gevmodel"
-)
-
-// Limits on sd(w)/mean(w), for the weights w = exp(exact − sketch).
-const (
-	// negligibleError lets a quick check end with the draws unweighted.
-	negligibleError = 0.05
-	// correctableError is the most that weighting is trusted to correct.
-	correctableError = 0.3
-	// heavyWeight, as a multiple of the mean, is where Pareto k starts to mean something.
-	heavyWeight = 3
 )
 
 // place is a draw's chain and its index there.
 type place struct{ chain, draw int }
 
-// checker remembers the log weights of one sample's draws.
-type checker struct {
-	*fitter
-	sketch     *sketch
-	positions  diagnose.Draws
-	logWeights map[place]float64
-}
-
 // places lists every draw.
 func (c *checker) places() (all []place) {
-	for chain, draws := range c.positions {
+	for chain, draws := range c.sample.Positions {
 		for draw := range draws {
 			all = append(all, place{chain, draw})
 		}
@@ -53,7 +30,7 @@ func (c *checker) places() (all []place) {
 	return all
 }
 
-func (c *checker) at(p place) []float64 { return c.positions[p.chain][p.draw] }
+func (c *checker) at(p place) []float64 { return c.sample.Positions[p.chain][p.draw] }
 
 // arrival returns where the chain first reached a draw's position. Rejections repeat it.
 func (c *checker) arrival(p place) place {
@@ -112,80 +89,6 @@ func (c *checker) measure(logWeights []float64) (*fitfile.Check, []float64) {
 	weights := diagnose.Weights(logWeights)
 	check.Error = diagnose.Variation(weights)
 	return check, weights
-}
-
-// The draws of a quick check. Of draws taken at random, 200 once gave an error of
-// 0.002 where all gave 0.94, so most are sought where a sketch fails first.
-const (
-	quickDraws   = 200
-	farthest     = 40 // by Mahalanobis distance
-	mostLopsided = 30 // by their largest single coordinate
-	nearestWalls = 40
-)
-
-// extremes chooses the draws of a quick check, and fills up with evenly spaced ones.
-func (c *checker) extremes() []place {
-	all := slices.DeleteFunc(c.places(), func(p place) bool { return p.draw > 0 && slices.Equal(c.at(p), c.at(place{p.chain, p.draw - 1})) })
-	if len(all) <= quickDraws {
-		return all
-	}
-	var chosen []place
-	take := func(n int, score func(phi []float64) float64) {
-		order := make([]int, len(all))
-		floats.ArgsortStable(c.each(all, score), order)
-		slices.Reverse(order)
-		for _, i := range slices.Backward(slices.Sorted(slices.Values(order[:n]))) {
-			chosen, all = append(chosen, all[i]), slices.Delete(all, i, i+1)
-		}
-	}
-	mean, covariance := moments(c.positions, c.sketch.peak.Covariance)
-	precision, _ := symmetric.Inverse(covariance) // moments made it positive definite
-	take(farthest, func(phi []float64) float64 {
-		step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, mean))
-		return mat.Inner(step, precision, step)
-	})
-	take(mostLopsided, func(phi []float64) (most float64) {
-		for j, v := range phi {
-			most = max(most, (v-mean[j])*(v-mean[j])/covariance.At(j, j))
-		}
-		return most
-	})
-	if c.model.Family.Link == gevmodel.GEV {
-		take(nearestWalls, func(phi []float64) float64 { return -c.sketch.model.Clearance(c.sketch.coordinates().Theta(phi)) })
-	}
-	for i, left := 0, quickDraws-len(chosen); i < left; i++ {
-		chosen = append(chosen, all[i*len(all)/left])
-	}
-	slices.SortFunc(chosen, func(a, b place) int { return cmp.Or(a.chain-b.chain, a.draw-b.draw) })
-	return chosen
-}
-
-// moments returns the draws' mean and covariance, or the fallback if they have none.
-func moments(draws diagnose.Draws, fallback *mat.SymDense) ([]float64, *mat.SymDense) {
-	all := slices.Concat(draws...)
-	matrix, mean := mat.NewDense(len(all), len(all[0]), slices.Concat(all...)), make([]float64, len(all[0]))
-	for _, draw := range all {
-		floats.AddScaled(mean, 1/float64(len(all)), draw)
-	}
-	var covariance mat.SymDense
-	stat.CovarianceMatrix(&covariance, matrix, nil)
-	if _, ok := symmetric.Root(&covariance); !ok {
-		return mean, fallback
-	}
-	return mean, &covariance
-}
-
-// correctable smooths the weights, records Pareto k, and reports whether weighting can be trusted.
-func correctable(check *fitfile.Check, weights []float64) bool {
-	if weights == nil {
-		return false
-	}
-	heavy := 1/stat.Mean(weights, nil) > heavyWeight
-	k, fitted := diagnose.Smooth(weights)
-	if fitted {
-		check.ParetoK = &k
-	}
-	return check.Error <= correctableError && !(heavy && k > diagnose.ParetoLimit)
 }
 
 // resample draws systematically within each chain, and keeps the order. A repeated

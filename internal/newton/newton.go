@@ -18,8 +18,9 @@ type Func func(x, grad []float64, hess *mat.SymDense) float64
 type Peak struct {
 	X     []float64
 	Value float64
-	// Converged says that the quadratic model promises less than the tolerance.
-	Converged bool
+	// Promise is what the quadratic model expects from one more step. It is below
+	// the tolerance unless the climb stalled, as it can at a cusp.
+	Promise   float64
 	curvature curvature
 }
 
@@ -42,10 +43,11 @@ func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
 		if !isFinite(value + floats.Sum(grad) + mat.Sum(hess)) {
 			return peak, iteration > 0
 		}
+		stalled := iteration > 0 && value-peak.Value < tolerance/10
 		peak = Peak{X: x, Value: value, curvature: newCurvature(hess)}
 		step := peak.curvature.solve(grad)
 		gain := floats.Dot(step, grad)
-		if peak.Converged = gain/2 < tolerance; peak.Converged || iteration == maxIterations {
+		if peak.Promise = gain / 2; peak.Promise < tolerance || stalled || iteration == maxIterations {
 			return peak, true
 		}
 		if x = backtrack(f, peak, step, gain); x == nil {

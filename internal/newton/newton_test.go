@@ -23,7 +23,7 @@ func awkward(x, grad []float64, hess *mat.SymDense) float64 {
 
 func TestClimbsPastConvexityWallsAndUnits(t *testing.T) {
 	peak, ok := Maximise(awkward, []float64{5e9, 40}, 1e-14)
-	if !ok || !peak.Converged || math.Abs(peak.X[0]) > 1e3 || math.Abs(peak.X[1]-4) > 1e-6 {
+	if !ok || peak.Promise > 1e-14 || math.Abs(peak.X[0]) > 1e3 || math.Abs(peak.X[1]-4) > 1e-6 {
 		t.Fatalf("ended at %+v", peak)
 	}
 	covariance := peak.Covariance()

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gevreg/gevreg/internal/newton"
+	"github.com/gevreg/gevreg/internal/parallel"
 )
 
 // Mode is a peak of the posterior, with the normal approximation there.
@@ -59,9 +60,13 @@ func (m *Model) Modes() ([]Mode, error) {
 	if !ok {
 		return nil, failure
 	}
-	scan := m.walkShapes(cloglog, shapesBelow)
-	slices.Reverse(scan)
-	scan = append(append(scan, cloglog), m.walkShapes(cloglog, shapesAbove)...)
+	walks := make([][]shapeFit, 2)
+	_ = parallel.For(2, m.config.Workers, func(i int) error { // no walk fails
+		walks[i] = m.walkShapes(cloglog, [][]float64{shapesBelow, shapesAbove}[i])
+		return nil
+	})
+	slices.Reverse(walks[0])
+	scan := slices.Concat(walks[0], []shapeFit{cloglog}, walks[1])
 
 	var modes []Mode
 	for _, start := range localMaxima(scan) {

@@ -1,0 +1,77 @@
+package exact
+
+// This file chooses the draws of a quick check.
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gevreg/gevreg/internal/diagnose"
+	"github.com/gevreg/gevreg/internal/symmetric"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// The draws of a quick check. Of draws taken at random, 200 once gave an error of
+// 0.002 where all gave 0.94, so most are sought where a sketch fails first.
+const (
+	quickDraws   = 200
+	farthest     = 40 // by Mahalanobis distance
+	mostLopsided = 30 // by their largest single coordinate
+	nearestWalls = 40
+)
+
+// extremes chooses the draws of a quick check, and fills up with evenly spaced ones.
+func (c *checker) extremes() []place {
+	all := slices.DeleteFunc(c.places(), func(p place) bool { return p.draw > 0 && slices.Equal(c.at(p), c.at(place{p.chain, p.draw - 1})) })
+	if len(all) <= quickDraws {
+		return all
+	}
+	var chosen []place
+	take := func(n int, score func(phi []float64) float64) {
+		order := make([]int, len(all))
+		floats.ArgsortStable(c.each(all, score), order)
+		slices.Reverse(order)
+		for _, i := range slices.Backward(slices.Sorted(slices.Values(order[:n]))) {
+			chosen, all = append(chosen, all[i]), slices.Delete(all, i, i+1)
+		}
+	}
+	mean, covariance := moments(c.sample.Positions, c.sketch.peak.Covariance)
+	precision, _ := symmetric.Inverse(covariance) // moments made it positive definite
+	take(farthest, func(phi []float64) float64 {
+		step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, mean))
+		return mat.Inner(step, precision, step)
+	})
+	take(mostLopsided, func(phi []float64) (most float64) {
+		for j, v := range phi {
+			most = max(most, (v-mean[j])*(v-mean[j])/covariance.At(j, j))
+		}
+		return most
+	})
+	if c.model.Family.Link == gevmodel.GEV {
+		take(nearestWalls, func(phi []float64) float64 { return -c.sketch.model.Clearance(c.sketch.coordinates().Theta(phi)) })
+	}
+	for i, left := 0, quickDraws-len(chosen); i < left; i++ {
+		chosen = append(chosen, all[i*len(all)/left])
+	}
+	slices.SortFunc(chosen, func(a, b place) int { return cmp.Or(a.chain-b.chain, a.draw-b.draw) })
+	return chosen
+}
+
+// moments returns the draws' mean and covariance, or the fallback if they have none.
+func moments(draws diagnose.Draws, fallback *mat.SymDense) ([]float64, *mat.SymDense) {
+	all := slices.Concat(draws...)
+	matrix, mean := mat.NewDense(len(all), len(all[0]), slices.Concat(all...)), make([]float64, len(all[0]))
+	for _, draw := range all {
+		floats.AddScaled(mean, 1/float64(len(all)), draw)
+	}
+	var covariance mat.SymDense
+	stat.CovarianceMatrix(&covariance, matrix, nil)
+	if _, ok := symmetric.Root(&covariance); !ok {
+		return mean, fallback
+	}
+	return mean, &covariance
+}

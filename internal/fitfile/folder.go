@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -28,7 +26,7 @@ var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|draws-\d+\.csv|\.DS
 // Folder is the place for a fit. It replaces only an earlier fit that holds nothing else.
 func Folder(path string, overwrite bool) store.Folder {
 	return store.Folder{Path: path, Overwrite: overwrite, Replaceable: func(names []string) error {
-		text, err := os.ReadFile(filepath.Join(path, modelFile))
+		text, err := store.ReadFile(store.Join(path, modelFile))
 		if err != nil || readJSON(text, fitFormat, &Header{}) != nil {
 			return errors.New("it does not hold a fit that this release can read")
 		}
@@ -56,19 +54,19 @@ func (f *Fit) Save(folder store.Folder) error {
 // Load reads a fit, with its draws.
 func Load(path string) (*Fit, error) {
 	store.Restore(path)
-	f, file, err := load(os.DirFS(path))
+	f, file, err := load(path)
 	if errors.Is(err, fs.ErrNotExist) && file == modelFile {
 		return nil, fmt.Errorf("%s holds no fit; give --fit the folder that gevreg fit --out wrote", path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", filepath.Join(path, file), err)
+		return nil, fmt.Errorf("cannot use %s: %w", store.Join(path, file), err)
 	}
 	return f, nil
 }
 
 // load returns, with an error, the file at fault.
-func load(folder fs.FS) (f *Fit, file string, err error) {
-	text, err := fs.ReadFile(folder, modelFile)
+func load(folder string) (f *Fit, file string, err error) {
+	text, err := store.ReadFile(store.Join(folder, modelFile))
 	if err != nil {
 		return nil, modelFile, err
 	}
@@ -84,7 +82,7 @@ func load(folder fs.FS) (f *Fit, file string, err error) {
 		return nil, modelFile, damaged(errors.New("its summary does not match its parameters"))
 	}
 	for chain := range f.Diagnostics.Chains {
-		text, err := fs.ReadFile(folder, drawsFile(chain))
+		text, err := store.ReadFile(store.Join(folder, drawsFile(chain)))
 		var draws [][]float64
 		if err == nil {
 			draws, err = readChain(text, parameters, f.Diagnostics.DrawsPerChain)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func Inputs(paths []string) ([]table.Input, error) {
 	slices.Sort(files)
 	inputs, seen := make([]table.Input, len(files)), map[string]bool{}
 	for i, file := range files {
-		absolute, err := filepath.Abs(file)
+		absolute, err := At(file).Abs(file)
 		if err != nil {
 			return nil, err
 		}
@@ -54,14 +55,20 @@ func expand(path string) ([]string, error) {
 	if path == StandardInput {
 		return []string{path}, nil
 	}
-	info, err := os.Stat(path)
+	info, err := At(path).Stat(path)
 	if err == nil && info.IsDir() {
 		return partFiles(path)
 	}
 	if err == nil {
 		return []string{path}, nil
 	}
-	matches, _ := filepath.Glob(path) // a bad pattern matches nothing
+	if IsRemote(path) && !errors.Is(err, fs.ErrNotExist) {
+		return nil, cannotRead(path, err)
+	}
+	matches, globErr := glob(path)
+	if globErr != nil {
+		return nil, cannotRead(path, globErr)
+	}
 	var files []string
 	for _, match := range matches {
 		if match == path || isHidden(match) {
@@ -79,18 +86,60 @@ func expand(path string) ([]string, error) {
 	return files, nil
 }
 
-func partFiles(folder string) (files []string, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", folder, reason(err))
+// glob finds nothing for a bad pattern.
+func glob(pattern string) ([]string, error) {
+	if !IsRemote(pattern) {
+		matches, _ := filepath.Glob(pattern)
+		return matches, nil
 	}
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
+	server, rest := Cut(Join(pattern))
+	matches := []string{server + "/"}
+	for level := range strings.SplitSeq(rest[1:], "/") {
+		var deeper []string
+		for _, folder := range matches {
+			found, err := matchLevel(folder, level)
+			if err != nil {
+				return nil, err
+			}
+			deeper = append(deeper, found...)
+		}
+		matches = deeper
+	}
+	return matches, nil
+}
+
+// matchLevel lists a remote folder only for a wildcard, as the user may not be allowed to list it.
+func matchLevel(folder, pattern string) (matches []string, err error) {
+	info, err := Remote.Stat(folder)
+	if err != nil || !info.IsDir() {
+		return nil, err
+	}
+	names := []string{pattern}
+	if strings.ContainsAny(pattern, `*?[\`) {
+		names, err = Remote.List(folder)
+	} else if _, err = Remote.Stat(Join(folder, pattern)); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, name := range names {
+		if matched, _ := path.Match(pattern, name); matched {
+			matches = append(matches, Join(folder, name))
+		}
+	}
+	return matches, err
+}
+
+func partFiles(folder string) (files []string, err error) {
+	names, err := At(folder).List(folder)
+	if err != nil {
+		return nil, cannotRead(folder, err)
+	}
+	for _, name := range names {
+		path := Join(folder, name)
 		if isHidden(path) {
 			continue
 		}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return nil, fmt.Errorf("%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, entry.Name(), filepath.Join(folder, "*", "*.csv"))
+		if info, err := At(path).Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, name, Join(folder, "*", "*.csv"))
 		}
 		files = append(files, path)
 	}
@@ -98,6 +147,10 @@ func partFiles(folder string) (files []string, err error) {
 		return nil, fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", folder)
 	}
 	return files, nil
+}
+
+func cannotRead(path string, err error) error {
+	return fmt.Errorf("cannot read %s: %w", path, reason(err))
 }
 
 // reason drops the operation and the path from an error of package os.
@@ -115,10 +168,10 @@ func input(path string) table.Input {
 	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
 		return remembered(path, func() ([]byte, error) { return os.ReadFile(path) })
 	}
-	return table.Input{Name: path, Open: func() (io.ReadCloser, error) {
-		file, err := os.Open(path)
+	return table.Input{Name: path, Path: path, Open: func() (io.ReadCloser, error) {
+		file, err := At(path).Open(path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", path, reason(err))
+			return nil, cannotRead(path, err)
 		}
 		return file, nil
 	}}

@@ -3,8 +3,8 @@ package store
 // This file writes a folder or a file beside its destination, then renames it into place.
 
 import (
-	"bufio"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -29,27 +29,33 @@ type Folder struct {
 	Replaceable func(names []string) error
 }
 
+// ErrUnreachable is wrapped by the errors of a remote file system that does not answer.
+var ErrUnreachable = errors.New("does not answer")
+
 func cannotWrite(path string, err error) error {
+	if errors.Is(err, ErrUnreachable) {
+		return fmt.Errorf("cannot write %s: %w", path, reason(err))
+	}
 	return fmt.Errorf("cannot write %s: %w; choose another --out", path, reason(err))
 }
 
 // target is the real, absolute path, so that a link to a folder stays a link.
 func target(path string) (string, error) {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && !IsRemote(path) {
 		path = resolved
 	}
-	return filepath.Abs(path)
+	return At(path).Abs(path)
 }
 
 func sibling(path, suffix string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+suffix)
+	return Join(parentOf(path), "."+filepath.Base(path)+suffix)
 }
 
 // Restore puts back a result that an interrupted replacement left beside its place.
 func Restore(path string) {
 	if path, err := target(path); err == nil {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			_ = os.Rename(sibling(path, ".previous"), path) // there is usually none
+		if _, err := At(path).Stat(path); errors.Is(err, fs.ErrNotExist) {
+			_ = At(path).Rename(sibling(path, ".previous"), path) // there is usually none
 		}
 	}
 }
@@ -64,15 +70,11 @@ func (f Folder) Check() error {
 	if here, err := target("."); err == nil && here == path {
 		return errors.New("--out cannot be the current folder, as it is replaced whole; name a new one, such as --out fit")
 	}
-	entries, err := os.ReadDir(path)
+	names, err := At(path).List(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return cannotWrite(f.Path, err)
 	}
-	if len(entries) > 0 {
-		names := make([]string, len(entries))
-		for i, entry := range entries {
-			names[i] = entry.Name()
-		}
+	if len(names) > 0 {
 		if err := f.Replaceable(names); err != nil {
 			return fmt.Errorf("%s exists and will not be replaced, as %w; choose another --out", f.Path, err)
 		}
@@ -85,20 +87,19 @@ func (f Folder) Check() error {
 
 // probe tries to write in the nearest folder above path that exists.
 func probe(name, path string) error {
-	for {
-		parent := filepath.Dir(path)
-		trial, err := os.MkdirTemp(parent, ".gevreg-*")
-		switch {
-		case err == nil:
-			return os.Remove(trial)
-		case !errors.Is(err, fs.ErrNotExist) || parent == path:
-			return cannotWrite(name, err)
-		}
-		if _, statErr := os.Stat(parent); statErr == nil {
-			return cannotWrite(name, err)
-		}
-		path = parent
+	system, parent := At(path), parentOf(path)
+	_, err := system.Stat(parent)
+	if errors.Is(err, fs.ErrNotExist) && parent != path {
+		return probe(name, parent)
 	}
+	trial := Join(parent, ".gevreg-"+rand.Text())
+	if err == nil {
+		err = system.MkdirAll(trial, 0o700)
+	}
+	if err != nil {
+		return cannotWrite(name, err)
+	}
+	return system.RemoveAll(trial)
 }
 
 // Write makes the folder appear with all its files.
@@ -106,19 +107,19 @@ func (f Folder) Write(files []File) error {
 	if err := f.Check(); err != nil { // the work took time, and the place may have changed
 		return err
 	}
-	return staged(f.Path, func(staging, path string) error {
-		if err := os.Mkdir(staging, 0o777); err != nil {
+	return staged(f.Path, func(system FileSystem, staging, path string) error {
+		if err := system.MkdirAll(staging, 0o777); err != nil {
 			return err
 		}
 		for _, file := range files {
-			if err := writeSynced(filepath.Join(staging, file.Name), file.Write); err != nil {
+			if err := system.Create(Join(staging, file.Name), file.Write); err != nil {
 				return err
 			}
 		}
-		if _, err := os.Lstat(path); err != nil {
-			return os.Rename(staging, path)
+		if _, err := system.Stat(path); err != nil {
+			return system.Rename(staging, path)
 		}
-		if exchange(staging, path) == nil {
+		if !IsRemote(path) && exchange(staging, path) == nil {
 			return nil
 		}
 		return replaceInTwoSteps(staging, path)
@@ -127,44 +128,70 @@ func (f Folder) Write(files []File) error {
 
 // replaceInTwoSteps leaves the old folder where Restore finds it, if it is interrupted.
 func replaceInTwoSteps(staging, path string) error {
-	previous := sibling(path, ".previous")
-	if err := cmp.Or(os.RemoveAll(previous), os.Rename(path, previous)); err != nil {
+	system, previous := At(path), sibling(path, ".previous")
+	if err := cmp.Or(system.RemoveAll(previous), system.Rename(path, previous)); err != nil {
 		return err
 	}
-	if err := os.Rename(staging, path); err != nil {
+	if err := system.Rename(staging, path); err != nil {
 		Restore(path)
 		return err
 	}
-	return os.RemoveAll(previous)
+	return system.RemoveAll(previous)
 }
 
 // CheckFile reports, before the work starts, anything that would stop WriteFile.
 func CheckFile(path string, overwrite bool) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if info, err := At(path).Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not an ordinary file; choose another --out, or leave it out to write to standard output", path)
 	} else if err == nil && !overwrite {
 		return fmt.Errorf("%s exists; add --overwrite to replace it, or choose another --out", path)
 	}
 	absolute, err := target(path)
-	return cmp.Or(err, probe(path, absolute))
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return probe(path, absolute)
 }
 
-// WriteFile makes one file appear whole.
+// WriteFile makes one file appear whole. It calls write once.
 func WriteFile(path string, write func(io.Writer) error) error {
-	return staged(path, func(staging, path string) error {
-		if err := writeSynced(staging, write); err != nil {
+	if IsRemote(path) {
+		spool, err := os.CreateTemp("", "gevreg-")
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		defer func() { _ = os.Remove(spool.Name()) }() // the result does not depend on it
+		if err := cmp.Or(spool.Close(), disk{}.Create(spool.Name(), write)); err != nil {
+			return cannotWrite(path, err)
+		}
+		write = copyOf(spool.Name())
+	}
+	return staged(path, func(system FileSystem, staging, path string) error {
+		if err := system.Create(staging, write); err != nil {
 			return err
 		}
-		return os.Rename(staging, path)
+		return system.Rename(staging, path)
 	})
+}
+
+func copyOf(path string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(w, file)
+		return cmp.Or(err, file.Close())
+	}
 }
 
 // staged gives build a fresh name on the destination's file system, and removes
 // whatever is left there, also when the user interrupts.
-func staged(name string, build func(staging, path string) error) error {
+func staged(name string, build func(system FileSystem, staging, path string) error) error {
+	system := At(name)
 	path, err := target(name)
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o777)
+		err = system.MkdirAll(parentOf(path), 0o777)
 	}
 	if err != nil {
 		return cannotWrite(name, err)
@@ -172,21 +199,12 @@ func staged(name string, build func(staging, path string) error) error {
 	held := make(chan os.Signal, 1) // saving is brief, so it is allowed to finish
 	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(held)
-	scratch, err := os.MkdirTemp(filepath.Dir(path), "."+filepath.Base(path)+".partial-*")
-	if err != nil {
+	scratch := sibling(path, ".partial-"+rand.Text()[:10])
+	if err := system.MkdirAll(scratch, 0o700); err != nil {
 		return cannotWrite(name, err)
 	}
-	if err := cmp.Or(build(filepath.Join(scratch, "new"), path), os.RemoveAll(scratch)); err != nil {
+	if err := cmp.Or(build(system, Join(scratch, "new"), path), system.RemoveAll(scratch)); err != nil {
 		return cannotWrite(name, err)
 	}
 	return nil
-}
-
-func writeSynced(path string, write func(io.Writer) error) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	return cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close())
 }

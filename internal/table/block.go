@@ -16,9 +16,17 @@ import (
 type Place struct {
 	File string `json:"file"`
 	Line int64  `json:"line"`
+	// Split, unless it is 0, says that Line counts from the start of that split of the
+	// table, whose own place is not known yet. SettlePlaces clears it.
+	Split int `json:"split,omitempty"`
 }
 
-func (p Place) String() string { return fmt.Sprintf("%s, line %d", p.File, p.Line) }
+func (p Place) String() string {
+	if p.Split > 0 {
+		return fmt.Sprintf("%s, line %d of split %d", p.File, p.Line, p.Split)
+	}
+	return fmt.Sprintf("%s, line %d", p.File, p.Line)
+}
 
 // Fault is something wrong with a user's table.
 type Fault struct {
@@ -55,7 +63,7 @@ func (b *Block) run(row int) Run {
 	}
 	run := b.Runs[i]
 	further := int64(row - run.Start)
-	return Run{row, run.Number + further, Place{run.File, run.Line + further}}
+	return Run{row, run.Number + further, Place{run.File, run.Line + further, run.Split}}
 }
 
 // Number returns a row's number in the table, which is its identity.

@@ -23,6 +23,7 @@ type dialect struct {
 	skipped                     int64  // lines before start
 	titles                      int    // those of them that are not blank
 	wanted                      []int  // for each cell, the request that wants it, or -1
+	split                       int    // for Place.Split
 }
 
 func (d *dialect) notes() (notes []string) {
@@ -129,7 +130,7 @@ func sniff(file string, text []byte, whole bool, options Options) (*dialect, err
 	d.start, d.titles = records[first].start, first
 	d.skipped = int64(bytes.Count(text[:d.start], []byte{d.lineEnd}))
 	if err != nil {
-		return nil, &Fault{Place: Place{file, d.skipped + 1}, Problem: err.Error()}
+		return nil, &Fault{Place: Place{File: file, Line: d.skipped + 1}, Problem: err.Error()}
 	}
 	d.decimal = decimalMark(records[first:], d.separator, options.Decimal)
 	return d, nil

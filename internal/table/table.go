@@ -22,6 +22,8 @@ const BlockRows = 8192
 // Input is one file of a table.
 type Input struct {
 	Name string
+	// Path is where another program can read the file. A pipe has none.
+	Path string
 	Open func() (io.ReadCloser, error)
 }
 
@@ -56,6 +58,7 @@ type Table struct {
 	decimal string // of the first file
 	options Options
 	first   *textFile // open since Open, so that a stream is read only once
+	offset  int64     // the number of the first row
 }
 
 // Open reads the start of the first file that is not empty.
@@ -110,7 +113,7 @@ func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error]
 
 func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
 	return func(yield func(*rawBlock, error) bool) {
-		block := newRawBlock(0)
+		block := newRawBlock(t.offset)
 		readFile := func(input Input) (more bool, err error) {
 			file := t.first
 			if t.first = nil; file == nil {
@@ -163,7 +166,7 @@ func (t *Table) locate(requests []Request, d *dialect) ([]int, error) {
 		if extra != nil {
 			problem += "; it adds " + words.QuoteAll(extra)
 		}
-		return nil, &Fault{Place: Place{d.file, d.skipped + 1}, Problem: problem + ". Every part needs the same header, or none with --columns"}
+		return nil, &Fault{Place: Place{File: d.file, Line: d.skipped + 1}, Problem: problem + ". Every part needs the same header, or none with --columns"}
 	}
 	wanted := slices.Repeat([]int{-1}, len(d.names))
 	for r, request := range requests {

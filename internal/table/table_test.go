@@ -18,7 +18,7 @@ import (
 
 func inputs(files ...string) (all []Input) {
 	for i, text := range files {
-		all = append(all, Input{fmt.Sprint("part", i), func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }})
+		all = append(all, Input{Name: fmt.Sprint("part", i), Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }})
 	}
 	return all
 }

@@ -39,7 +39,7 @@ func (b *rawBlock) rows() int { return len(b.ends) }
 func (b *rawBlock) add(record []byte, d *dialect, line int64) {
 	row, last := b.rows(), len(b.runs)-1
 	if last < 0 || b.dialects[last] != d || b.runs[last].Line+int64(row-b.runs[last].Start) != line {
-		b.runs, b.dialects = append(b.runs, Run{row, b.first + int64(row), Place{d.file, line}}), append(b.dialects, d)
+		b.runs, b.dialects = append(b.runs, Run{row, b.first + int64(row), Place{d.file, line, d.split}}), append(b.dialects, d)
 	}
 	b.text = append(b.text, record...)
 	b.ends = append(b.ends, len(b.text))
@@ -54,6 +54,7 @@ type textFile struct {
 	at      int   // how much of buffer is cut
 	lines   int64 // how many lines are cut
 	ended   bool  // buffer holds the end of the file
+	cutOff  bool  // the file goes on in another split
 }
 
 // openText reads up to the first row.
@@ -86,7 +87,11 @@ func openText(input Input, options Options) (*textFile, error) {
 }
 
 func (f *textFile) fault(problem string) error {
-	return &Fault{Place: Place{f.name, f.lines + 1}, Problem: problem}
+	place := Place{File: f.name, Line: f.lines + 1}
+	if f.dialect != nil {
+		place.Split = f.dialect.split
+	}
+	return &Fault{Place: place, Problem: problem}
 }
 
 // readMore keeps what is not yet cut, and at least doubles it.
@@ -124,6 +129,8 @@ func (f *textFile) fill(block *rawBlock) error {
 				return err
 			}
 			continue
+		case open && f.cutOff:
+			return f.fault(errSplitQuote.Error())
 		case open:
 			return f.fault(errOpenQuote.Error())
 		case len(rest) == 0:

@@ -1,0 +1,93 @@
+package table
+
+// This file reads one split: a stretch of a file's lines, with no header to go by.
+// The layout is found once, from the start of the file, and sent to every split.
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"strconv"
+)
+
+var errSplitQuote = errors.New("a quoted cell runs past the end of its line, where Hadoop splits the file; if the cell holds a line break, " +
+	"use --splits 1, which keeps each file whole, or --engine local; otherwise close the quote")
+
+// Layout is how one file is written.
+type Layout struct {
+	File      string   `json:"file"`
+	Separator byte     `json:"separator"`
+	Decimal   byte     `json:"decimal"`
+	Names     []string `json:"names"`
+	Header    []byte   `json:"header,omitempty"`
+	// Skipped counts the lines above the header, and Start their bytes.
+	Skipped int64 `json:"skipped,omitempty"`
+	Start   int   `json:"start,omitempty"`
+	// Missing lists the table's marks of a missing cell.
+	Missing []string `json:"missing"`
+}
+
+// Inputs returns the table's files, from the first that is not empty.
+func (t *Table) Inputs() []Input { return t.inputs }
+
+// Layout reads the start of one of the table's files, and checks its columns against
+// the table's. It fails with ErrEmpty if there is no line.
+func (t *Table) Layout(input Input) (Layout, error) {
+	file, err := openText(input, t.options)
+	if err != nil {
+		return Layout{}, err
+	}
+	defer file.close()
+	d := file.dialect
+	_, err = t.locate(nil, d)
+	return Layout{d.file, d.separator, d.decimal, d.names, d.header, d.skipped, d.start, t.options.Missing}, err
+}
+
+// Stretch places a split in its file and in the table.
+type Stretch struct {
+	// First and Last say that it holds the start and the end of its file.
+	First bool `json:"first,omitempty"`
+	Last  bool `json:"last,omitempty"`
+	// Rows counts the table's rows before it, and Lines its file's lines.
+	Rows  int64 `json:"rows,omitempty"`
+	Lines int64 `json:"lines,omitempty"`
+	// Unsettled, if Lines is not known yet, is the split's position in the table, from 1.
+	Unsettled int `json:"unsettled,omitempty"`
+}
+
+// Blocks reads a split as Hadoop delivers it: UTF-8, with a line feed after each line.
+//
+// A split that ends inside quotes is a fault. So if no earlier split has a fault, this
+// one starts outside quotes, and a quoted line break is never misread.
+func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
+	buffered := bufio.NewReader(lines)
+	file := &textFile{name: l.File, source: buffered, close: func() {}, lines: s.Lines, cutOff: !s.Last, dialect: &dialect{
+		file: l.File, separator: l.Separator, lineEnd: '\n', decimal: l.Decimal, names: l.Names, header: l.Header, split: s.Unsettled,
+	}}
+	for ; s.First && file.lines < l.Skipped; file.lines++ {
+		_, _ = buffered.ReadBytes('\n') // a failure comes back with the next read
+	}
+	t := &Table{Columns: l.Names, inputs: []Input{{Name: l.File}}, options: Options{Missing: l.Missing}, first: file, offset: s.Rows}
+	return t.Blocks(requests, workers)
+}
+
+// unsettled cannot match inside a JSON string, where quotes are escaped.
+var unsettled = regexp.MustCompile(`"line":(\d+),"split":(\d+)`)
+
+// SettlePlaces makes every Place in a JSON document count from the start of its file,
+// given the lines of its file that come before each split.
+func SettlePlaces(document []byte, linesBefore []int64) []byte {
+	return unsettled.ReplaceAllFunc(document, func(place []byte) []byte {
+		fields := unsettled.FindSubmatch(place)
+		line, lineErr := strconv.ParseInt(string(fields[1]), 10, 64)
+		split, splitErr := strconv.Atoi(string(fields[2]))
+		if cmp.Or(lineErr, splitErr) != nil || split < 1 || split > len(linesBefore) {
+			return place
+		}
+		return fmt.Appendf(nil, `"line":%d`, linesBefore[split-1]+line)
+	})
+}

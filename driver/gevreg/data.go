@@ -13,6 +13,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/engine/hadoop"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
@@ -21,12 +22,12 @@ import (
 )
 
 func tableFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob; - is standard input"},
+	return append([]cli.Flag{
+		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob, local or hdfs://; - is standard input"},
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
 		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
-	}
+	}, engineFlags()...)
 }
 
 // source is a table that has not been opened yet.
@@ -34,6 +35,7 @@ type source struct {
 	paths   []string
 	options table.Options
 	inputs  func() ([]table.Input, error)
+	cluster *hadoop.Options // nil for the local engine
 }
 
 func readSource(flags *command.Flags) source {
@@ -42,6 +44,7 @@ func readSource(flags *command.Flags) source {
 	if flags.IsSet("decimal") {
 		s.options.Decimal = flags.Choice("decimal", ".", ",")
 	}
+	s.cluster = readEngine(flags)
 	s.inputs = func() ([]table.Input, error) { return store.Inputs(s.paths) }
 	return s
 }
@@ -49,7 +52,7 @@ func readSource(flags *command.Flags) source {
 // with opens the table, and shows progress on a terminal while work runs.
 func (s source) with(work func(engine round.Engine, board *progress.Board) error) error {
 	board := &progress.Board{}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if s.cluster == nil && term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
 		defer showProgress(board)()
 	}
 	inputs, err := s.inputs()
@@ -61,6 +64,9 @@ func (s source) with(work func(engine round.Engine, board *progress.Board) error
 		return err
 	}
 	defer t.Close()
+	if s.cluster != nil {
+		return onHadoop(t, *s.cluster, func(engine round.Engine) error { return work(engine, board) })
+	}
 	return work(local.New(t, board), board)
 }
 

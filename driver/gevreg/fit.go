@@ -88,6 +88,9 @@ type fitJob struct {
 
 func (j fitJob) run(flags *command.Flags) error {
 	settings := readSettings(flags)
+	if j.source.cluster != nil && settings.Method == fitfile.MCMC {
+		flags.Reject("--method mcmc reads every row at every step, so it runs only on --engine local; choose another --method")
+	}
 	if err := flags.Mistake(); err != nil {
 		return err
 	}

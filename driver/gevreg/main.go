@@ -7,9 +7,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/store/hdfs"
 )
 
 func main() {
+	store.Remote = hdfs.New()
 	os.Exit(command.Run(&cli.App{
 		Name:      "gevreg",
 		Usage:     "Bayesian regression for rare yes/no outcomes on tall tables",
@@ -20,5 +23,5 @@ func main() {
 
 Exit status: 0 done; 1 error; 2 wrong usage; 3 fit saved, but a diagnostic failed.`,
 		Commands: []*cli.Command{demoCommand(), fitCommand(), summaryCommand(), simulateCommand(), specCommand()},
-	}, os.Args))
+	}, spaceProperties(os.Args)))
 }

@@ -28,6 +28,9 @@ const (
 	statusUntrusted = 3
 )
 
+// ErrDone ends a command early, and with success.
+var ErrDone = errors.New("done")
+
 // Usage is a mistake in the command line.
 type Usage string
 
@@ -64,7 +67,7 @@ func Run(app *cli.App, args []string) int {
 		app.Action = noCommand
 	}
 	err := app.Run(args)
-	if err == nil {
+	if err == nil || errors.Is(err, ErrDone) {
 		return 0
 	}
 	if wrong, ok := errors.AsType[wrongFlag](err); ok {

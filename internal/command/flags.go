@@ -16,6 +16,11 @@ import (
 	"github.com/gevreg/gevreg/internal/words"
 )
 
+// JobFlag is how gevreg --engine hadoop tells gevmap and gevreduce what to do.
+func JobFlag() cli.Flag {
+	return &cli.StringFlag{Name: "job", Usage: "run the round in `FILE`; only gevreg --engine hadoop passes this"}
+}
+
 // Flags reads a command's flags, and keeps the first mistake.
 type Flags struct {
 	*cli.Context

@@ -20,9 +20,9 @@ type Environment struct {
 	Maps, Reduces, Partition int
 	// Cores is what the container was given. Go would otherwise use all of the node's.
 	Cores int
-	// Input is the file that the split is from, and Start its first byte.
-	Input string
-	Start int
+	// Input is the file that the split is from; Start and Length are in its bytes.
+	Input         string
+	Start, Length int
 }
 
 // ReadEnvironment reads the job's properties, which Streaming exports as variables.
@@ -38,6 +38,7 @@ func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
 	env = Environment{
 		Maps: number("mapreduce_job_maps"), Reduces: number("mapreduce_job_reduces"), Partition: number("mapreduce_task_partition"),
 		Cores: number("mapreduce_map_cpu_vcores"), Input: getenv("mapreduce_map_input_file"), Start: number("mapreduce_map_input_start"),
+		Length: number("mapreduce_map_input_length"),
 	}
 	if err == nil && (getenv("mapreduce_job_maps") == "") != (getenv("mapreduce_task_partition") == "") {
 		err = errors.New("set both mapreduce_job_maps and mapreduce_task_partition, as Hadoop does, or neither")

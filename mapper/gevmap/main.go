@@ -29,6 +29,7 @@ Example:
 		Flags: slices.Concat([]cli.Flag{
 			&cli.IntFlag{Name: "shards", Value: consensus.DefaultShards, Usage: "outside Hadoop, deal the rows into `S` shards"},
 			&cli.StringFlag{Name: "spec", Usage: "take the formula, levels, link and priors from `FILE`, written by gevreg spec"},
+			command.JobFlag(),
 		}, command.FamilyFlags(task.VagueFamily, "the intercept", "each slope, on the raw scale"), command.ChainFlags("")),
 		Action: run,
 	}, os.Args))
@@ -38,6 +39,10 @@ func run(c *cli.Context) error {
 	env, err := task.ReadEnvironment(os.Getenv)
 	if err != nil {
 		return err
+	}
+	if c.IsSet("job") {
+		runtime.GOMAXPROCS(env.Cores)
+		return task.Serve(c.String("job"), env, (*task.Job).Map)
 	}
 	flags := command.Read(c)
 	mapper := task.Mapper{Family: flags.Family(), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}

@@ -24,7 +24,7 @@ Example:
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "summary", DisableDefaultText: true, Usage: "print each parameter's mean, sd, quantiles and diagnostics as CSV, in place of the draws"},
 			&cli.Float64Flag{Name: "keep", Category: command.SamplerFlags, DefaultText: "as given to gevmap", Usage: "`SHARE` of the iterations to keep"},
-			command.CombineFlag(),
+			command.CombineFlag(), command.JobFlag(),
 		},
 		Action: run,
 	}, os.Args))
@@ -34,6 +34,9 @@ func run(c *cli.Context) error {
 	env, err := task.ReadEnvironment(os.Getenv)
 	if err != nil {
 		return err
+	}
+	if c.IsSet("job") {
+		return task.Serve(c.String("job"), env, (*task.Job).Reduce)
 	}
 	flags := command.Read(c)
 	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c)}

@@ -1,0 +1,122 @@
+package hadoop
+
+// This file writes a job's command line. It is never given to a shell, and the
+// user's columns and formula travel only in the job's file.
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/task"
+)
+
+const jobFile = "job.json"
+
+// essential lists the properties on which the answer depends, whatever the site's defaults.
+func essential(data *dataSet, reducers int) []string {
+	return append([]string{
+		fmt.Sprint("mapreduce.job.maps=", data.mapsHint()),
+		fmt.Sprint("mapreduce.input.fileinputformat.split.minsize=", data.splitSize),
+		// The local runner resets the number of maps to 1, and then goes by this.
+		fmt.Sprint("fs.local.block.size=", data.splitSize),
+		fmt.Sprint("mapreduce.job.reduces=", reducers),
+		"mapreduce.output.fileoutputformat.compress=false",
+		"stream.map.input.ignoreKey=true",
+		// Each property becomes a variable, and exec refuses a long list of inputs.
+		"stream.jobconf.truncate.limit=20000",
+	}, task.ShuffleProperties...)
+}
+
+// CheckProperty refuses a -D that is malformed, or that would change what the tasks read or write.
+func CheckProperty(property string) error {
+	name, _, ok := strings.Cut(property, "=")
+	if !ok || name == "" {
+		return fmt.Errorf("-D needs NAME=VALUE, such as mapreduce.job.priority=LOW, not %q", property)
+	}
+	reserved := append(essential(&dataSet{splitSize: 1}, 1), "mapred.map.tasks=", "mapred.reduce.tasks=", "mapred.min.split.size=", "textinputformat.record.delimiter=")
+	if slices.ContainsFunc(reserved, func(own string) bool { return strings.HasPrefix(own, name+"=") }) {
+		return fmt.Errorf("-D cannot set %s, on which the answer depends; --splits sets the number of maps", name)
+	}
+	return nil
+}
+
+// memory shares a container between Java, which only pipes and sorts, and the Go program.
+func (e *Engine) memory() (heapMB, goMB int) {
+	const javaOverheadMB = 150
+	heapMB = min(max(e.ContainerMB/5, 200), 2048)
+	return heapMB, max(e.ContainerMB-heapMB-javaOverheadMB, 100)
+}
+
+// preferred lists the properties that the user's own may replace.
+func (e *Engine) preferred(round string) []string {
+	heapMB, _ := e.memory()
+	properties := []string{
+		fmt.Sprintf("mapreduce.job.name=%s: %s", cmp.Or(e.JobName, "gevreg"), round),
+		"mapreduce.job.tags=gevreg",
+		// A mapper that has read its rows and is sampling looks stuck, and would be run twice.
+		"mapreduce.map.speculative=false",
+		"mapreduce.reduce.speculative=false",
+	}
+	if e.Queue != "" {
+		properties = append(properties, "mapreduce.job.queuename="+e.Queue)
+	}
+	if !e.install.onYARN {
+		const mostMaps = 4 // their sort buffers share the client's heap
+		return append(properties,
+			"mapreduce.framework.name=local", "fs.defaultFS=file:///", "mapreduce.task.io.sort.mb=32",
+			"hadoop.tmp.dir="+store.Join(e.work, "hadoop"), "mapreduce.jobtracker.staging.root.dir="+store.Join(e.work, "staging"),
+			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(runtime.GOMAXPROCS(0), mostMaps)),
+			"mapreduce.client.progressmonitor.pollinterval=100", "mapreduce.client.completion.pollinterval=100")
+	}
+	for _, stage := range []string{"map", "reduce"} {
+		properties = append(properties, fmt.Sprintf("mapreduce.%s.memory.mb=%d", stage, e.ContainerMB), fmt.Sprintf("mapreduce.%s.java.opts=-Xmx%dm", stage, heapMB))
+	}
+	return append(properties, fmt.Sprint("mapreduce.task.io.sort.mb=", heapMB/4))
+}
+
+// arguments are those of the program hadoop, run in the engine's local folder.
+func (e *Engine) arguments(round string, data *dataSet, output string, reducers int) []string {
+	arguments := []string{"jar", e.install.jar}
+	for _, property := range slices.Concat(e.preferred(round), e.Properties, essential(data, reducers)) { // the last of a name wins
+		arguments = append(arguments, "-D", property)
+	}
+	arguments = append(arguments, "-files", "gevmap,gevreduce,"+jobFile)
+	for _, file := range data.files {
+		arguments = append(arguments, "-input", literalGlob(qualified(file)))
+	}
+	_, goMB := e.memory()
+	return append(arguments, "-output", qualified(output), "-mapper", "gevmap --job "+jobFile, "-reducer", "gevreduce --job "+jobFile,
+		"-partitioner", task.Partitioner, "-cmdenv", fmt.Sprintf("GOMEMLIMIT=%dMiB", goMB))
+}
+
+func qualified(path string) string {
+	if store.IsRemote(path) {
+		return path
+	}
+	return "file://" + path
+}
+
+// literalGlob protects a path from -input, which expands globs and splits at any comma outside braces.
+var literalGlob = strings.NewReplacer(",", `{\,}`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellLine quotes a command for a person to read, with one option on each line.
+func shellLine(command []string) string {
+	var line strings.Builder
+	for i, word := range command {
+		if i > 2 && i%2 == 1 {
+			line.WriteString(" \\\n ")
+		}
+		if !plainWord.MatchString(word) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		line.WriteString(" " + word)
+	}
+	return line.String()[1:]
+}

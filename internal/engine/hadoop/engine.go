@@ -1,0 +1,270 @@
+// Package hadoop runs each round as one Hadoop Streaming job, through gevmap and
+// gevreduce. It drives Hadoop's own client, so it works wherever hadoop jar does.
+package hadoop
+
+// This file runs rounds, and owns the folders that they need.
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/task"
+	"github.com/gevreg/gevreg/internal/version"
+)
+
+// Options are the user's choices. Only ContainerMB, Wait and Say have no useful zero.
+type Options struct {
+	Queue, JobName string
+	ContainerMB    int
+	// Properties are NAME=VALUE.
+	Properties []string
+	// Splits is about how many maps should read the table.
+	Splits int
+	// Binaries is the folder of gevmap and gevreduce, and Jar the Streaming jar.
+	Binaries, Jar string
+	// Scratch is the folder in which the engine makes its own.
+	Scratch string
+	// Wait limits how long the first job may stay in its queue, and a master daemon stay silent.
+	Wait time.Duration
+	// DryRun, if set, gets the first job's command, and nothing is run or written.
+	DryRun io.Writer
+	// Say tells the user one line.
+	Say func(line string)
+}
+
+// The defaults of Options.
+const (
+	// DefaultContainerMB passes YARN's stock check on virtual memory, 2.1 times this,
+	// which Java and an idle Go program together fail in the stock 1024 MB.
+	DefaultContainerMB = 2048
+	DefaultWait        = 35 * time.Second
+)
+
+// ErrDryRun is returned by the first Run, once it has printed the command.
+var ErrDryRun = errors.New("this was a dry run")
+
+// ErrClosed is returned by a Run that Close has cut short.
+var ErrClosed = errors.New("interrupted")
+
+// Engine is a table on Hadoop.
+type Engine struct {
+	Options
+	table   *table.Table
+	install *installation
+	// work is the client's local folder, and scratch the folder that tasks can reach.
+	work, scratch string
+
+	ctx     context.Context // done once Close is called
+	cancel  context.CancelFunc
+	running sync.Mutex // held by Run, and guards all below
+	made    []string   // the folders to remove
+	source  *dataSet
+	passes  int
+}
+
+// New finds Hadoop and the binaries, and checks that the cluster answers. Call Close after.
+func New(t *table.Table, options Options) (*Engine, error) {
+	install, err := findInstallation(options)
+	if err != nil {
+		return nil, err
+	}
+	name := "gevreg-" + strings.ToLower(rand.Text()[:12])
+	e := &Engine{Options: options, table: t, install: install}
+	if e.work, err = filepath.Abs(filepath.Join(os.TempDir(), name)); err != nil {
+		return nil, err
+	}
+	if e.scratch, err = install.scratchFolder(options.Scratch, name+"-scratch"); err != nil {
+		return nil, err
+	}
+	e.Say(install.describe())
+	if options.DryRun == nil {
+		if err := e.checkMasters(); err != nil {
+			return nil, err
+		}
+	}
+	e.ctx, e.cancel = context.WithCancel(context.Background())
+	return e, nil
+}
+
+// Close kills any running job, and removes the engine's folders. It may be called during a Run.
+func (e *Engine) Close() {
+	e.cancel()
+	e.running.Lock()
+	defer e.running.Unlock()
+	for _, folder := range e.made {
+		if err := store.At(folder).RemoveAll(folder); err != nil {
+			e.Say(fmt.Sprintf("warning: remove %s yourself: %v", folder, err))
+		}
+	}
+	e.made = nil
+}
+
+// Table returns the table.
+func (e *Engine) Table() *table.Table { return e.table }
+
+// Passes counts the jobs run.
+func (e *Engine) Passes() int { return e.passes }
+
+// Run runs a job on the table.
+func (e *Engine) Run(job round.Job) (round.Data, error) { return e.run(job, nil) }
+
+// madeData is a data set that a round made.
+type madeData struct {
+	engine *Engine
+	data   *dataSet
+}
+
+func (d madeData) Run(job round.Job) (round.Data, error) { return d.engine.run(job, d.data) }
+
+// run reads the table if data is nil.
+func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
+	e.running.Lock()
+	defer e.running.Unlock()
+	info := job.Info()
+	plan, err := job.Plan()
+	if err == nil {
+		_, err = task.Load(info.Name, plan) // refuses a round that tasks do not know
+	}
+	if err = cmp.Or(e.closed(), err); err == nil && e.source == nil {
+		err = cmp.Or(e.makeFolders(), e.closed())
+		if err == nil {
+			e.source, err = e.stageTable()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	data = cmp.Or(data, e.source)
+	if info.Parts > 0 && !data.numbered() { // routed blocks are ordered by their rows' numbers
+		if _, _, err := e.pass(round.Info{}, nil, data); err != nil {
+			return nil, err
+		}
+	}
+	result, output, err := e.pass(info, plan, data)
+	if err != nil {
+		return nil, err
+	}
+	return madeData{e, partsOf(output, info.Parts)}, job.SetResult(result)
+}
+
+func (e *Engine) closed() error {
+	if e.ctx.Err() != nil {
+		return ErrClosed
+	}
+	return nil
+}
+
+// makeFolders keeps both private, as they hold the user's rows.
+func (e *Engine) makeFolders() error {
+	if e.DryRun != nil {
+		return nil
+	}
+	for _, folder := range []string{e.work, e.scratch} {
+		system := store.At(folder)
+		err := system.MkdirAll(store.Join(folder, ".."), 0o777)
+		if err == nil {
+			err = system.MkdirAll(folder, 0o700)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot make the scratch folder %s: %w; name a folder that you may write in with --scratch", folder, err)
+		}
+		e.made = append(e.made, folder)
+	}
+	for name, path := range e.install.binaries {
+		if err := os.Symlink(path, filepath.Join(e.work, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pass runs one Streaming job. It returns the round's result, and the folder of its output.
+func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byte, output string, err error) {
+	e.passes++
+	name := cmp.Or(info.Name, "count")
+	output = store.Join(e.scratch, fmt.Sprintf("%d-%s", e.passes, name))
+	arguments := e.arguments(name, data, output, max(info.Parts, 1))
+	if e.DryRun != nil {
+		_, err := fmt.Fprintln(e.DryRun, shellLine(append([]string{e.install.program("hadoop")}, arguments...)))
+		return nil, "", cmp.Or(err, ErrDryRun)
+	}
+	job := &task.Job{Release: version.String(), Round: info.Name, Plan: plan, Layouts: data.layouts, Splits: data.splits}
+	text, err := json.Marshal(job)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(e.work, jobFile), text, 0o600)
+	}
+	if err == nil {
+		err = e.submit(fmt.Sprintf("job %d (%s)", e.passes, name), arguments)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	outcome, err := readOutcome(job, partFile(output, 0))
+	switch {
+	case err != nil:
+		return nil, "", fmt.Errorf("cannot read the result of job %d in %s: %w", e.passes, output, err)
+	case outcome.Failure != nil:
+		return nil, "", outcome.Failure.Err()
+	}
+	return outcome.Result, output, data.learn(outcome.Tallies)
+}
+
+func readOutcome(job *task.Job, path string) (*task.Outcome, error) {
+	part, err := store.At(path).Open(path)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := job.ReadOutcome(part)
+	return outcome, cmp.Or(err, part.Close())
+}
+
+// dataSet is a job's input: the table, or what a round made.
+type dataSet struct {
+	files     []string // as Hadoop addresses them
+	splitSize int64
+	layouts   []table.Layout // nil for what a round made
+	splits    []task.Split
+	tallies   []task.Tally // of the first whole pass
+}
+
+func (d *dataSet) numbered() bool { return d.layouts == nil || d.tallies != nil || len(d.splits) == 1 }
+
+// learn numbers the rows after the first pass, and checks each later pass against it.
+func (d *dataSet) learn(tallies []task.Tally) error {
+	switch {
+	case d.layouts == nil || slices.ContainsFunc(tallies, func(t task.Tally) bool { return t.Rows < 0 }):
+	case d.tallies == nil:
+		d.tallies, d.splits = tallies, task.Settle(d.splits, tallies)
+	case !slices.Equal(d.tallies, tallies):
+		return errors.New("the table changed between two jobs; fit it again when nothing is writing to it")
+	}
+	return nil
+}
+
+func partFile(folder string, part int) string {
+	return store.Join(folder, fmt.Sprintf("part-%05d", part))
+}
+
+// partsOf makes one split of each reducer's output, however long.
+func partsOf(folder string, parts int) *dataSet {
+	data := &dataSet{files: []string{folder}, splitSize: 1 << 60}
+	for part := range parts {
+		_, path := store.Cut(partFile(folder, part))
+		data.splits = append(data.splits, task.Split{Path: path})
+	}
+	return data
+}

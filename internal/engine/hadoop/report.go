@@ -1,0 +1,146 @@
+package hadoop
+
+// This file reads the log of Hadoop's client, and tells the user what matters in it.
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// These are the same on Hadoop 2 and 3, whose dates and loggers' names differ.
+var (
+	idLine       = regexp.MustCompile(`(?:Submitting tokens for job|Running job): (job_\w+)$`)
+	progressLine = regexp.MustCompile(`: +map (\d+)% reduce (\d+)%$`)
+	endLine      = regexp.MustCompile(`Job job_\w+ (?:completed successfully|failed with state (\w+) due to: ?(.*))`)
+	splitsLine   = regexp.MustCompile(`number of splits:(\d+)$`)
+	shuffleLine  = regexp.MustCompile(`^Map output materialized bytes=(\d+)$`)
+	errorLine    = regexp.MustCompile(`(?:ERROR \S*StreamJob: |^Exception in thread "main" |^Caused by: |^java\.lang\.Exception: )(.*)`)
+	javaClass    = regexp.MustCompile(`(?:Error: |Error Launching job : )?(?:(?:[a-z]+\.)+\w+(?:Exception|Error): )*`)
+)
+
+// progressEvery keeps a long job's log short.
+const progressEvery = 5 * time.Second
+
+// report follows one job. It is safe for concurrent use.
+type report struct {
+	title string
+	say   func(line string)
+	began time.Time
+
+	mutex            sync.Mutex
+	id               string
+	submitted, shown time.Time
+	started          time.Time // of the application master
+	advanced, ended  bool
+	maps, shuffled   int64
+
+	attemptFailed bool // the next line says why
+	// These explain a failure, the most telling first.
+	attempt, verdict, complaint, last string
+}
+
+func (r *report) read(line string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	line = strings.TrimSpace(line)
+	var found []string
+	matches := func(pattern *regexp.Regexp) bool {
+		found = pattern.FindStringSubmatch(line)
+		return found != nil
+	}
+	switch {
+	case line == "" || strings.HasPrefix(line, "at "):
+		return
+	case matches(idLine):
+		if r.id = found[1]; strings.Contains(line, "Running job") {
+			r.submitted, r.shown = time.Now(), time.Now()
+			r.say(fmt.Sprintf("%s: %s, with %s", r.title, r.id, words.Count(r.maps, "map")))
+		}
+	case matches(progressLine):
+		r.started, r.advanced = cmp.Or(r.started, time.Now()), r.advanced || found[1] != "0"
+		if r.advanced && time.Since(r.shown) >= progressEvery {
+			r.shown = time.Now()
+			r.say(fmt.Sprintf("%s: map %s%%, reduce %s%%", r.title, found[1], found[2]))
+		}
+	case matches(endLine):
+		if r.ended, r.verdict = true, found[2]; found[1] == "KILLED" {
+			r.verdict = "it was killed: " + found[2]
+		}
+	case r.ended && strings.HasPrefix(line, "Failing this attempt."): // the verdict goes on
+		r.verdict += "; " + strings.TrimPrefix(line, "Failing this attempt.")
+	case matches(splitsLine):
+		r.maps, _ = strconv.ParseInt(found[1], 10, 64)
+	case matches(shuffleLine):
+		r.shuffled, _ = strconv.ParseInt(found[1], 10, 64)
+	case r.attemptFailed:
+		r.attempt = line
+		r.say(fmt.Sprintf("%s: a task failed: %s", r.title, tidy(line)))
+	case matches(errorLine):
+		r.complaint = cmp.Or(r.complaint, found[1])
+	}
+	r.attemptFailed, r.last = strings.HasSuffix(line, "Status : FAILED"), line
+}
+
+// tidy drops the names of Java's classes from a message, and cuts it short.
+func tidy(message string) string {
+	const most = 400
+	message = javaClass.ReplaceAllString(message, "")
+	return strings.TrimRight(strings.ToValidUTF8(message[:min(len(message), most)], ""), ". ")
+}
+
+// waiting says how long the job has been in its queue or, if it has left that, without a task's progress.
+func (r *report) waiting() (waited time.Duration, queued bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.submitted.IsZero() || r.advanced || r.ended {
+		return 0, false
+	}
+	return time.Since(r.submitted), r.started.IsZero()
+}
+
+// The methods below are called once the log has ended.
+
+func (r *report) unfinishedJob() string {
+	// A job that was refused has an id too, but also a complaint.
+	if r.ended || r.submitted.IsZero() && r.complaint != "" {
+		return ""
+	}
+	return r.id
+}
+
+func (r *report) finish() {
+	r.say(fmt.Sprintf("%s: done in %.0f s, with %s shuffled", r.title, time.Since(r.began).Seconds(), words.Count(r.shuffled, "byte")))
+}
+
+func (r *report) failure(exit error, in *installation) error {
+	verdict := r.verdict
+	if verdict == "NA" { // the local runner's only one
+		verdict = ""
+	}
+	reason := tidy(cmp.Or(r.attempt, verdict, r.complaint, r.last, exit.Error()))
+	mentions := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(reason) }
+	var advice string
+	switch {
+	case mentions(`beyond .* memory limit|Java heap space|code 137`):
+		advice = "; raise --container-mb"
+	case mentions(`(?i)max(imum)? (container capability|allowed allocation|configured)`):
+		advice = "; lower --container-mb"
+	case mentions(`(?i)queue`):
+		advice = "; choose another --queue"
+	case mentions(`(?i)end of (input )?stream|crc|checksum`):
+		advice = "; a file of the table may be cut off or damaged, and --engine local will name it"
+	case in.onYARN && mentions(`code (2|126|127)\b|Broken pipe|Stream closed|Error in configuring object|error=8`):
+		advice = fmt.Sprintf("; gevmap and gevreduce were built for %s, so if the workers are not that, build them with the workers' GOARCH and pass --binaries", in.platform)
+	}
+	if in.onYARN && r.attempt != "" {
+		advice += ". For the tasks' own messages, run: yarn logs -applicationId " + strings.Replace(r.id, "job", "application", 1)
+	}
+	return fmt.Errorf("%s failed: %s%s", r.title, reason, advice)
+}

@@ -1,0 +1,64 @@
+//go:build cluster
+
+package test
+
+// This file checks each way of fitting on a healthy cluster.
+
+import (
+	"slices"
+	"testing"
+)
+
+// vague are the paper's priors, which the bare mapper uses too.
+var vague = []string{"--intercept-sd", "100", "--prior-sd", "100", "--shape-sd", "100"}
+
+// reference is the posterior from MCMC on all rows, on one machine.
+func (s session) reference(data string) string {
+	s.Helper()
+	s.run(fit(data, "reference", append([]string{"--method", "mcmc"}, vague...)...)...)
+	return s.read("reference/summary.csv")
+}
+
+func TestMethods(t *testing.T) {
+	s := newSession(t)
+	data := s.paper(100_000)
+	reference := s.reference(data)
+	spread := func(s session, job string) {
+		s.Helper()
+		used := s.workersUsed(job)
+		if s.Logf("%s ran tasks on %d workers", job, used); used < 2 {
+			s.Error("want more than one worker")
+		}
+	}
+	t.Run("hand-typed", func(t *testing.T) {
+		s := s.in(t)
+		job, summary := s.handTyped(data, 12)
+		s.agrees(summary, reference, approximate)
+		spread(s, jobs(job)[0])
+	})
+	for _, method := range []struct {
+		name     string
+		flags    []string
+		mostJobs int
+		limit    tolerance
+	}{
+		{"consensus", []string{"--method", "consensus"}, 3, approximate},
+		{"default", nil, 4, monteCarlo},
+	} {
+		t.Run(method.name, func(t *testing.T) {
+			s := s.in(t)
+			out := s.home + "/" + method.name
+			r := s.run(onHadoop(fit(data, out, slices.Concat(vague, method.flags)...), "--splits", "4")...)
+			t.Logf("took %.0f s:\n%s", r.took.Seconds(), r.stderr)
+			s.says(r, "100,000 used, 0 dropped")
+			s.says(s.run("gevreg", "summary", "--fit", out), "100,000 used, 0 dropped")
+			s.agrees(s.run("hdfs", "dfs", "-cat", out+"/summary.csv").stdout, reference, method.limit)
+			ids := jobs(r)
+			if len(ids) < 2 || len(ids) > method.mostJobs {
+				t.Fatalf("ran %d jobs; want 2 to %d", len(ids), method.mostJobs)
+			}
+			spread(s, ids[len(ids)-1])
+		})
+	}
+	s.leftNothing()
+}

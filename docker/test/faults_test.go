@@ -163,10 +163,11 @@ func TestMastersThatDoNotAnswer(t *testing.T) {
 func TestKilledWorkerChangesNothing(t *testing.T) {
 	s := newSession(t)
 	data := s.paper(100_000)
-	command := func(out string) []string { return onHadoop(fit(data, out, "--method", "consensus"), "--splits", "4") }
+	command := func(out string) []string {
+		return onHadoop(fit(data, out, "--method", "consensus", "--shards", "4", "--iterations", "10000"), "--splits", "2")
+	}
 	calm := s.run(command("calm")...)
 	victim := ""
-	t.Cleanup(func() { s.must(s.script("up")) })
 	r := s.succeeded(s.watch(s.edge(command(s.home+"/disturbed")...), func(line string) {
 		if !strings.Contains(line, "job 3 (consensus): map") || victim != "" {
 			return
@@ -192,7 +193,6 @@ func TestKilledWorkerChangesNothing(t *testing.T) {
 func TestWritesOutliveADataNode(t *testing.T) {
 	s := newSession(t)
 	s.write("rows.csv", "y,x\n"+rows(0, 1000, "\n"))
-	t.Cleanup(func() { s.must(s.script("up")) })
 	s.docker("kill", container("worker1")) // the NameNode goes on offering it for ten seconds
 	r := s.run(fit("rows.csv", s.home+"/fit", "--link", "logit")...)
 	t.Logf("saved in %.0f s", r.took.Seconds())

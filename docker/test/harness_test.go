@@ -33,6 +33,9 @@ type session struct {
 func newSession(t *testing.T) session {
 	t.Helper()
 	s := session{t, t.TempDir(), "hdfs:///test/" + rand.Text()[:8]}
+	if s.watch(s.script("status"), func(string) {}).status != 0 { // an earlier test may have broken it
+		s.must(s.script("up"))
+	}
 	s.run("hdfs", "dfs", "-mkdir", "-p", s.home)
 	t.Cleanup(func() { s.try("hdfs", "dfs", "-rm", "-r", "-skipTrash", s.home) })
 	return s

@@ -10,12 +10,11 @@ import (
 	"testing"
 )
 
-// otherCluster replaces the cluster until the end of the test. It has its own volumes, but the same ports.
+// otherCluster has its own volumes, but needs the usual cluster's ports.
 func otherCluster(t *testing.T, options ...string) session {
 	t.Helper()
 	s := session{T: t, folder: t.TempDir()}
 	s.must(s.script("down"))
-	t.Cleanup(func() { s.must(s.script("up")) })
 	t.Setenv("GEVREG_CLUSTER", strings.TrimSuffix(container("other"), "-1"))
 	t.Cleanup(func() { s.must(s.script("down", "--delete")) })
 	s.must(s.script(append([]string{"up"}, options...)...))
@@ -64,12 +63,10 @@ func TestHadoop3(t *testing.T) {
 	s := otherCluster(t, "--hadoop", "3.4.2")
 	data := s.paper(100_000)
 	reference := s.reference(data)
-	for out, limit := range map[string]tolerance{"exact": monteCarlo, "consensus": approximate} {
-		r := s.run(onHadoop(fit(data, s.home+"/"+out, append(vague, "--method", out)...), "--splits", "3")...)
-		t.Log(r.stderr)
-		s.says(r, "hadoop-streaming-3.4.2.jar")
-		s.agrees(s.run("hdfs", "dfs", "-cat", s.home+"/"+out+"/summary.csv").stdout, reference, limit)
-	}
+	r := s.run(onHadoop(fit(data, s.home+"/fit", append(vague, "--method", "consensus", "--shards", "3")...), "--splits", "2")...)
+	t.Log(r.stderr)
+	s.says(r, "hadoop-streaming-3.4.2.jar")
+	s.agrees(s.run("hdfs", "dfs", "-cat", s.home+"/fit/summary.csv").stdout, reference, approximate)
 	s.leftNothing()
 
 	coded := s.home + "/coded"

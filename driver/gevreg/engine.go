@@ -92,6 +92,10 @@ func onHadoop(t *table.Table, options hadoop.Options, work func(round.Engine) er
 	}
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A reader of the messages that has gone, such as head, must not end gevreg with its job still running.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
 	done := make(chan error, 1)
 	go func() { done <- work(engine) }()
 	select {

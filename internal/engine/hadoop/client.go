@@ -98,7 +98,7 @@ func (e *Engine) kill(id string, cause error) {
 // guard gives up where Hadoop's client would wait for a quarter of an hour, or for ever.
 // Once one job has run, the queue is known to work, and later ones wait their turn.
 func (e *Engine) guard(ctx context.Context, abort context.CancelCauseFunc, r *report, first bool) {
-	answered, warned := time.Now(), false
+	answered, warned := time.Now(), stage("")
 	for ticks := time.Tick(2 * time.Second); ; {
 		select {
 		case <-ctx.Done():
@@ -110,13 +110,13 @@ func (e *Engine) guard(ctx context.Context, abort context.CancelCauseFunc, r *re
 		} else if time.Since(answered) > e.Wait {
 			abort(err)
 		}
-		switch waited, queued := r.waiting(); {
+		switch waited, stage := r.waiting(); {
 		case waited < e.Wait || time.Since(answered) > time.Second:
-		case queued && first:
+		case stage == queued && first:
 			abort(fmt.Errorf("%s was not scheduled within %v, as its queue has no room or the cluster has no live workers; see yarn node -list, choose another --queue, or allow longer with --wait", r.title, e.Wait))
-		case !warned:
-			warned = true
-			e.Say(fmt.Sprintf("%s: no task has reported after %v; if the queue has no room for a container of %d MB, this will wait until it has", r.title, e.Wait, e.ContainerMB))
+		case stage != warned:
+			warned = stage
+			e.Say(fmt.Sprintf("%s: %s after %v; still waiting, and Ctrl-C stops it", r.title, stage, e.Wait))
 		}
 	}
 }

@@ -95,14 +95,28 @@ func tidy(message string) string {
 	return strings.TrimRight(strings.ToValidUTF8(message[:min(len(message), most)], ""), ". ")
 }
 
-// waiting says how long the job has been in its queue or, if it has left that, without a task's progress.
-func (r *report) waiting() (waited time.Duration, queued bool) {
+// stage is a point at which a job can be stuck.
+type stage string
+
+const (
+	unsubmitted stage = "the cluster has not accepted it"
+	queued      stage = "it has not been scheduled"
+	idle        stage = "no map has advanced, so the queue may have no room for one,"
+)
+
+// waiting says how long the job has been at its stage. Once a map has advanced, that is 0.
+func (r *report) waiting() (time.Duration, stage) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.submitted.IsZero() || r.advanced || r.ended {
-		return 0, false
+	switch {
+	case r.advanced || r.ended:
+		return 0, ""
+	case r.submitted.IsZero():
+		return time.Since(r.began), unsubmitted
+	case r.started.IsZero():
+		return time.Since(r.submitted), queued
 	}
-	return time.Since(r.submitted), r.started.IsZero()
+	return time.Since(r.started), idle
 }
 
 // The methods below are called once the log has ended.

@@ -41,14 +41,12 @@ def run_gevreg(
         for flag in ["--prior-sd", "--intercept-sd"] + ["--shape-sd"] * (link == "gev"):
             command += [flag, str(PRIOR_SD)]
         began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | env)
-        _, status, usage = os.wait4(process.pid, 0)
+        # GNU time measures the memory, as a child of this process would inherit its peak.
+        done = subprocess.run(["time", "-f", "%M", *command], env=os.environ | env, check=True, capture_output=True)
         seconds = time.perf_counter() - began
-        if status != 0:
-            raise SystemExit(f"gevreg failed: {' '.join(command)}")
         rows = list(csv.DictReader(Path(folder, "fit", "summary.csv").read_text().splitlines()))
     means, sds = (np.array([float(row[key]) for row in rows]) for key in ("mean", "sd"))
-    return seconds, usage.ru_maxrss / 1024, means, sds
+    return seconds, int(done.stderr.split()[-1]) / 1024, means, sds
 
 
 def log_likelihood(link: str, theta: jax.Array, x: jax.Array, y: jax.Array) -> jax.Array:

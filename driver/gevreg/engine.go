@@ -16,6 +16,7 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -105,7 +106,7 @@ func onHadoop(t *table.Table, options hadoop.Options, work func(round.Engine) er
 	engine.Close()
 	switch {
 	case signalled.Err() != nil:
-		return errors.New("interrupted; nothing was saved")
+		return store.ErrInterrupted
 	case errors.Is(err, hadoop.ErrDryRun):
 		return command.ErrDone
 	}

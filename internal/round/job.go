@@ -17,6 +17,8 @@ import (
 // Job is one run of a round.
 type Job interface {
 	Info() Info
+	// Output is set only in the process that called Write.
+	Output() Output
 
 	// Map and Reduce run the round in this process, with the records in memory.
 	Map(split *Split) error
@@ -41,12 +43,15 @@ func Load[P Round[V, R], V, R any](plan []byte) (Job, error) {
 
 type job[V, R any] struct {
 	round   Round[V, R]
+	output  Output
 	mutex   sync.Mutex
 	records []record.Record[V]
 	result  R
 }
 
 func (j *job[V, R]) Info() Info { return j.round.Info() }
+
+func (j *job[V, R]) Output() Output { return j.output }
 
 func (j *job[V, R]) Map(split *Split) error {
 	return j.round.Map(split, func(key int, value V) {

@@ -5,6 +5,7 @@ package round
 // This file holds what a method sees.
 
 import (
+	"io"
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/parallel"
@@ -29,6 +30,13 @@ type Info struct {
 	Columns []table.Request
 	// Parts is the number of splits in the data set that the round makes, if it makes one.
 	Parts int
+	// Header is the first line, with its line feed, of the text that the round writes, if it writes any.
+	Header string
+	// Numbered says that the round goes by rows' numbers in the table. Hadoop learns those in
+	// its first job, so it runs one that only counts if this round would be the first.
+	Numbered bool
+	// Once says that no later round reads the same columns, so the engine need not keep them.
+	Once bool
 }
 
 // Split is one mapper's share of the data.
@@ -41,7 +49,10 @@ type Split struct {
 	Workers int
 	// Route adds a block to one part of the new data set. A part's blocks are later
 	// read in order of their first rows' numbers.
-	Route    func(part int, block *table.Block)
+	Route func(part int, block *table.Block)
+	// Text takes whole lines from a round that has a Header, one call at a time. The
+	// splits' texts are put together in the table's order.
+	Text     io.Writer
 	Progress *progress.Board
 }
 
@@ -98,4 +109,20 @@ func Make[V, R any](data Data, r Round[V, R]) (R, Data, error) {
 	j := &job[V, R]{round: r}
 	made, err := data.Run(j)
 	return j.result, made, err
+}
+
+// Output is where a round's text goes. Only one of the two is set.
+type Output struct {
+	// Stream gets the header, and then every line.
+	Stream io.Writer
+	// Parts, which only the Hadoop engine takes, gets a file for each split, in order and
+	// each with the header. It must move or copy them, as they are temporary.
+	Parts func(files []string) error
+}
+
+// Write runs a round that has a Header. Its memory does not grow with the table.
+func Write[V, R any](engine Engine, r Round[V, R], out Output) (R, error) {
+	j := &job[V, R]{round: r, output: out}
+	_, err := engine.Run(j)
+	return j.result, err
 }

@@ -24,7 +24,16 @@ const StandardInput = "-"
 
 // Inputs lists, in name order, the files that the paths name. A path is a file, a
 // folder of part files, a glob or StandardInput.
-func Inputs(paths []string) ([]table.Input, error) {
+func Inputs(paths []string) ([]table.Input, error) { return inputs(paths, remembered) }
+
+// InputsOnce is Inputs for a table that is read in one pass, so it keeps no copy of a pipe.
+func InputsOnce(paths []string) ([]table.Input, error) {
+	return inputs(paths, func(open opener) opener { return open })
+}
+
+type opener = func() (io.ReadCloser, error)
+
+func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
 	var files []string
 	for _, path := range paths {
 		found, err := expand(path)
@@ -43,7 +52,7 @@ func Inputs(paths []string) ([]table.Input, error) {
 		if seen[absolute] {
 			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
 		}
-		seen[absolute], inputs[i] = true, input(file)
+		seen[absolute], inputs[i] = true, input(file, pipe)
 	}
 	return inputs, nil
 }
@@ -161,27 +170,35 @@ func reason(err error) error {
 	return err
 }
 
-func input(path string) table.Input {
+func input(path string, pipe func(opener) opener) table.Input {
 	if path == StandardInput {
-		return remembered("standard input", func() ([]byte, error) { return io.ReadAll(os.Stdin) })
+		return table.Input{Name: "standard input", Open: pipe(func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })}
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		return remembered(path, func() ([]byte, error) { return os.ReadFile(path) })
-	}
-	return table.Input{Name: path, Path: path, Open: func() (io.ReadCloser, error) {
+	open := func() (io.ReadCloser, error) {
 		file, err := At(path).Open(path)
 		if err != nil {
 			return nil, cannotRead(path, err)
 		}
 		return file, nil
-	}}
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return table.Input{Name: path, Open: pipe(open)}
+	}
+	return table.Input{Name: path, Path: path, Open: open}
 }
 
 // remembered keeps a pipe's bytes, since a table may be read more than once.
-func remembered(name string, read func() ([]byte, error)) table.Input {
-	once := sync.OnceValues(read)
-	return table.Input{Name: name, Open: func() (io.ReadCloser, error) {
+func remembered(open opener) opener {
+	once := sync.OnceValues(func() ([]byte, error) {
+		pipe, err := open()
+		if err != nil {
+			return nil, err
+		}
+		content, err := io.ReadAll(pipe)
+		return content, errors.Join(err, pipe.Close())
+	})
+	return func() (io.ReadCloser, error) {
 		content, err := once()
 		return io.NopCloser(bytes.NewReader(content)), err
-	}}
+	}
 }

@@ -1,6 +1,6 @@
 package store
 
-// This file writes a folder or a file beside its destination, then renames it into place.
+// This file writes a folder beside its destination, then renames it into place.
 
 import (
 	"cmp"
@@ -19,12 +19,34 @@ import (
 type File struct {
 	Name  string
 	Write func(io.Writer) error
+	// From, in place of Write, is a temporary file that holds the content. It is moved if it can be.
+	From string
+}
+
+func (f File) putAt(path string) error {
+	if f.From == "" {
+		return At(path).Create(path, f.Write)
+	}
+	from, _ := Cut(f.From)
+	if to, _ := Cut(path); from == to && At(path).Rename(f.From, path) == nil {
+		return nil
+	}
+	return At(path).Create(path, func(w io.Writer) error {
+		source, err := At(f.From).Open(f.From)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(w, source)
+		return cmp.Or(err, source.Close())
+	})
 }
 
 // Folder is where a result of several files will go.
 type Folder struct {
 	Path      string
 	Overwrite bool
+	// Holds names the result in messages. Empty means "a fit".
+	Holds string
 	// Replaceable says why an existing folder with these entries is not a result that may be replaced.
 	Replaceable func(names []string) error
 }
@@ -79,7 +101,7 @@ func (f Folder) Check() error {
 			return fmt.Errorf("%s exists and will not be replaced, as %w; choose another --out", f.Path, err)
 		}
 		if !f.Overwrite {
-			return fmt.Errorf("%s already holds a fit; add --overwrite to replace it, or choose another --out", f.Path)
+			return fmt.Errorf("%s already holds %s; add --overwrite to replace it, or choose another --out", f.Path, cmp.Or(f.Holds, "a fit"))
 		}
 	}
 	return probe(f.Path, path)
@@ -112,7 +134,7 @@ func (f Folder) Write(files []File) error {
 			return err
 		}
 		for _, file := range files {
-			if err := system.Create(Join(staging, file.Name), file.Write); err != nil {
+			if err := file.putAt(Join(staging, file.Name)); err != nil {
 				return err
 			}
 		}
@@ -139,52 +161,6 @@ func replaceInTwoSteps(staging, path string) error {
 	return system.RemoveAll(previous)
 }
 
-// CheckFile reports, before the work starts, anything that would stop WriteFile.
-func CheckFile(path string, overwrite bool) error {
-	if info, err := At(path).Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not an ordinary file; choose another --out, or leave it out to write to standard output", path)
-	} else if err == nil && !overwrite {
-		return fmt.Errorf("%s exists; add --overwrite to replace it, or choose another --out", path)
-	}
-	absolute, err := target(path)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	return probe(path, absolute)
-}
-
-// WriteFile makes one file appear whole. It calls write once.
-func WriteFile(path string, write func(io.Writer) error) error {
-	if IsRemote(path) {
-		spool, err := os.CreateTemp("", "gevreg-")
-		if err != nil {
-			return cannotWrite(path, err)
-		}
-		defer func() { _ = os.Remove(spool.Name()) }() // the result does not depend on it
-		if err := cmp.Or(spool.Close(), disk{}.Create(spool.Name(), write)); err != nil {
-			return cannotWrite(path, err)
-		}
-		write = copyOf(spool.Name())
-	}
-	return staged(path, func(system FileSystem, staging, path string) error {
-		if err := system.Create(staging, write); err != nil {
-			return err
-		}
-		return system.Rename(staging, path)
-	})
-}
-
-func copyOf(path string) func(io.Writer) error {
-	return func(w io.Writer) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(w, file)
-		return cmp.Or(err, file.Close())
-	}
-}
-
 // staged gives build a fresh name on the destination's file system, and removes
 // whatever is left there, also when the user interrupts.
 func staged(name string, build func(system FileSystem, staging, path string) error) error {
@@ -203,7 +179,10 @@ func staged(name string, build func(system FileSystem, staging, path string) err
 	if err := system.MkdirAll(scratch, 0o700); err != nil {
 		return cannotWrite(name, err)
 	}
-	if err := cmp.Or(build(system, Join(scratch, "new"), path), system.RemoveAll(scratch)); err != nil {
+	err = cmp.Or(build(system, Join(scratch, "new"), path), system.RemoveAll(scratch))
+	if content, ok := errors.AsType[contentError](err); ok {
+		return content.error
+	} else if err != nil {
 		return cannotWrite(name, err)
 	}
 	return nil

@@ -87,8 +87,11 @@ func (j *Job) mapSplit(index, workers int, board *progress.Board, in io.Reader, 
 		}
 		return rows, err
 	}
+	text := bufio.NewWriterSize(&textSender{sender: s, split: index}, 1<<16)
+	_, _ = text.WriteString(job.Info().Header) // the sender keeps any failure
+	split.Text = text
 	err = job.MapTo(&recordSender{sender: s, split: index}, split)
-	return rows, err
+	return rows, cmp.Or(err, text.Flush())
 }
 
 // madeBlocks reads a part of the data set that an earlier job made.

@@ -12,7 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/progress"
 )
 
-// Reduce writes one part of the data set that the round makes, if it makes one.
+// Reduce writes one part of the data set or the text that the round makes, if it makes one.
 // The first reducer writes the Outcome before that.
 func (j *Job) Reduce(env Environment, board *progress.Board, in io.Reader, out io.Writer) error {
 	board.Set("Reducing")
@@ -34,8 +34,15 @@ func (j *Job) Reduce(env Environment, board *progress.Board, in io.Reader, out i
 		_, _ = fmt.Fprintf(w, "%s%s\n", outcomeMark, text) // Flush reports a failure
 	}
 	for ; lines.kind != noLine; lines.next() {
-		if lines.kind == blockLine {
+		switch lines.kind {
+		case blockLine:
 			_, _ = fmt.Fprintf(w, "%s%s", blockMark, lines.payload)
+		case textLine:
+			var text []byte
+			if err := json.Unmarshal(lines.payload, &text); err != nil {
+				return err
+			}
+			_, _ = w.Write(text)
 		}
 	}
 	return cmp.Or(lines.failure, w.Flush())

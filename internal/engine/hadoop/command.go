@@ -27,6 +27,7 @@ func essential(data *dataSet, reducers int) []string {
 		fmt.Sprint("mapreduce.job.reduces=", reducers),
 		"mapreduce.output.fileoutputformat.compress=false",
 		"stream.map.input.ignoreKey=true",
+		"stream.reduce.output=keyonlytext", // or a line with no tab gains one
 		// Each property becomes a variable, and exec refuses a long list of inputs.
 		"stream.jobconf.truncate.limit=20000",
 	}, task.ShuffleProperties...)

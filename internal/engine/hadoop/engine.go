@@ -149,12 +149,15 @@ func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
 		return nil, err
 	}
 	data = cmp.Or(data, e.source)
-	if info.Parts > 0 && !data.numbered() { // routed blocks are ordered by their rows' numbers
+	if (info.Numbered || info.Parts > 0) && !data.numbered() { // routed blocks are ordered by their rows' numbers
 		if _, _, err := e.pass(round.Info{}, nil, data); err != nil {
 			return nil, err
 		}
 	}
 	result, output, err := e.pass(info, plan, data)
+	if err == nil && info.Header != "" {
+		err = e.deliver(textParts(output, data), info.Header, job.Output())
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +200,7 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	e.passes++
 	name := cmp.Or(info.Name, "count")
 	output = store.Join(e.scratch, fmt.Sprintf("%d-%s", e.passes, name))
-	arguments := e.arguments(name, data, output, max(info.Parts, 1))
+	arguments := e.arguments(name, data, output, reducers(info, data))
 	if e.DryRun != nil {
 		_, err := fmt.Fprintln(e.DryRun, shellLine(append([]string{e.install.program("hadoop")}, arguments...)))
 		return nil, "", cmp.Or(err, ErrDryRun)

@@ -126,13 +126,10 @@ func (e *Engine) copyFile(f *file, address string) error {
 	f.address, f.packing = address, table.Plain
 	write := func(w io.Writer) error {
 		f.size = 0
-		return f.input.CopyText(writerFunc(func(p []byte) (int, error) {
-			if err := e.closed(); err != nil {
-				return 0, err
-			}
+		return f.input.CopyText(e.whileOpen(writerFunc(func(p []byte) (int, error) {
 			f.size += int64(len(p))
 			return w.Write(p)
-		}))
+		})))
 	}
 	if e.DryRun != nil {
 		return write(io.Discard)

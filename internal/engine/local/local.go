@@ -2,6 +2,7 @@
 package local
 
 import (
+	"io"
 	"iter"
 	"os"
 	"runtime"
@@ -36,10 +37,19 @@ func (e *Engine) Passes() int { return e.passes }
 
 // Run runs a job on the table.
 func (e *Engine) Run(job round.Job) (round.Data, error) {
-	if columns := job.Info().Columns; !e.holds(columns) {
-		return e.run(job, e.parse(columns))
+	info := job.Info()
+	if info.Header != "" {
+		if _, err := io.WriteString(job.Output().Stream, info.Header); err != nil {
+			return nil, err
+		}
 	}
-	return e.run(job, parallel.Each(e.blocks))
+	switch {
+	case e.holds(info.Columns):
+		return e.run(job, parallel.Each(e.blocks))
+	case info.Once || info.Header != "":
+		return e.run(job, e.stream(info.Columns))
+	}
+	return e.run(job, e.parse(info.Columns))
 }
 
 // holds reports whether the blocks in memory answer the requests.
@@ -56,11 +66,25 @@ func (e *Engine) holds(requests []table.Request) bool {
 	return true
 }
 
+// stream reads the table, and keeps none of it.
+func (e *Engine) stream(requests []table.Request) iter.Seq2[*table.Block, error] {
+	return func(yield func(*table.Block, error) bool) {
+		rows := 0
+		for block, err := range e.table.Blocks(requests, runtime.GOMAXPROCS(0)) {
+			if !yield(block, err) || err != nil {
+				return
+			}
+			rows += block.Rows
+			e.progress.Set("Reading: " + words.Count(rows, "row"))
+		}
+	}
+}
+
 func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] {
 	return func(yield func(*table.Block, error) bool) {
 		e.parsed, e.blocks = nil, nil
 		rows := 0
-		for block, err := range e.table.Blocks(requests, runtime.GOMAXPROCS(0)) {
+		for block, err := range e.stream(requests) {
 			if !yield(block, err) || err != nil {
 				return
 			}
@@ -68,7 +92,6 @@ func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] 
 			if n := len(e.blocks); n&(n-1) == 0 || n%32 == 0 { // the call stops the world
 				allowGarbage(8 * rows * len(requests))
 			}
-			e.progress.Set("Reading: " + words.Count(rows, "row"))
 		}
 		e.parsed = slices.Clone(requests)
 	}
@@ -93,7 +116,7 @@ func (e *Engine) run(job round.Job, blocks ...iter.Seq2[*table.Block, error]) (r
 	}
 	err := parallel.For(len(splits), cores, func(i int) error {
 		defer finished(1)
-		splits[i].Route, splits[i].Progress = made.Add, board
+		splits[i].Route, splits[i].Text, splits[i].Progress = made.Add, job.Output().Stream, board
 		return job.Map(splits[i])
 	})
 	if err != nil {

@@ -79,7 +79,7 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 	var mutex sync.Mutex
 	var failure error
 	made, splits := round.NewParts(job.Info().Parts), round.Splits(inputs, 2)
-	outputs := make([]bytes.Buffer, len(splits))
+	outputs, texts := make([]bytes.Buffer, len(splits)), make([]bytes.Buffer, len(splits))
 	err = parallel.For(len(splits), 2, func(i int) error {
 		remote, err := e.Load(job.Info().Name, plan)
 		if err != nil {
@@ -93,10 +93,18 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 			failure = errors.Join(failure, err, json.Unmarshal(text, &received))
 			made.Add(part, &received)
 		}
+		splits[i].Text = &texts[i]
 		return remote.MapTo(&outputs[i], splits[i])
 	})
 	if err := errors.Join(err, failure); err != nil {
 		return nil, err
+	}
+	if header := job.Info().Header; header != "" {
+		for _, text := range slices.Insert(texts, 0, *bytes.NewBufferString(header)) {
+			if _, err := text.WriteTo(job.Output().Stream); err != nil {
+				return nil, err
+			}
+		}
 	}
 	var lines []string
 	for i := range outputs {

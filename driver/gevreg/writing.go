@@ -1,0 +1,43 @@
+package main
+
+// This file chooses where the text of a round goes.
+
+import (
+	"bufio"
+	"io"
+	"os"
+
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// writing is with, for work that reads the table once, in round.Write. An empty path is standard output.
+// On Hadoop an hdfs:// path becomes a folder of part files. Any other is one file.
+func (s source) writing(path string, overwrite bool, work func(engine round.Engine, board *progress.Board, out round.Output) error) error {
+	if s.cluster == nil {
+		s.inputs = func() ([]table.Input, error) { return store.InputsOnce(s.paths) }
+	}
+	run := func(out round.Output) error {
+		return s.with(func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
+	}
+	switch {
+	case path == "":
+		buffered := bufio.NewWriterSize(os.Stdout, 1<<16)
+		if err := run(round.Output{Stream: buffered}); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	case s.cluster != nil && store.IsRemote(path):
+		folder := store.PartsAt(path, overwrite)
+		if err := folder.Check(); err != nil {
+			return err
+		}
+		return run(round.Output{Parts: folder.Adopt})
+	}
+	if err := store.CheckFile(path, overwrite); err != nil {
+		return err
+	}
+	return store.WriteFile(path, func(w io.Writer) error { return run(round.Output{Stream: w}) })
+}

@@ -14,7 +14,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -233,41 +232,4 @@ func readOutcome(job *task.Job, path string) (*task.Outcome, error) {
 	}
 	outcome, err := job.ReadOutcome(part)
 	return outcome, cmp.Or(err, part.Close())
-}
-
-// dataSet is a job's input: the table, or what a round made.
-type dataSet struct {
-	files     []string // as Hadoop addresses them
-	splitSize int64
-	layouts   []table.Layout // nil for what a round made
-	splits    []task.Split
-	tallies   []task.Tally // of the first whole pass
-}
-
-func (d *dataSet) numbered() bool { return d.layouts == nil || d.tallies != nil || len(d.splits) == 1 }
-
-// learn numbers the rows after the first pass, and checks each later pass against it.
-func (d *dataSet) learn(tallies []task.Tally) error {
-	switch {
-	case d.layouts == nil || slices.ContainsFunc(tallies, func(t task.Tally) bool { return t.Rows < 0 }):
-	case d.tallies == nil:
-		d.tallies, d.splits = tallies, task.Settle(d.splits, tallies)
-	case !slices.Equal(d.tallies, tallies):
-		return errors.New("the table changed between two jobs; fit it again when nothing is writing to it")
-	}
-	return nil
-}
-
-func partFile(folder string, part int) string {
-	return store.Join(folder, fmt.Sprintf("part-%05d", part))
-}
-
-// partsOf makes one split of each reducer's output, however long.
-func partsOf(folder string, parts int) *dataSet {
-	data := &dataSet{files: []string{folder}, splitSize: 1 << 60}
-	for part := range parts {
-		_, path := store.Cut(partFile(folder, part))
-		data.splits = append(data.splits, task.Split{Path: path})
-	}
-	return data
 }

@@ -25,6 +25,7 @@ type installation struct {
 	*site.Site
 	jar    string
 	onYARN bool
+	system string // on which tasks run
 	// binaries has the paths of gevmap and gevreduce, which were built for platform.
 	binaries map[string]string
 	platform string
@@ -39,14 +40,14 @@ func findInstallation(options Options) (*installation, error) {
 		name, value, _ := strings.Cut(property, "=")
 		found.Properties[name] = value
 	}
-	in := &installation{Site: found}
+	in := &installation{Site: found, system: runtime.GOOS}
 	if _, err := exec.LookPath(in.program("hadoop")); err != nil {
 		return nil, errors.New("cannot find the program hadoop in HADOOP_HOME/bin or on the PATH; set HADOOP_HOME, or get a Hadoop with hadoop/install")
 	}
 	switch framework := cmp.Or(in.Get("mapreduce.framework.name"), "local"); framework {
 	case "local":
 	case "yarn":
-		in.onYARN = true
+		in.onYARN, in.system = true, "linux"
 	default:
 		return nil, fmt.Errorf("mapreduce.framework.name is %q, and gevreg runs on yarn or local; choose one with -D", framework)
 	}
@@ -137,15 +138,7 @@ func (in *installation) checkBinary(path string) error {
 		}
 	}
 	return fmt.Errorf("%s %s; the jobs need gevmap and gevreduce, so build them from gevreg's source with "+
-		"CGO_ENABLED=0 GOOS=%s go build -o DIR/ ./mapper/gevmap ./reducer/gevreduce, and pass --binaries DIR", path, problem, in.system())
-}
-
-// system is the operating system on which tasks run.
-func (in *installation) system() string {
-	if in.onYARN {
-		return "linux"
-	}
-	return runtime.GOOS
+		"CGO_ENABLED=0 GOOS=%s go build -o DIR/ ./mapper/gevmap ./reducer/gevreduce, and pass --binaries DIR", path, problem, in.system)
 }
 
 // mismatch is empty if a build can work with gevreg's own. The workers' processor is not known.
@@ -156,7 +149,7 @@ func (in *installation) mismatch(build, own *debug.BuildInfo) string {
 		return fmt.Sprintf("is another version: it was built from %s, and gevreg from %s", commit(theirs), commit(ours))
 	case !in.onYARN && platform != here:
 		return fmt.Sprintf("was built for %s, but the local runner is on %s", platform, here)
-	case setting(build, "GOOS") != in.system():
+	case setting(build, "GOOS") != in.system:
 		return fmt.Sprintf("was built for %s, but a cluster's workers run Linux", platform)
 	case in.platform != "" && platform != in.platform:
 		return fmt.Sprintf("was built for %s, but gevmap for %s", platform, in.platform)

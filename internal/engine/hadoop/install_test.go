@@ -12,7 +12,7 @@ func TestMismatchedBuilds(t *testing.T) {
 	build := func(system, processor, revision string) *debug.BuildInfo {
 		return &debug.BuildInfo{Settings: []debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: processor}, {Key: "vcs.revision", Value: revision}}}
 	}
-	own, cluster := build("darwin", "arm64", "0123456789"), &installation{onYARN: true}
+	own, cluster := build("darwin", "arm64", "0123456789"), &installation{onYARN: true, system: "linux"}
 	if problem := cluster.mismatch(build("linux", "amd64", "0123456789"), own); problem != "" {
 		t.Errorf("a build for the workers %s", problem)
 	}
@@ -20,7 +20,7 @@ func TestMismatchedBuilds(t *testing.T) {
 		"from commit abcdef01, and gevreg from commit 01234567": cluster.mismatch(build("linux", "amd64", "abcdef0123"), own),
 		"darwin/arm64, but a cluster's workers run Linux":       cluster.mismatch(own, own),
 		"plan9/arm, but the local runner is on":                 (&installation{}).mismatch(build("plan9", "arm", "0123456789"), own),
-		"linux/arm64, but gevmap for linux/amd64":               (&installation{onYARN: true, platform: "linux/amd64"}).mismatch(build("linux", "arm64", "0123456789"), own),
+		"linux/arm64, but gevmap for linux/amd64":               (&installation{onYARN: true, system: "linux", platform: "linux/amd64"}).mismatch(build("linux", "arm64", "0123456789"), own),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q; want %q", got, want)

@@ -1,6 +1,6 @@
 package hadoop
 
-// This file puts the table where Hadoop can read it, and works out how Hadoop will split it.
+// This file puts the table where Hadoop can read it.
 
 import (
 	"errors"
@@ -12,12 +12,8 @@ import (
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/task"
 	"github.com/gevreg/gevreg/internal/words"
 )
-
-// usualSplit is HDFS's usual block. Each map costs a JVM, so a smaller table gets only one.
-const usualSplit = 128 << 20
 
 // file is one of the table's files, as a job reads it.
 type file struct {
@@ -143,50 +139,3 @@ func (e *Engine) copyFile(f *file, address string) error {
 type writerFunc func(p []byte) (int, error)
 
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
-
-// cut repeats mapred.FileInputFormat.getSplits, for a split size that the job then forces.
-// Each mapper checks that it was given one of these splits.
-func cut(files []*file, wanted int) *dataSet {
-	data := &dataSet{splitSize: usualSplit}
-	if wanted > 0 {
-		var total int64
-		for _, f := range files {
-			total += f.size
-		}
-		data.splitSize = (total + int64(wanted) - 1) / int64(wanted)
-	}
-	for _, f := range files {
-		// The lines above a header must all fall in the first split. Hadoop can split bzip2,
-		// but it has lost and repeated lines in doing so (HADOOP-18321, HADOOP-18400).
-		data.splitSize = max(data.splitSize, int64(f.layout.Start+len("\ufeff")))
-		if f.packing == table.Bzip2 {
-			data.splitSize = max(data.splitSize, f.size)
-		}
-	}
-	for i, f := range files {
-		data.files, data.layouts = append(data.files, f.address), append(data.layouts, f.layout)
-		_, path := store.Cut(f.address)
-		for start := int64(0); start < f.size; {
-			const slop = 1.1
-			split := task.Split{Path: path, Start: start, Length: f.size - start, Layout: i}
-			if f.packing == table.Plain && float64(split.Length)/float64(data.splitSize) > slop {
-				split.Length = data.splitSize
-			}
-			start += split.Length
-			if split.First, split.Last = split.Start == 0, start == f.size; !split.First {
-				split.Unsettled = len(data.splits) + 1
-			}
-			data.splits = append(data.splits, split)
-		}
-	}
-	return data
-}
-
-// mapsHint is the mapreduce.job.maps that keeps Hadoop's own choice of size at or below splitSize.
-func (d *dataSet) mapsHint() int64 {
-	var total int64
-	for _, split := range d.splits {
-		total += split.Length
-	}
-	return total/d.splitSize + 1
-}

@@ -22,8 +22,15 @@ type dialect struct {
 	start                       int    // offset of the header, or of the first row
 	skipped                     int64  // lines before start
 	titles                      int    // those of them that are not blank
-	wanted                      []int  // for each cell, the request that wants it, or -1
+	wanted, verbatim            []int  // for each cell, the request of that kind that wants it, or -1
 	split                       int    // for Place.Split
+}
+
+func (d *dialect) wants(verbatim bool) []int {
+	if verbatim {
+		return d.verbatim
+	}
+	return d.wanted
 }
 
 func (d *dialect) notes() (notes []string) {

@@ -19,6 +19,8 @@ type parser struct {
 	missing  map[string]bool
 	// sentinels are the missing marks that are numbers, such as -999.
 	sentinels []float64
+	// verbatim says that this parser serves the Verbatim requests, and not the others.
+	verbatim bool
 }
 
 func newParser(requests []Request, missing []string) *parser {
@@ -49,7 +51,7 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 	builders := make([]builder, len(p.requests))
 	for again := true; again; {
 		for i, request := range p.requests {
-			if b := &builders[i]; request.AsText || b.lateWord || b.Codes != nil {
+			if b := &builders[i]; request.AsText || request.Verbatim || b.lateWord || b.Codes != nil {
 				b.holdText(raw.rows())
 				b.lateWord = false
 			} else {
@@ -60,6 +62,11 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 			return nil, err
 		}
 		again = slices.ContainsFunc(builders, func(b builder) bool { return b.lateWord })
+	}
+	if slices.ContainsFunc(p.requests, func(r Request) bool { return r.Verbatim }) {
+		if err := (&parser{missing: map[string]bool{"": true}, verbatim: true}).parseRows(raw, builders); err != nil {
+			return nil, err
+		}
 	}
 	block := &Block{Rows: raw.rows(), Runs: raw.runs, Columns: make([]Column, len(builders))}
 	for i := range builders {
@@ -101,7 +108,7 @@ func raggedProblem(line []byte, d *dialect) string {
 // parseRow returns, with an error, the cell at fault.
 func (p *parser) parseRow(line []byte, row int, d *dialect, builders []builder) (int, error) {
 	at, quick := 0, p.sentinels == nil && d.decimal != d.separator
-	for i, request := range d.wanted {
+	for i, request := range d.wants(p.verbatim) {
 		if at > len(line) {
 			return i, errRagged
 		}

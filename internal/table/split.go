@@ -43,7 +43,7 @@ func (t *Table) Layout(input Input) (Layout, error) {
 	}
 	defer file.close()
 	d := file.dialect
-	_, err = t.locate(nil, d)
+	err = t.locate(nil, d)
 	return Layout{d.file, d.separator, d.decimal, d.names, d.header, d.skipped, d.start, t.options.Missing}, err
 }
 

@@ -103,6 +103,9 @@ type Request struct {
 	Name string `json:"name"`
 	// AsText keeps the cells' spelling even where all are numbers.
 	AsText bool `json:"as_text,omitempty"`
+	// Verbatim is AsText with no marks of missing: only an empty cell has code 0.
+	// The same pass may also ask for the column in the ordinary way.
+	Verbatim bool `json:"verbatim,omitempty"`
 }
 
 // Blocks makes one pass, and yields the requested columns. Other columns are only counted.
@@ -122,7 +125,7 @@ func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
 				}
 			}
 			defer file.close()
-			if file.dialect.wanted, err = t.locate(requests, file.dialect); err != nil {
+			if err := t.locate(requests, file.dialect); err != nil {
 				return true, err
 			}
 			for {
@@ -154,9 +157,8 @@ func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
 	}
 }
 
-// locate matches a file's columns to the table's by name. It returns, for each
-// of its cells, the request that wants it, or -1.
-func (t *Table) locate(requests []Request, d *dialect) ([]int, error) {
+// locate matches a file's columns to the table's by name, and tells its dialect which cells are wanted.
+func (t *Table) locate(requests []Request, d *dialect) error {
 	lacking, extra := absentFrom(d.names, t.Columns), absentFrom(t.Columns, d.names)
 	if lacking != nil || extra != nil {
 		problem := "its columns are not those of " + t.Name()
@@ -166,17 +168,21 @@ func (t *Table) locate(requests []Request, d *dialect) ([]int, error) {
 		if extra != nil {
 			problem += "; it adds " + words.QuoteAll(extra)
 		}
-		return nil, &Fault{Place: Place{File: d.file, Line: d.skipped + 1}, Problem: problem + ". Every part needs the same header, or none with --columns"}
+		return &Fault{Place: Place{File: d.file, Line: d.skipped + 1}, Problem: problem + ". Every part needs the same header, or none with --columns"}
 	}
-	wanted := slices.Repeat([]int{-1}, len(d.names))
+	d.wanted, d.verbatim = slices.Repeat([]int{-1}, len(d.names)), slices.Repeat([]int{-1}, len(d.names))
 	for r, request := range requests {
 		cell, err := Find(d.names, request.Name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", d.file, err)
+			return fmt.Errorf("%s: %w", d.file, err)
+		}
+		wanted := d.wants(request.Verbatim)
+		if wanted[cell] >= 0 {
+			return fmt.Errorf("%s: the column %s is named twice; name it once", d.file, words.Quote(d.names[cell]))
 		}
 		wanted[cell] = r
 	}
-	return wanted, nil
+	return nil
 }
 
 func absentFrom(names, wanted []string) (absent []string) {

@@ -212,3 +212,28 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestVerbatimKeepsWhatTheModelDrops(t *testing.T) {
+	table, err := Open(inputs("y,x\n1,007\n0,NA\n0,\n1,-999\n"), Options{Missing: []string{"NA", "-999"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var kept []string
+	for block, err := range table.Blocks([]Request{{Name: "x", Verbatim: true}, {Name: "x"}}, 1) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, code := range block.Columns[0].Codes {
+			kept = append(kept, block.Columns[0].Texts[code].Text)
+		}
+		if x := block.Columns[1]; x.Numbers[0] != 7 || x.Missing != 3 {
+			t.Errorf("the ordinary column is %+v", x)
+		}
+	}
+	if diff := cmp.Diff([]string{"007", "NA", "", "-999"}, kept); diff != "" {
+		t.Error(diff)
+	}
+	if _, _, err := read(inputs("y,x\n1,2\n"), Options{}, "x", "X"); err == nil || !strings.Contains(err.Error(), "named twice") {
+		t.Errorf("got %v for two requests of one column", err)
+	}
+}

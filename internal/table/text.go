@@ -105,7 +105,7 @@ func (f *textFile) readMore() error {
 	// io.ReadFull would hide a cut-off gzip stream, which also ends in io.ErrUnexpectedEOF.
 	for len(f.buffer) < size && !f.ended {
 		n, err := f.source.Read(f.buffer[len(f.buffer):size])
-		f.buffer, f.ended = f.buffer[:len(f.buffer)+n], err == io.EOF //nolint:errorlint // a wrapped EOF is a failure
+		f.buffer, f.ended = f.buffer[:len(f.buffer)+n], err == io.EOF // a wrapped EOF is a failure
 		if err != nil && !f.ended {
 			return fmt.Errorf("%s: %w", f.name, readFailure(err))
 		}

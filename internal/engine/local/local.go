@@ -54,7 +54,7 @@ func (e *Engine) Run(job round.Job) (round.Data, error) {
 
 // holds reports whether the blocks in memory answer the requests.
 func (e *Engine) holds(requests []table.Request) bool {
-	if e.parsed == nil || !slices.EqualFunc(e.parsed, requests, func(a, b table.Request) bool { return a.Name == b.Name }) {
+	if e.parsed == nil || !slices.EqualFunc(e.parsed, requests, func(a, b table.Request) bool { return a.Name == b.Name && a.Verbatim == b.Verbatim }) {
 		return false
 	}
 	for i, request := range requests {

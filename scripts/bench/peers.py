@@ -1,8 +1,10 @@
 """Time gevreg and NumPyro side by side on one numeric table, whose outcome comes first.
 
 gevreg's rate is 1,000 divided by the seconds of its whole process. NumPyro's is its
-smallest bulk ESS divided by the seconds of warm-up and sampling alone: it is handed a
-start at the posterior mean, and neither reading the file nor compiling is counted.
+smallest ESS divided by the seconds of warm-up and sampling: it is handed a start at the
+posterior mean, and reading the file is not counted. Compiling is left out in two ways.
+The usual one times a second call in the same process, but NumPyro compiles parts of
+that again. The strict one also subtracts every span that JAX reports as compiling.
 """
 
 import argparse
@@ -74,8 +76,8 @@ def make_model(link: str, table: Array, size: int, subsample: int | None) -> Cal
     return model
 
 
-def run_numpyro(peer: str, link: str, table: Array, start: Array) -> tuple[float, float, Array]:
-    """Return the seconds, the smallest ESS and the posterior means."""
+def run_numpyro(peer: str, link: str, table: Array, start: Array) -> tuple[dict[str, float], float, Array]:
+    """Return the seconds by each way of counting, the smallest ESS and the posterior means."""
     at = {"theta": jnp.asarray(start)}
     model = make_model(link, table, len(start), SUBSAMPLE if peer == "hmcecs" else None)
     nuts = NUTS(model, dense_mass=True, init_strategy=init_to_value(values=at))
@@ -89,10 +91,14 @@ def run_numpyro(peer: str, link: str, table: Array, start: Array) -> tuple[float
             compiling.append((start_time, end_time))
 
     jax.monitoring.register_event_time_span_listener(note)
-    began = time.time()
-    sampler.run(jax.random.PRNGKey(1))
-    draws = np.asarray(sampler.get_samples(group_by_chain=True)["theta"])
-    seconds = time.time() - began - covered(compiling)
+    seconds = {}
+    for call in ("first call", "second call"):
+        compiling.clear()
+        began = time.time()
+        sampler.run(jax.random.PRNGKey(1))
+        draws = np.asarray(sampler.get_samples(group_by_chain=True)["theta"])
+        seconds[call] = time.time() - began
+    seconds["strict"] = seconds["second call"] - covered(compiling)
     return seconds, float(effective_sample_size(draws).min()), draws.mean(axis=(0, 1))
 
 
@@ -127,9 +133,9 @@ def main() -> None:
 
     table = np.loadtxt(options.data, delimiter=",", skiprows=1)
     peer_seconds, ess, peer_means = run_numpyro(options.peer, options.link, table, means)
-    rate = ess / peer_seconds
-    print(f"NumPyro {options.peer}: {peer_seconds:.1f} s, ESS {ess:.0f}, {rate:.0f} ESS/s")
-    print(f"ratio: {1000 / seconds / rate:.1f}; the means differ by at most {np.max(np.abs(peer_means - means) / sds):.2f} sds")
+    print(f"NumPyro {options.peer}: ESS {ess:.0f}; the means differ by at most {np.max(np.abs(peer_means - means) / sds):.2f} sds")
+    for counting, taken in peer_seconds.items():
+        print(f"  {counting}: {taken:.1f} s, {ess / taken:.0f} ESS/s, ratio {1000 / seconds / (ess / taken):.1f}")
 
 
 if __name__ == "__main__":

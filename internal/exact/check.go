@@ -52,9 +52,9 @@ func (c *checker) converge(goal sampler.Goal) error {
 // weighted draws pass the diagnostics, or up to the cap.
 func (c *checker) run(firstAttempt bool) (faithful bool, err error) {
 	goal, d := sampler.NewGoal(c.settings), &c.result.Diagnostics
-	most := goal.Most
-	goal.Most /= 3 // a bad sketch can mix badly, so it is checked well before the cap
-	for quick := true; ; goal.Most = most {
+	caps := goal
+	goal.Most, goal.Work = caps.Most/3, caps.Work/3 // a bad sketch can mix badly, so it is checked well before the caps
+	for quick := true; ; goal.Most, goal.Work = caps.Most, caps.Work {
 		if err := c.converge(goal); err != nil {
 			return false, err
 		}
@@ -75,10 +75,10 @@ func (c *checker) run(firstAttempt bool) (faithful bool, err error) {
 			}
 		}
 		shortfall, length := d.Shortfall(goal.ESS), c.sample.Length()
-		if shortfall <= 1 || length >= most {
+		if shortfall <= 1 || c.sample.Spent(caps) {
 			return true, nil
 		}
-		if err := c.sample.Extend(min(most, int(float64(length)*min(shortfall, 2)*weightingMargin)) - length); err != nil {
+		if err := c.sample.Extend(min(caps.Most, int(float64(length)*min(shortfall, 2)*weightingMargin)) - length); err != nil {
 			return false, err
 		}
 	}

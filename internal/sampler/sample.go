@@ -73,17 +73,27 @@ type Goal struct {
 	ESS float64
 	// Margin, at least 1, asks for that many times the draws that would pass the diagnostics.
 	Margin float64
-	// Most is the cap on each chain's length.
-	Most int
+	// Most caps each chain's length, and Work the evaluations of the density by all of them.
+	Most, Work int
 }
 
-// NewGoal gives up at one effective draw in 40, or in 200 for a random walk.
+// NewGoal gives up at one effective draw in 40, or in 200 for a random walk; or at one
+// in 600 evaluations, where the hardest real tables tried need about 25.
 func NewGoal(settings fitfile.Settings) Goal {
-	goal := Goal{ESS: settings.ESS, Margin: 1, Most: int(10 * max(settings.ESS, 1000))}
+	ess := int(max(settings.ESS, 1000))
+	goal := Goal{ESS: settings.ESS, Margin: 1, Most: 10 * ess, Work: 600 * ess}
 	if settings.Kernel == amh.Walk {
 		goal.Most *= 5
 	}
 	return goal
+}
+
+// Spent reports whether the chains have reached either of a goal's caps.
+func (s *Sample) Spent(goal Goal) bool {
+	for _, chain := range s.chains {
+		goal.Work -= chain.Stats().Evaluations
+	}
+	return s.Length() >= goal.Most || goal.Work <= 0
 }
 
 // Converge extends the chains until every parameter meets the goal. values turns θ into the parameters.
@@ -95,7 +105,7 @@ func (s *Sample) Converge(goal Goal, values func(theta []float64) []float64) (di
 		draws := s.Draws(values)
 		summary := draws.Summarise()
 		shortfall := diagnose.Worst(summary).Shortfall(goal.ESS) * goal.Margin
-		if shortfall <= 1 || length >= goal.Most {
+		if shortfall <= 1 || s.Spent(goal) {
 			return draws, summary, nil
 		}
 		// The estimate is noisy, so a large shortfall is made up in stages.

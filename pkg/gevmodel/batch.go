@@ -144,16 +144,9 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 		}
 		m.eachPoint(w, t, ends, func(k int) {
 			if m.freeXi {
-				rays[k].curvedRemainders(w, base, n, &shift, &u, z)
+				rays[k].addCurved(squares[:n], w, base, &shift, &u, z)
 			} else {
-				straightRemainders(w, base, n)
-			}
-			for j, r := range w.scratch[:n] {
-				square := r * r
-				if !(square < largestSquare) {
-					square = largestSquare
-				}
-				squares[j] += square
+				addStraight(squares[:n], w, base)
 			}
 		})
 		for j, row := range t.source {
@@ -163,20 +156,27 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 	return remainders
 }
 
-// straightRemainders fills w.scratch when η is linear in φ.
-func straightRemainders(w, base *terms, n int) {
-	for j := range w.scratch[:n] {
+func cappedSquare(r float64) float64 {
+	if square := r * r; square < largestSquare {
+		return square
+	}
+	return largestSquare
+}
+
+// addStraight adds each row's squared remainder when η is linear in φ.
+func addStraight(squares []float64, w, base *terms) {
+	for j := range min(len(squares), tileRows) { // the bound spares the checks on each index
 		step := w.eta[j] - base.eta[j]
-		w.scratch[j] = w.value[j] - base.value[j] - step*(base.byEta[j]+0.5*step*base.byEtaEta[j])
+		squares[j] += cappedSquare(w.value[j] - base.value[j] - step*(base.byEta[j]+0.5*step*base.byEtaEta[j]))
 	}
 }
 
-func (r *ray) curvedRemainders(w, base *terms, n int, shift, u *buffer, z float64) {
-	for j := range w.scratch[:n] {
+func (r *ray) addCurved(squares []float64, w, base *terms, shift, u *buffer, z float64) {
+	for j := range min(len(squares), tileRows) {
 		du := (w.eta[j]-r.endEta-shift[j])*r.endInverse - u[j]
 		first, second := r.eta1+r.z1*u[j]+z*du, r.eta2+r.z2*u[j]+2*r.z1*du
 		quadratic := base.byEta[j]*(first+0.5*second) + first*(0.5*first*base.byEtaEta[j]+r.xi*base.byEtaXi[j]) +
 			r.xi*(base.byXi[j]+0.5*r.xi*base.byXiXi[j])
-		w.scratch[j] = w.value[j] - base.value[j] - quadratic
+		squares[j] += cappedSquare(w.value[j] - base.value[j] - quadratic)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gevreg/gevreg/internal/vec"
 )
 
 // Rows is a batch of observations, by column. Every slice that is not nil has one
@@ -57,6 +59,9 @@ func (r *Rows) check() error {
 	column := func(name string, values []float64, least float64) {
 		if len(values) != r.Len() {
 			failure = fmt.Errorf("%s has %d values for %d rows", name, len(values), r.Len())
+		}
+		if least == -math.MaxFloat64 && vec.Dot(values, values) <= math.MaxFloat64 { // then all are finite
+			return
 		}
 		if i := slices.IndexFunc(values, func(v float64) bool { return !(v >= least && v <= math.MaxFloat64) }); i >= 0 {
 			failure = fmt.Errorf("%s[%d] is %v", name, i, values[i])

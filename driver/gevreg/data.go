@@ -91,6 +91,7 @@ func designFlags() []cli.Flag {
 		&cli.StringFlag{Name: "trials", Category: command.ModelFlags, Usage: "`COLUMN` of trials; the outcome then counts events"},
 		&cli.StringFlag{Name: "weights", Category: command.ModelFlags, Usage: "`COLUMN` of frequencies: weight 3 is three copies"},
 		&cli.StringFlag{Name: "exposure", Category: command.ModelFlags, Usage: "`COLUMN` that multiplies the hazard, such as time at risk"},
+		&cli.StringFlag{Name: "where", Category: command.DataFlags, Usage: "use only the rows that meet a `CONDITION`, such as 'age >= 18 & region != \"north\"'"},
 		&cli.StringSliceFlag{Name: "baseline", Category: command.ModelFlags, DefaultText: "the first level", Usage: "`COLUMN=LEVEL` to compare the other levels with"},
 	}, command.FamilyFlags(design.DefaultFamily, "the predictor at the columns' means", "a level's slope, and of a slope per sd of its column")...)
 }
@@ -99,7 +100,7 @@ func readRequest(flags *command.Flags) design.Request {
 	flags.Require("formula")
 	r := design.Request{
 		Formula: flags.String("formula"), Event: strings.TrimSpace(flags.String("event")), Baselines: map[string]string{},
-		Trials: flags.String("trials"), Weights: flags.String("weights"), Exposure: flags.String("exposure"),
+		Trials: flags.String("trials"), Weights: flags.String("weights"), Exposure: flags.String("exposure"), Where: flags.String("where"),
 	}
 	if r.Trials != "" {
 		flags.Forbid("cannot go with --trials, under which the outcome counts events", "event")

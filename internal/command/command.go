@@ -79,7 +79,9 @@ func Run(app *cli.App, args []string) int {
 func complain(program, invoked string, err error) int {
 	status, text := statusError, words.OneLine(err.Error())
 	if syntax, ok := errors.AsType[*formula.SyntaxError](err); ok {
-		status, text = statusUsage, syntax.Error()
+		if text = syntax.Error(); !syntax.OfTable {
+			status = statusUsage
+		}
 	}
 	_, unknownTopic := errors.AsType[cli.ExitCoder](err)
 	if _, ok := errors.AsType[Usage](err); ok || unknownTopic {

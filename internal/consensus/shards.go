@@ -88,7 +88,7 @@ func (s Shards) Map(split *round.Split, emit func(int, Message)) error {
 	set := s.Settings
 	about := &About{Shared: Shared{split.Count, set.Iterations, set.Keep, set.Seed, set.Sampler}, Dealt: s.Dealt}
 	rows := &gevmodel.Rows{}
-	err := round.Fold(split, func(block *table.Block) (design.Encoded, error) { return s.Model.Spec.Encode(block) }, func(next design.Encoded) error {
+	err := round.Fold(split, func(block *table.Block) (design.Encoded, error) { return s.Model.Spec.Chosen().Encode(block) }, func(next design.Encoded) error {
 		rowset.Append(rows, next.Rows)
 		about.Dropped += int64(next.Dropped)
 		return nil

@@ -19,8 +19,8 @@ type cells struct {
 	spec  *Spec
 	block *table.Block
 	// used lists the rows that are complete and count for something.
-	used     []int
-	complete int
+	used               []int
+	excluded, complete int
 
 	outcome                           *table.Column
 	trials, weights, exposure, offset []float64 // nil if not in the spec
@@ -33,8 +33,9 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 	for i := range c.used {
 		c.used[i] = i
 	}
-	for i := range block.Columns {
-		if column := &block.Columns[i]; column.Missing > 0 {
+	c.applyWhere()
+	for i := range s.required() {
+		if column := &c.block.Columns[i]; column.Missing > 0 {
 			c.used = slices.DeleteFunc(c.used, column.IsMissing)
 		}
 	}
@@ -42,7 +43,9 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 	c.weights = c.amounts(s.Weights, "a weight")
 	c.used = dropZeros(c.used, c.weights)
 	c.trials = c.amounts(s.Trials, "a number of trials")
-	c.outcome = c.value(s.Outcome.Expr)
+	if s.Outcome.Expr != nil {
+		c.outcome = c.value(s.Outcome.Expr)
+	}
 	if c.trials != nil {
 		c.checkCounts()
 		c.used = dropZeros(c.used, c.trials)
@@ -55,7 +58,11 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 		vec.Add(c.offset, c.offset, c.numbers(e))
 	}
 	for _, v := range s.Variables {
-		c.variables = append(c.variables, c.value(v.source()))
+		if v.needsNumbers() {
+			c.variables = append(c.variables, &table.Column{Numbers: c.numbers(v.source())})
+		} else {
+			c.variables = append(c.variables, c.value(v.source()))
+		}
 	}
 	return c, c.failure
 }
@@ -82,13 +89,37 @@ func (c *cells) value(e *formula.Expr) *table.Column {
 }
 
 func (c *cells) column(name string) []float64 {
-	column := &c.block.Columns[c.spec.column(name)]
+	return c.asNumbers(name, &c.block.Columns[c.spec.column(name)])
+}
+
+func (c *cells) asNumbers(name string, column *table.Column) []float64 {
 	numbers, row, ok := column.AsNumbers()
 	if !ok {
 		c.fail(row, name, notANumber(column.Texts[column.Codes[row]].Text))
 		return make([]float64, c.block.Rows)
 	}
 	return numbers
+}
+
+// Numbers serves an expression, in which the words true and false are 1 and 0.
+func (c *cells) Numbers(name string) []float64 {
+	column := c.block.Columns[c.spec.column(name)]
+	column.Texts = slices.Clone(column.Texts)
+	for code, text := range column.Texts {
+		if truth := slices.IndexFunc([]string{"false", "true"}, func(word string) bool { return strings.EqualFold(word, text.Text) }); truth >= 0 {
+			column.Texts[code].IsNumber, column.Texts[code].Number = true, float64(truth)
+		}
+	}
+	return c.asNumbers(name, &column)
+}
+
+// Texts serves an expression that compares text.
+func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string) {
+	column, spelling := c.block.Columns[c.spec.column(name)].AsCodes(), Variable{ByValue: byValue}
+	for _, text := range column.Texts {
+		texts = append(texts, spelling.level(text))
+	}
+	return column.Codes, texts
 }
 
 func notANumber(cell string) string {
@@ -104,15 +135,16 @@ func notANumber(cell string) string {
 
 // numbers computes an expression, which must be finite on the rows used.
 func (c *cells) numbers(e *formula.Expr) []float64 {
-	values := e.Evaluate(c.block.Rows, c.column)
+	values := e.Evaluate(c.block.Rows, c)
 	if e.Kind == formula.Column {
 		return values
 	}
 	for _, row := range c.used {
 		if v := values[row]; v-v != 0 {
 			name, given := "", ""
-			if names := columnsOf(e); names != nil {
-				name, given = names[0], fmt.Sprintf(" where %s is %v", formula.Quote(names[0]), c.column(names[0])[row])
+			if names := e.Columns(); names != nil {
+				codes, texts := c.Texts(names[0], true)
+				name, given = names[0], fmt.Sprintf(" where %s is %s", formula.Quote(names[0]), texts[codes[row]])
 			}
 			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row, or use a form that allows it, such as log1p() or pmax()", e, given))
 			break
@@ -165,4 +197,12 @@ func (c *cells) weight(row int) float64 {
 		return 1
 	}
 	return c.weights[row]
+}
+
+// copies counts the observations that a row stands for.
+func (c *cells) copies(row int) float64 {
+	if c.trials == nil {
+		return c.weight(row)
+	}
+	return c.weight(row) * c.trials[row]
 }

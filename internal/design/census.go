@@ -13,7 +13,9 @@ type Census struct {
 	Rows       int64          `json:"rows"`
 	Used       int64          `json:"rows_used"`
 	Incomplete int64          `json:"rows_incomplete"`
-	Weightless int64          `json:"rows_weightless"` // with a weight of 0, or no trials
+	Weightless int64          `json:"rows_weightless"`         // with a weight of 0, or no trials
+	Excluded   int64          `json:"rows_excluded,omitempty"` // by --where
+	HeldOut    int64          `json:"rows_held_out,omitempty"`
 	Missing    []MissingCells `json:"missing,omitempty"`
 	// Events and NonEvents count trials and weights.
 	Events    float64 `json:"events"`
@@ -26,11 +28,17 @@ type MissingCells struct {
 	Cells  int64  `json:"cells"`
 }
 
+// Dropped counts the rows that were neither used nor held out.
+func (c Census) Dropped() int64 { return c.Rows - c.Used - c.HeldOut }
+
 // WhyDropped lists the reasons for which rows were not used.
 func (c Census) WhyDropped() string {
 	var reasons, columns []string
 	for _, m := range c.Missing {
 		columns = append(columns, words.Number(m.Cells)+" in "+m.Column)
+	}
+	if c.Excluded > 0 {
+		reasons = append(reasons, words.Number(c.Excluded)+" that do not meet --where")
 	}
 	if c.Incomplete > 0 {
 		reasons = append(reasons, "missing cells: "+words.List(columns))

@@ -34,11 +34,16 @@ func (s *Spec) KeepSpelling(p *Profile) (again bool) {
 	return again
 }
 
-// Complete settles the event, the types, the levels and the terms.
-func (s *Spec) Complete(p *Profile, baselines map[string]string) (*Findings, error) {
+// Complete settles the event, the types, the levels, the knots and the terms. It
+// calls sample only if the spec NeedsSample.
+func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *Sample) (*Findings, error) {
 	switch {
 	case p.Rows == 0:
 		return nil, ErrNoRows
+	case p.Excluded == p.Rows:
+		return nil, fmt.Errorf("none of the %s meets --where %s; text is matched exactly, in its case", words.Count(p.Rows, "row"), s.Where)
+	case p.Used == 0 && p.HeldOut > 0:
+		return nil, fmt.Errorf("no row is left to fit%s; use a smaller --holdout", p.whyDropped(s))
 	case p.Used == 0:
 		return nil, fmt.Errorf("no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
 	}
@@ -51,30 +56,37 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string) (*Findings, err
 	if err != nil {
 		return nil, err
 	}
+	f := &Findings{Census: p.census(s)}
+	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
+	if s.NeedsSample() {
+		if err := s.learnShapes(p, sample(), f); err != nil {
+			return nil, formula.Locate(err, "", s.Formula)
+		}
+	}
 	if err := s.setBaselines(baselines); err != nil {
 		return nil, err
 	}
-	f := &Findings{Census: Census{
-		Rows: p.Rows, Used: p.Used, Incomplete: p.Rows - p.Complete, Weightless: p.Complete - p.Used,
-		Missing: p.missingByColumn(s), Events: event.Weight, NonEvents: nonEvent.Weight,
-	}}
 	f.compareDropped(event, nonEvent)
 	s.chooseContrasts()
 	s.dropConstants(p, f)
+	if err := s.checkSize(); err != nil {
+		return nil, err
+	}
+	s.spreadBases()
 	for _, v := range s.Variables {
 		if len(v.Levels) > 20 && 2*int64(len(v.Levels)) > p.Used {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s has %d levels in %s rows, so it may be an identifier. To leave it out, add '- %s' to the formula.",
 				v.source().Label(), len(v.Levels), words.Number(p.Used), v.Expr))
 		}
 	}
-	return f, s.checkSize()
+	return f, nil
 }
 
 // ErrNoRows says that a table has a header and nothing else.
 var ErrNoRows = errors.New("has a header but no rows")
 
 func (v *Variable) decideLevels(e *Evidence) error {
-	if !v.Expr.Is(formula.Factor) && !e.isText() {
+	if !v.groupsCells() && !e.isText() {
 		if e.Stray == nil {
 			return nil
 		}
@@ -83,7 +95,7 @@ func (v *Variable) decideLevels(e *Evidence) error {
 		return &stray
 	}
 	texts := slices.Collect(maps.Values(e.Levels))
-	v.ByValue = v.Expr.Is(formula.Factor) && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
+	v.ByValue = v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
 	slices.SortFunc(texts, func(a, b table.Text) int {
 		if v.ByValue {
 			return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Text, b.Text))
@@ -93,8 +105,14 @@ func (v *Variable) decideLevels(e *Evidence) error {
 	for _, text := range texts {
 		v.Levels = append(v.Levels, v.level(text))
 	}
-	v.Levels = slices.Compact(v.Levels)
-	return nil
+	if v.Levels = slices.Compact(v.Levels); v.call(formula.Lump) == nil {
+		return nil
+	}
+	counts := map[string]float64{}
+	for _, text := range texts {
+		counts[v.level(text)] += e.Counts[text.Text]
+	}
+	return v.lump(counts)
 }
 
 // longestExactCode is the most digits that a float64 keeps apart.
@@ -120,7 +138,7 @@ func (s *Spec) setBaselines(baselines map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(baselines)) {
 		i, err := table.Find(names, name)
 		if err != nil {
-			return fmt.Errorf("--baseline names %s, which is not a text column or a factor() in the formula", words.Quote(name))
+			return fmt.Errorf("--baseline names %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name))
 		}
 		v := &s.Variables[i]
 		level := v.level(typed(baselines[name]))
@@ -136,12 +154,12 @@ func (s *Spec) setBaselines(baselines map[string]string) error {
 // compareDropped warns when the dropped rows' event rate is over three standard
 // errors from that of the rest, and dropping them moves the rate by over 2% of itself.
 func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
-	all, used := float64(event.Rows+nonEvent.Rows), float64(event.Used+nonEvent.Used)
+	all, used := float64(event.Rows-event.HeldOut+nonEvent.Rows-nonEvent.HeldOut), float64(event.Used+nonEvent.Used)
 	if all <= used || f.Census.Incomplete == 0 {
 		return
 	}
-	before, after := float64(event.Rows)/all, float64(event.Used)/used
-	dropped := float64(event.Rows-event.Used) / (all - used)
+	before, after := float64(event.Rows-event.HeldOut)/all, float64(event.Used)/used
+	dropped := float64(event.Rows-event.HeldOut-event.Used) / (all - used)
 	if math.Abs(dropped-after) > 3*math.Sqrt(before*(1-before)*(1/used+1/(all-used))) && math.Abs(after/before-1) > 0.02 {
 		f.Warnings = append(f.Warnings, fmt.Sprintf(
 			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider leaving out %s.",
@@ -191,13 +209,13 @@ func errTooManyParameters(n int, widest string) error {
 func (s *Spec) checkSize() error {
 	total := 1
 	for _, term := range s.Terms {
-		total += s.width(term)
+		total += s.spreadWidth(term)
 	}
 	if total <= mostParameters {
 		return nil
 	}
 	var parts []string
-	for _, v := range slices.MaxFunc(s.Terms, func(a, b Term) int { return s.width(a) - s.width(b) }).Variables {
+	for _, v := range slices.MaxFunc(s.Terms, func(a, b Term) int { return s.spreadWidth(a) - s.spreadWidth(b) }).Variables {
 		parts = append(parts, s.Variables[v].Expr.String())
 	}
 	return errTooManyParameters(total, ", such as the widest, "+joinProduct(parts))

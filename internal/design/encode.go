@@ -4,13 +4,11 @@ package design
 // column come first, as gevmodel's Columns, and the wider ones follow as its Factors.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/vec"
-	"github.com/gevreg/gevreg/internal/words"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -58,10 +56,10 @@ func (s *Spec) slopes() (slopes []slope) {
 		}
 		for k := range s.width(term) {
 			column, parts, rest := slope{index: *next, indicator: true}, []string{}, k
-			for _, i := range term.Variables {
+			for place, i := range term.Variables {
 				v := s.Variables[i]
 				if v.Levels == nil {
-					parts, column.indicator = append(parts, v.Expr.Label()), false
+					parts, column.indicator = append(parts, v.partName(term.part(place))), false
 					continue
 				}
 				levels := v.Levels[term.firstLevel(i):]
@@ -82,6 +80,8 @@ type Encoded struct {
 	*gevmodel.Rows
 	Used    []int // their places in the block
 	Dropped int
+	// Unseen counts the rows that had a level which the spec does not know.
+	Unseen int
 }
 
 // Encode applies a complete spec. The result may share the block's memory.
@@ -90,27 +90,36 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 	if err != nil {
 		return Encoded{}, err
 	}
+	c.holdOut()
+	known, unseen := c.matchLevels()
 	rows := &gevmodel.Rows{Offset: c.pick(c.offset), Exposure: c.pick(c.exposure)}
 	rows.Events, rows.NonEvents = c.counts()
-	numbers, levels := make([][]float64, len(s.Variables)), make([][]uint16, len(s.Variables))
+	numbers, levels := make([][][]float64, len(s.Variables)), make([][]uint16, len(s.Variables))
 	for i, v := range s.Variables {
 		switch {
 		case v.Levels != nil:
-			levels[i] = c.levels(&v, c.variables[i].AsCodes())
+			levels[i] = make([]uint16, len(c.used))
+			for k, row := range c.used {
+				levels[i][k] = uint16(max(known[i][c.variables[i].Codes[row]], 0))
+			}
 		case c.variables[i].Codes != nil:
-			numbers[i] = c.pick(c.column(v.Expr.Name))
+			numbers[i] = [][]float64{c.pick(c.column(v.Expr.Name))}
 		default:
-			numbers[i] = c.pick(c.variables[i].Numbers)
+			numbers[i] = v.columns(c.pick(c.variables[i].Numbers))
 		}
 	}
 	for _, term := range s.Terms {
 		s.addTerm(rows, term, numbers, levels)
 	}
-	return Encoded{rows, c.used, block.Rows - len(c.used)}, c.failure
+	return Encoded{rows, c.used, block.Rows - len(c.used), unseen}, c.failure
 }
 
+// counts gives zeros if the spec has no outcome.
 func (c *cells) counts() (events, nonEvents []float64) {
 	events, nonEvents = make([]float64, len(c.used)), make([]float64, len(c.used))
+	if c.outcome == nil {
+		return events, nonEvents
+	}
 	if c.trials != nil {
 		for i, row := range c.used {
 			events[i], nonEvents[i] = c.outcome.Numbers[row], c.trials[row]-c.outcome.Numbers[row]
@@ -143,38 +152,20 @@ func (c *cells) counts() (events, nonEvents []float64) {
 	return events, nonEvents
 }
 
-// levels matches the block's own codes to the spec's levels, by label.
-func (c *cells) levels(v *Variable, column *table.Column) []uint16 {
-	known := make([]int, len(column.Texts)) // 1 + the level, once looked up
-	levels := make([]uint16, len(c.used))
-	for i, row := range c.used {
-		code := column.Codes[row]
-		if known[code] == 0 {
-			if known[code] = 1 + slices.Index(v.Levels, v.level(column.Texts[code])); known[code] == 0 {
-				c.fail(row, v.source().Label(), fmt.Sprintf("%s is not one of the model's levels, which are %s; correct the cell, or make the spec from the whole table",
-					words.Quote(column.Texts[code].Text), words.QuoteAll(v.Levels)))
-				break
-			}
-		}
-		levels[i] = uint16(known[code] - 1)
-	}
-	return levels
-}
-
-func (s *Spec) addTerm(rows *gevmodel.Rows, term Term, numbers [][]float64, levels [][]uint16) {
+func (s *Spec) addTerm(rows *gevmodel.Rows, term Term, numbers [][][]float64, levels [][]uint16) {
 	var values []float64
 	var codes []uint16
 	stride := 1
-	for _, v := range term.Variables {
+	for place, v := range term.Variables {
 		if levels[v] != nil {
 			first := term.firstLevel(v)
 			codes = crossLevels(codes, stride, levels[v], first)
 			stride *= len(s.Variables[v].Levels) - first
 		} else if values == nil {
-			values = numbers[v]
+			values = numbers[v][term.part(place)]
 		} else {
 			values = slices.Clone(values)
-			vec.Mul(values, values, numbers[v])
+			vec.Mul(values, values, numbers[v][term.part(place)])
 		}
 	}
 	switch {

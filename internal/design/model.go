@@ -137,8 +137,14 @@ func (m *Model) Check() error {
 		return errors.New("it has no design")
 	}
 	expressions := append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...)
+	if s.Where != nil {
+		expressions = append(expressions, s.Where)
+	}
+	if s.WhereColumns < 0 || s.WhereColumns >= len(s.Columns) || s.Holdout != nil && !(s.Holdout.Share > 0 && s.Holdout.Share < 1) {
+		return errors.New("its choice of rows makes no sense")
+	}
 	for _, v := range s.Variables {
-		if v.Expr == nil || v.Levels != nil && (len(v.Levels) == 0 || len(v.Levels) > mostLevels) {
+		if !v.valid() {
 			return errors.New("a variable is incomplete")
 		}
 		expressions = append(expressions, v.source())
@@ -148,17 +154,17 @@ func (m *Model) Check() error {
 		if e == nil || e.CheckArithmetic() != nil {
 			return errors.New("an expression is missing or cannot be computed")
 		}
-		names = append(names, columnsOf(e)...)
+		names = append(names, e.Columns()...)
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return s.column(name) < 0 }) {
 		return errors.New("it uses a column that it does not list")
 	}
 	for _, term := range s.Terms {
-		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 {
+		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 || !s.hasParts(term) {
 			return errors.New("a term has no variable")
 		}
 	}
-	if s.checkSize() != nil || len(s.slopes()) != len(m.Slopes) {
+	if len(m.Slopes) >= mostParameters || s.columnCount() != len(m.Slopes) {
 		return errors.New("its slopes do not match its terms")
 	}
 	_, err := gevmodel.New(m.Config())

@@ -62,6 +62,7 @@ type OutcomeValue struct {
 	First      table.Place  `json:"first"`
 	Rows       int64        `json:"rows"`
 	Used       int64        `json:"used"`
+	HeldOut    int64        `json:"held_out,omitempty"`
 	Weight     float64      `json:"weight"` // of the rows used
 	NoExposure *table.Place `json:"no_exposure,omitempty"`
 }
@@ -112,7 +113,7 @@ func (p *Profile) tallyCounts(c *cells) map[string]*Stratum {
 	return strata
 }
 
-func (p *Profile) tallyOutcome(c *cells) map[string]*Stratum {
+func (p *Profile) tallyOutcome(c *cells, heldOut []int) map[string]*Stratum {
 	if c.trials != nil {
 		return p.tallyCounts(c)
 	}
@@ -126,6 +127,9 @@ func (p *Profile) tallyOutcome(c *cells) map[string]*Stratum {
 			values[code], stratumOf[code] = p.outcomeValue(key, coded.Texts[code].Text, c.block.Place(row)), strata[key]
 		}
 		values[code].Rows++
+	}
+	for _, row := range heldOut {
+		values[coded.Codes[row]].HeldOut++
 	}
 	for _, row := range c.used {
 		values[coded.Codes[row]].use(c, row, 1)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/table"
@@ -18,12 +19,14 @@ type Profile struct {
 	Rows      int64                    `json:"rows"`
 	Complete  int64                    `json:"complete"`
 	Used      int64                    `json:"used"`
+	Excluded  int64                    `json:"excluded,omitempty"`
+	HeldOut   int64                    `json:"held_out,omitempty"`
 	Missing   []int64                  `json:"missing"` // for each of the spec's Columns
 	Outcomes  map[string]*OutcomeValue `json:"outcomes"`
 	Variables []Evidence               `json:"variables"`
 }
 
-// Evidence describes one variable.
+// Evidence describes one variable. It covers held-out rows too, so that they can be scored.
 type Evidence struct {
 	// Numbers counts the cells that look like numbers, even "$5"; Words counts the rest.
 	Numbers int64 `json:"numbers"`
@@ -35,11 +38,17 @@ type Evidence struct {
 
 	// Levels are the distinct cells of the rows used, up to one past the limit.
 	Levels map[string]table.Text `json:"levels,omitempty"`
+	// Counts weighs each of the Levels, for lump().
+	Counts map[string]float64 `json:"counts,omitempty"`
 	// Range is the least and greatest number in the rows used.
 	Range []float64 `json:"range,omitempty"`
 }
 
-const mostLevels = 500
+// The most levels that a variable can have, and the most values that lump() can choose them from.
+const (
+	mostLevels = 500
+	mostLumped = 200_000
+)
 
 // NewProfile returns the profile of no rows.
 func (s *Spec) NewProfile() *Profile {
@@ -59,19 +68,20 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 		return nil, nil, err
 	}
 	p := s.NewProfile()
-	p.Rows, p.Complete, p.Used = int64(block.Rows), int64(c.complete), int64(len(c.used))
-	for i, column := range block.Columns {
-		p.Missing[i] = int64(column.Missing)
+	for i := range s.required() {
+		p.Missing[i] = int64(c.block.Columns[i].Missing - c.excluded)
 	}
-	strata := p.tallyOutcome(c)
 	for i, v := range s.Variables {
-		if column := c.variables[i]; column.Codes == nil && !v.Expr.Is(formula.Factor) {
+		if column := c.variables[i]; column.Codes == nil && !v.groupsCells() {
 			p.Variables[i] = numberEvidence(c, column)
 		} else {
-			p.Variables[i] = textEvidence(c, column.AsCodes(), v.source().Label())
+			p.Variables[i] = textEvidence(c, column.AsCodes(), v)
 		}
 	}
-	return p, strata, nil
+	heldOut := c.holdOut()
+	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
+	p.Used, p.HeldOut = int64(len(c.used)), int64(len(heldOut))
+	return p, p.tallyOutcome(c, heldOut), nil
 }
 
 func numberEvidence(c *cells, column *table.Column) Evidence {
@@ -91,14 +101,17 @@ func numberEvidence(c *cells, column *table.Column) Evidence {
 	return e
 }
 
-func textEvidence(c *cells, column *table.Column, name string) Evidence {
-	e := Evidence{Levels: map[string]table.Text{}}
-	counts, used := make([]int64, len(column.Texts)), make([]bool, len(column.Texts))
+func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
+	e, name, lumped := Evidence{Levels: map[string]table.Text{}}, v.source().Label(), v.call(formula.Lump) != nil
+	counts, used := make([]int64, len(column.Texts)), make([]float64, len(column.Texts))
 	for _, code := range column.Codes {
 		counts[code]++
 	}
 	for _, row := range c.used {
-		used[column.Codes[row]] = true
+		used[column.Codes[row]] += c.copies(row)
+	}
+	if lumped {
+		e.Counts = map[string]float64{}
 	}
 	for code := 1; code < len(column.Texts); code++ { // in order of appearance
 		text := column.Texts[code]
@@ -107,13 +120,16 @@ func textEvidence(c *cells, column *table.Column, name string) Evidence {
 		} else {
 			e.Words += counts[code]
 		}
-		if !text.IsNumber && e.Stray == nil {
+		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
 			e.Stray = &table.Fault{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Problem: notANumber(text.Text)}
 		}
-		if used[code] && len(e.Levels) <= mostLevels {
+		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text
 		}
-		if used[code] && text.IsNumber {
+		if used[code] > 0 && lumped {
+			e.Counts[text.Text] += used[code]
+		}
+		if used[code] > 0 && text.IsNumber {
 			e.widen([]float64{text.Number, text.Number})
 		}
 	}
@@ -135,6 +151,7 @@ func (e *Evidence) isText() bool { return e.Words > 0 && e.Words >= e.Numbers }
 // many levels at once, so that a long table is not read to its end first.
 func (s *Spec) Merge(p, next *Profile) error {
 	p.Rows, p.Complete, p.Used = p.Rows+next.Rows, p.Complete+next.Complete, p.Used+next.Used
+	p.Excluded, p.HeldOut = p.Excluded+next.Excluded, p.HeldOut+next.HeldOut
 	for i, n := range next.Missing {
 		p.Missing[i] += n
 	}
@@ -142,22 +159,29 @@ func (s *Spec) Merge(p, next *Profile) error {
 		from := next.Outcomes[key]
 		to := p.outcomeValue(key, from.Text, from.First)
 		to.Rows, to.Used, to.Weight = to.Rows+from.Rows, to.Used+from.Used, to.Weight+from.Weight
-		to.NoExposure = cmp.Or(to.NoExposure, from.NoExposure)
+		to.HeldOut, to.NoExposure = to.HeldOut+from.HeldOut, cmp.Or(to.NoExposure, from.NoExposure)
 	}
 	for i, from := range next.Variables {
 		to, v := &p.Variables[i], s.Variables[i]
 		to.Numbers, to.Words = to.Numbers+from.Numbers, to.Words+from.Words
 		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
 		to.widen(from.Range)
-		if to.Levels == nil {
-			to.Levels = map[string]table.Text{}
+		limit, advice := mostLevels, fmt.Sprintf("keep its commonest values with lump(%s, 20)", v.source())
+		if v.call(formula.Lump) != nil {
+			limit, advice = mostLumped, "group its values"
 		}
-		if len(to.Levels) <= mostLevels {
+		if to.Levels == nil {
+			to.Levels, to.Counts = map[string]table.Text{}, map[string]float64{}
+		}
+		if len(to.Levels) <= limit {
 			maps.Copy(to.Levels, from.Levels)
 		}
-		if len(to.Levels) > mostLevels && (to.isText() || v.Expr.Is(formula.Factor)) {
-			return fmt.Errorf("%s has over %d different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or group its values",
-				words.Quote(v.source().Label()), mostLevels, words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr)
+		for text, count := range from.Counts {
+			to.Counts[text] += count
+		}
+		if len(to.Levels) > limit && (to.isText() || v.groupsCells()) {
+			return fmt.Errorf("%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s",
+				words.Quote(v.source().Label()), words.Number(limit), words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr, advice)
 		}
 	}
 	return nil
@@ -175,6 +199,17 @@ func (p *Profile) missingByColumn(s *Spec) []MissingCells {
 	return missing
 }
 
+func (p *Profile) census(s *Spec) Census {
+	return Census{
+		Rows: p.Rows, Used: p.Used, Excluded: p.Excluded, HeldOut: p.HeldOut, Missing: p.missingByColumn(s),
+		Incomplete: p.Rows - p.Excluded - p.Complete, Weightless: p.Complete - p.Used - p.HeldOut,
+	}
+}
+
 func (p *Profile) whyDropped(s *Spec) string {
-	return " (" + Census{Rows: p.Rows, Incomplete: p.Rows - p.Complete, Weightless: p.Complete - p.Used, Missing: p.missingByColumn(s)}.WhyDropped() + ")"
+	why := p.census(s).WhyDropped()
+	if p.HeldOut > 0 {
+		why = strings.TrimPrefix(why+"; "+words.Number(p.HeldOut)+" held out", "; ")
+	}
+	return " (" + why + ")"
 }

@@ -6,7 +6,7 @@ package design
 // This file defines the Spec, and drafts one from what the user asked for.
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +20,8 @@ type Request struct {
 	Event                     string
 	Trials, Weights, Exposure string
 	Baselines                 map[string]string // by column
+	Where                     string
+	Holdout                   *Holdout
 }
 
 // Spec says how to encode rows. It is stored in fits and spec files.
@@ -33,43 +35,43 @@ type Spec struct {
 	Offsets   []*formula.Expr `json:"offsets,omitempty"`
 	Variables []Variable      `json:"variables"`
 	Terms     []Term          `json:"terms"`
-}
 
-// Variable is a column, or something computed from columns.
-type Variable struct {
-	Expr *formula.Expr `json:"expression"`
-	// Levels, with the baseline first, make the variable categorical.
-	Levels []string `json:"levels,omitempty"`
-	// ByValue says that the levels are numbers, so 1 and 1.0 are the same one.
-	ByValue bool `json:"by_value,omitempty"`
+	// Where picks the rows. The last WhereColumns of Columns serve only it, so they may be missing.
+	Where        *formula.Expr `json:"where,omitempty"`
+	WhereColumns int           `json:"where_columns,omitempty"`
+	Holdout      *Holdout      `json:"holdout,omitempty"`
+	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
+	Unseen string `json:"unseen,omitempty"`
 }
-
-// source is the expression under any factor().
-func (v Variable) source() *formula.Expr {
-	if v.Expr.Is(formula.Factor) {
-		return v.Expr.Args[0]
-	}
-	return v.Expr
-}
-
-// LevelName names a level's indicator, as in region[north].
-func (v Variable) LevelName(level string) string { return v.source().Label() + "[" + level + "]" }
 
 // Term is a product of Variables, given by index.
 type Term struct {
 	Variables []int `json:"variables"`
 	// WithBaseline lists those whose baseline also gets a slope.
 	WithBaseline []int `json:"with_baseline,omitempty"`
+	// Parts, if any variable is an ns() or a poly(), says which column of each the term takes.
+	Parts []int `json:"parts,omitempty"`
 }
 
 // Draft resolves a request against a table's column names.
 func Draft(request Request, columns []string) (*Spec, error) {
+	s, err := draftFormula(request, columns)
+	if err != nil {
+		return nil, formula.Locate(err, "", request.Formula)
+	}
+	s.Holdout = request.Holdout
+	return s, s.setWhere(request.Where, columns)
+}
+
+func draftFormula(request Request, columns []string) (*Spec, error) {
 	parsed, err := formula.Parse(request.Formula)
 	if err != nil {
 		return nil, err
 	}
 	s := &Spec{Formula: request.Formula, Trials: request.Trials, Weights: request.Weights, Exposure: request.Exposure}
-	s.Outcome = Outcome{Expr: Variable{Expr: parsed.Outcome}.source(), Event: request.Event}
+	if s.Outcome = (Outcome{Expr: parsed.Outcome, Event: request.Event}); parsed.Outcome.Is(formula.Factor) {
+		s.Outcome.Expr = parsed.Outcome.Args[0]
+	}
 	if err := s.resolveNames(parsed, columns); err != nil {
 		return nil, err
 	}
@@ -91,26 +93,30 @@ func Draft(request Request, columns []string) (*Spec, error) {
 
 // resolveNames gives every name the spelling that it has in the table.
 func (s *Spec) resolveNames(parsed *formula.Formula, columns []string) error {
-	resolve := func(name *string) error {
-		i, err := table.Find(columns, *name)
-		if err == nil {
-			*name = columns[i]
-		}
-		return err
-	}
-	inFormula := func(e *formula.Expr) error {
-		if e.Kind != formula.Column {
-			return nil
-		}
-		return resolve(&e.Name)
-	}
-	err := errors.Join(parsed.Outcome.Walk(inFormula), parsed.Terms.Walk(inFormula))
+	err := cmp.Or(resolve(parsed.Outcome, columns), resolve(parsed.Terms, columns))
 	for _, name := range []*string{&s.Trials, &s.Weights, &s.Exposure} {
 		if err == nil && *name != "" {
-			err = resolve(name)
+			var i int
+			if i, err = table.Find(columns, *name); err == nil {
+				*name = columns[i]
+			}
 		}
 	}
 	return err
+}
+
+func resolve(e *formula.Expr, columns []string) error {
+	return e.Walk(func(part *formula.Expr) error {
+		if part.Kind != formula.Column {
+			return nil
+		}
+		i, err := table.Find(columns, part.Name)
+		if err != nil {
+			return part.Mismatch("%v", err)
+		}
+		part.Name = columns[i]
+		return nil
+	})
 }
 
 func (s *Spec) addTerms(terms *formula.Terms) error {
@@ -122,13 +128,16 @@ func (s *Spec) addTerms(terms *formula.Terms) error {
 	}
 	for _, e := range terms.Variables {
 		v := Variable{Expr: e}
+		if _, err := v.options(); err != nil {
+			return err
+		}
 		if v.source().String() == s.Outcome.Expr.String() {
-			return fmt.Errorf("%s is the outcome, so it cannot also be a predictor; remove it from the right of the ~", v.source())
+			return e.Mistake("%s is the outcome, so it cannot also be a predictor; remove it from the right of the ~", v.source())
 		}
 		if err := s.want(v.source()); err != nil {
 			return err
 		}
-		if e.Is(formula.Factor) && v.source().Kind == formula.Column {
+		if v.groupsCells() && v.source().Kind == formula.Column {
 			s.Columns[s.column(v.source().Name)].AsText = true
 		}
 		s.Variables = append(s.Variables, v)
@@ -147,20 +156,22 @@ func (s *Spec) want(e *formula.Expr) error {
 	if err := e.CheckArithmetic(); err != nil {
 		return err
 	}
-	for _, name := range columnsOf(e) {
-		s.wantColumn(name)
-	}
-	return nil
+	s.wantColumnsOf(e)
+	return e.Walk(func(part *formula.Expr) error {
+		if part.Is("is.na") {
+			return part.Mistake("is.na() serves only in --where, since a row with a missing cell is dropped")
+		}
+		return nil
+	})
 }
 
-func columnsOf(e *formula.Expr) (names []string) {
-	if e.Kind == formula.Column {
-		return []string{e.Name}
+func (s *Spec) wantColumnsOf(e *formula.Expr) {
+	for _, name := range e.Columns() {
+		s.wantColumn(name)
 	}
-	for _, arg := range e.Args {
-		names = append(names, columnsOf(arg)...)
+	for _, name := range e.TextColumns() {
+		s.Columns[s.column(name)].AsText = true
 	}
-	return names
 }
 
 func (s *Spec) wantColumn(name string) int {

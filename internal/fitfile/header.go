@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/gevreg/gevreg/internal/version"
 )
 
 // FormatVersion rises whenever an older release could misread what this one writes.
-const FormatVersion = 1
+// Version 2 added to the design: knots, intervals, lumps, a condition on the rows and a holdout.
+const FormatVersion = 2
 
 // Header opens every stored document.
 type Header struct {
@@ -57,5 +59,6 @@ func readJSON[T any](text []byte, format string, document *T) error {
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("it is damaged (%w); copy it again, or make it again", err)
+	problem, _, _ := strings.Cut(err.Error(), "\n") // not wrapped, or a stored formula would be taken for the user's
+	return fmt.Errorf("it is damaged (%s); copy it again, or make it again", problem)
 }

@@ -5,6 +5,8 @@ package formula
 // This file defines expressions and writes them as text.
 
 import (
+	"cmp"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,11 +18,12 @@ type Kind int
 // The kinds of expression.
 const (
 	Column   Kind = iota // Name
-	Number               // Value
+	Number               // Value, and Name if it is TRUE, FALSE or Inf
 	Call                 // Name and Args
 	Operator             // Name, and one or two Args
 	Group                // one of Args, in parentheses
 	Dot                  // all other columns
+	Text                 // Name, which stood in quotes
 )
 
 // Expr is a node of a formula. In JSON it is its source text.
@@ -29,7 +32,13 @@ type Expr struct {
 	Name  string
 	Value float64
 	Args  []*Expr
+	// Key is the name that an argument was given, as in df = 4.
+	Key string
+	// At is where the expression starts in its source, in bytes.
+	At int
 }
+
+var constants = map[string]float64{"TRUE": 1, "FALSE": 0, "Inf": math.Inf(1)}
 
 // String returns source text that parses to the same expression.
 func (e *Expr) String() string { return e.text(Quote) }
@@ -40,13 +49,17 @@ func (e *Expr) Label() string { return e.text(func(name string) string { return 
 func (e *Expr) text(column func(string) string) string {
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
-		args[i] = arg.text(column)
+		if args[i] = arg.text(column); arg.Key != "" {
+			args[i] = arg.Key + " = " + args[i]
+		}
 	}
 	switch {
 	case e.Kind == Column:
 		return column(e.Name)
 	case e.Kind == Number:
-		return formatNumber(e.Value)
+		return cmp.Or(e.Name, formatNumber(e.Value))
+	case e.Kind == Text:
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(e.Name) + `"`
 	case e.Kind == Dot:
 		return "."
 	case e.Kind == Call || e.Kind == Group:
@@ -82,6 +95,17 @@ func (e *Expr) Walk(visit func(*Expr) error) error {
 	return err
 }
 
+// Columns lists the columns that e reads, in order, with any repeats.
+func (e *Expr) Columns() (names []string) {
+	if e.Kind == Column {
+		return []string{e.Name}
+	}
+	for _, arg := range e.Args {
+		names = append(names, arg.Columns()...)
+	}
+	return names
+}
+
 // Is reports whether e is a call of the named function.
 func (e *Expr) Is(function string) bool { return e.Kind == Call && e.Name == function }
 
@@ -91,7 +115,8 @@ func continuesName(r rune) bool { return startsName(r) || unicode.IsDigit(r) || 
 
 // Quote puts a column's name in backticks if a formula needs them.
 func Quote(name string) string {
-	plain := name != "" && name[0] != '.' && startsName([]rune(name)[0]) &&
+	_, reserved := constants[name]
+	plain := !reserved && name != "" && name[0] != '.' && startsName([]rune(name)[0]) &&
 		!strings.ContainsFunc(name, func(r rune) bool { return !continuesName(r) })
 	if plain {
 		return name

@@ -54,7 +54,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		"y ~ a +":                           "expected a column's name",
 		"y ~ net income":                    "y ~ net income\n          ^",
 		"y ~ lg(a)":                         "no function lg()",
-		"y ~ log(a, 2)":                     "takes 1 argument",
+		"y ~ sqrt(a, 2)":                    "takes fewer arguments",
 		"y ~ log(a":                         "expected )",
 		"y ~ `a":                            "never closed",
 		"y ~ a - 1":                         "has an intercept",
@@ -70,16 +70,24 @@ func TestMistakesAreExplained(t *testing.T) {
 	}
 }
 
+// three is one row in which every cell is 3.
+type three struct{}
+
+func (three) Numbers(string) []float64 { return []float64{3} }
+
+func (three) Texts(string, bool) ([]uint16, []string) { return []uint16{1}, []string{"", "3"} }
+
 func TestArithmetic(t *testing.T) {
 	for source, want := range map[string]float64{
 		"-x^2": -9, "2^x^2": 512, "10 - x - 2": 5, "12/x/2": 2, "1 + 2*(x + 1)": 9, "x^-1": 1. / 3,
 		"log1p(sqrt(x + 1))": math.Log(3), "pmin(x, 2) + pmax(x, 2)": 5,
+		"(x > 2) + (x <= 2)": 1, "x %% 2 + x %/% 2": 2, "!x == 3 | x %in% c(1, 3)": 1, "ifelse(x > 5, 1, -x)": -3, `x == "3"`: 1, "log(9, base = x)": 2,
 	} {
 		e, err := ParseExpr(source)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := e.Evaluate(1, func(string) []float64 { return []float64{3} })
+		got := e.Evaluate(1, three{})
 		if math.Abs(got[0]-want) > 1e-15 {
 			t.Errorf("%s is %v, want %v", source, got[0], want)
 		}

@@ -9,35 +9,28 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // Formula is an outcome and the right-hand side that explains it.
 type Formula struct{ Outcome, Terms *Expr }
-
-// SyntaxError is a mistake at one place in a formula.
-type SyntaxError struct {
-	Source  string
-	At      int // in bytes
-	Problem string
-}
-
-func (e *SyntaxError) Error() string {
-	const context = 60
-	before, after := []rune(e.Source[:e.At]), []rune(e.Source[e.At:])
-	before, after = before[max(0, len(before)-context):], after[:min(len(after), context)]
-	return fmt.Sprintf("in the formula, %s\n  %s\n  %s^", e.Problem, words.OneLine(string(before)+string(after)), strings.Repeat(" ", len(before)))
-}
 
 const (
 	deepestNesting = 50
 	longestSource  = 1 << 17
 )
 
-var precedence = map[string]int{"+": 1, "-": 1, "*": 2, "/": 2, ":": 3, "^": 5}
+var precedence = map[string]int{
+	"|": 1, "&": 2, "==": 4, "!=": 4, "<": 4, "<=": 4, ">": 4, ">=": 4,
+	"+": 5, "-": 5, "*": 6, "/": 6, "%in%": 7, "%%": 7, "%/%": 7, ":": 8, "^": 10,
+}
 
-const signPrecedence = 4
+const (
+	notPrecedence        = 3
+	comparisonPrecedence = 4
+	signPrecedence       = 9
+)
+
+var operatorPattern = regexp.MustCompile(`^(%in%|%/?%|[=!<>]=|&&?|\|\|?|[-+*/:^<>])`)
 
 type parser struct {
 	source    string
@@ -76,16 +69,23 @@ func newParser(source string) *parser {
 // fail keeps the first problem, and moves to the end so that parsing unwinds.
 func (p *parser) fail(problem string) {
 	if p.failure == nil {
-		p.failure = &SyntaxError{p.source, p.at, problem}
+		p.failure = &SyntaxError{Source: p.source, At: p.at, Problem: problem}
 	}
 	p.at = len(p.source)
 }
 
 func (p *parser) finish() error {
 	if p.rest() != "" {
-		p.fail("expected an operator such as + here" + backtickHint)
+		p.unexpected("expected an operator such as + here")
 	}
 	return p.failure
+}
+
+func (p *parser) unexpected(problem string) {
+	if strings.HasPrefix(p.rest(), "=") {
+		p.fail("write == to compare two values")
+	}
+	p.fail(problem + backtickHint)
 }
 
 // rest skips white space and returns what is left.
@@ -109,16 +109,22 @@ func (p *parser) expression(floor int) *Expr {
 		p.fail(fmt.Sprintf("expressions can be nested only %d deep", deepestNesting))
 	}
 	defer func() { p.depth-- }()
+	start := len(p.source) - len(p.rest())
 	left := p.operand()
-	for {
-		rest := p.rest()
-		operator := rest[:min(1, len(rest))]
+	for previous := 0; ; {
+		left.At = start
+		token := operatorPattern.FindString(p.rest())
+		operator := strings.Replace(strings.Replace(token, "&&", "&", 1), "||", "|", 1)
 		binding := precedence[operator]
 		if binding <= floor {
 			return left
 		}
-		p.at += len(operator)
-		if operator == "^" { // it groups to the right
+		if binding == comparisonPrecedence && previous == binding {
+			p.fail("comparisons cannot be chained; write a < x & x < b")
+			return left
+		}
+		p.at += len(token)
+		if previous = binding; operator == "^" { // it groups to the right
 			binding--
 		}
 		left = &Expr{Kind: Operator, Name: operator, Args: []*Expr{left, p.expression(binding)}}
@@ -141,10 +147,14 @@ func (p *parser) operand() *Expr {
 		return &Expr{Kind: Number, Value: value}
 	case p.accept("-"), p.accept("+"):
 		return &Expr{Kind: Operator, Name: string(first), Args: []*Expr{p.expression(signPrecedence)}}
+	case p.accept("!"):
+		return &Expr{Kind: Operator, Name: "!", Args: []*Expr{p.expression(notPrecedence)}}
+	case first == '"' || first == '\'':
+		return &Expr{Kind: Text, Name: p.quoted("quote")}
 	case p.accept("("):
 		return p.closed(&Expr{Kind: Group, Args: []*Expr{p.expression(0)}})
 	case first == '`':
-		return &Expr{Kind: Column, Name: p.backticked()}
+		return &Expr{Kind: Column, Name: p.quoted("backtick")}
 	case startsName(first):
 		return p.named()
 	}
@@ -154,49 +164,72 @@ func (p *parser) operand() *Expr {
 
 func (p *parser) closed(e *Expr) *Expr {
 	if !p.accept(")") {
-		p.fail("expected )")
+		p.unexpected("expected )")
 	}
 	return e
 }
 
-func (p *parser) backticked() string {
-	var name strings.Builder
+// quoted reads up to the next mark like the one at hand. A backslash escapes the mark, and itself.
+func (p *parser) quoted(what string) string {
+	var text strings.Builder
+	mark := p.source[p.at]
 	for i := p.at + 1; i < len(p.source); i++ {
 		switch {
-		case p.source[i] == '`':
+		case p.source[i] == mark:
 			p.at = i + 1
-			return name.String()
-		case strings.HasPrefix(p.source[i:], `\\`), strings.HasPrefix(p.source[i:], "\\`"):
+			return text.String()
+		case strings.HasPrefix(p.source[i:], `\\`), strings.HasPrefix(p.source[i:], `\`+string(mark)):
 			i++
 		}
-		name.WriteByte(p.source[i])
+		text.WriteByte(p.source[i])
 	}
-	p.fail("this backtick is never closed")
+	p.fail("this " + what + " is never closed")
 	return ""
 }
 
-func (p *parser) named() *Expr {
-	start, rest := p.at, p.rest()
+func (p *parser) name() string {
+	rest := p.rest()
 	name := rest[:len(rest)-len(strings.TrimLeftFunc(rest, continuesName))]
 	p.at += len(name)
+	return name
+}
+
+func (p *parser) named() *Expr {
+	start := p.at
+	name := p.name()
+	if value, ok := constants[name]; ok {
+		return &Expr{Kind: Number, Name: name, Value: value}
+	}
 	if name == "." {
 		return &Expr{Kind: Dot}
 	}
 	if !p.accept("(") {
 		return &Expr{Kind: Column, Name: name}
 	}
-	call := &Expr{Kind: Call, Name: name}
-	function, known := functions[name]
-	if !known {
+	call := &Expr{Kind: Call, Name: name, At: start}
+	if _, known := functions[name]; !known {
 		p.at = start
 		p.fail(fmt.Sprintf("there is no function %s(); there are %s", name, functionNames()))
 	}
 	for more := true; more; more = p.accept(",") {
-		call.Args = append(call.Args, p.expression(0))
+		call.Args = append(call.Args, p.argument())
 	}
-	if p.closed(call); p.failure == nil && len(call.Args) != function.arguments {
-		p.at = start
-		p.fail(fmt.Sprintf("%s() takes %s", name, words.Count(function.arguments, "argument")))
+	if p.closed(call); p.failure == nil {
+		if problem := call.checkArguments(); problem != "" {
+			p.at = start
+			p.fail(problem)
+		}
 	}
 	return call
+}
+
+func (p *parser) argument() *Expr {
+	start := p.at
+	key := p.name()
+	if key == "" || strings.HasPrefix(p.rest(), "==") || !p.accept("=") {
+		p.at, key = start, ""
+	}
+	arg := p.expression(0)
+	arg.Key = key
+	return arg
 }

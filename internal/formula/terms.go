@@ -4,7 +4,6 @@ package formula
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -62,7 +61,7 @@ func (f *Formula) Expand(dot []string) (*Terms, error) {
 		isOffset := slices.ContainsFunc(term, func(v int) bool { return x.variables[v].Is(Offset) })
 		switch {
 		case isOffset && len(term) > 1:
-			return nil, errors.New("in the formula, offset() cannot be part of a product")
+			return nil, x.variables[slices.Max(term)].Mistake("offset() cannot be part of a product")
 		case isOffset:
 			t.Offsets = append(t.Offsets, x.variables[term[0]].Args[0])
 		case len(term) > 0:
@@ -92,7 +91,7 @@ func (x *expander) variable(e *Expr) []int {
 	return []int{index}
 }
 
-var errNoIntercept = errors.New("every model has an intercept, so remove the 0 or -1 from the formula; a small --intercept-sd holds it near 0")
+const noIntercept = "every model has an intercept, so remove the 0 or -1; a small --intercept-sd holds it near 0"
 
 func (x *expander) expand(e *Expr) (set termSet, err error) {
 	switch {
@@ -102,20 +101,30 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 		}
 	case e.Kind == Column || e.Kind == Call:
 		set.add(x.variable(e))
+	case e.Kind == Text:
+		return set, e.Mistake("a column's name goes in backticks, not quotes, as in %s", Quote(e.Name))
 	case e.Kind == Group || e.Name == "+" && len(e.Args) == 1:
 		return x.expand(e.Args[0])
 	case e.Kind == Number && e.Value == 1:
 		set.add([]int{})
 	case e.Kind == Number && e.Value == 0, e.Name == "-" && e.Args[len(e.Args)-1].Kind == Number:
-		return set, errNoIntercept
+		return set, e.last().Mistake(noIntercept)
 	case len(e.Args) == 2 && slices.Contains([]string{"+", "-", ":", "*"}, e.Name):
 		return x.combine(e)
 	case e.Name == "^" && e.Args[0].Kind == Group && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
 		return x.power(e)
 	default:
-		return set, fmt.Errorf("in the formula, %[1]s is not a term; for arithmetic write I(%[1]s), and for a column of that name use backticks", e)
+		return set, e.Mistake("%[1]s is not a term; for arithmetic write I(%[1]s), and for a column of that name use backticks", e)
 	}
 	return set, nil
+}
+
+// last is an operator's right side, or anything else itself.
+func (e *Expr) last() *Expr {
+	if e.Kind != Operator {
+		return e
+	}
+	return e.Args[len(e.Args)-1]
 }
 
 func (x *expander) combine(e *Expr) (termSet, error) {

@@ -47,9 +47,15 @@ func Facts(f *fitfile.Fit) []Fact {
 			link = fmt.Sprintf("GEV link, xi fixed at %v", *family.Xi)
 		}
 	}
-	rows := fmt.Sprintf("%s used, %s dropped", words.Number(data.Used), words.Number(data.Rows-data.Used))
-	if data.Used < data.Rows {
+	rows := fmt.Sprintf("%s used, %s dropped", words.Number(data.Used), words.Number(data.Dropped()))
+	if data.Dropped() > 0 {
 		rows += " (" + data.WhyDropped() + ")"
+	}
+	if data.HeldOut > 0 {
+		rows += fmt.Sprintf(", %s held out for gevreg evaluate and compare", words.Number(data.HeldOut))
+	}
+	if spec.Where != nil {
+		rows += "; only where " + spec.Where.String()
 	}
 	event := fmt.Sprintf("%s = %s", spec.Outcome.Expr.Label(), spec.Outcome.Event)
 	if spec.Trials != "" {

@@ -27,7 +27,9 @@ type Profiled struct {
 }
 
 // Info names the round.
-func (p Profile) Info() round.Info { return round.Info{Name: "profile", Columns: p.Draft.Columns} }
+func (p Profile) Info() round.Info {
+	return round.Info{Name: "profile", Columns: p.Draft.Columns, Numbered: p.Draft.Holdout != nil}
+}
 
 // Map emits the split's profile.
 func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
@@ -75,6 +77,8 @@ type Survey struct {
 	Spec *design.Spec
 	design.Findings
 	Subsample *Subsample
+	// Raw is the subsample before encoding.
+	Raw Strata
 }
 
 // Run profiles the table and completes the spec.
@@ -84,13 +88,16 @@ func Run(engine round.Engine, request design.Request, sampling Sampling) (*Surve
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
+	if spec.NeedsSample() {
+		sampling.RowsPerOutcome = max(sampling.RowsPerOutcome, RowsPerOutcome)
+	}
 	var found Profiled
 	for again := true; again; again = spec.KeepSpelling(found.Profile) {
 		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
 			return nil, err
 		}
 	}
-	findings, err := spec.Complete(found.Profile, request.Baselines)
+	findings, err := spec.Complete(found.Profile, request.Baselines, found.Strata.Joined)
 	if errors.Is(err, design.ErrNoRows) {
 		return nil, fmt.Errorf("%s %w", t.Name(), err)
 	}
@@ -99,5 +106,5 @@ func Run(engine round.Engine, request design.Request, sampling Sampling) (*Surve
 	}
 	findings.Notes = append(t.Notes, findings.Notes...)
 	subsample, err := found.Strata.encode(spec)
-	return &Survey{spec, *findings, subsample}, err
+	return &Survey{spec, *findings, subsample, found.Strata}, err
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
+// RowsPerOutcome is the size of the subsample from which knots are chosen and effects are averaged.
+const RowsPerOutcome = 10_000
+
 // Sampling asks for a subsample. The zero value asks for none.
 type Sampling struct {
 	RowsPerOutcome int    `json:"rows_per_outcome"`
@@ -36,6 +39,21 @@ func (s Strata) trim() {
 	for _, sample := range s {
 		sample.Trim()
 	}
+}
+
+// Joined returns all the sampled rows as one block.
+func (s Strata) Joined() *design.Sample {
+	var blocks []*table.Block
+	var inflation []float64
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		for _, batch := range s[key].Batches {
+			blocks = append(blocks, batch.Rows)
+			for _, size := range batch.Sizes {
+				inflation = append(inflation, 1/priority.Chance(size, s[key].Threshold))
+			}
+		}
+	}
+	return design.Join(blocks, inflation)
 }
 
 type offer struct {
@@ -72,7 +90,7 @@ func (s Strata) encode(spec *design.Spec) (*Subsample, error) {
 	sub := &Subsample{Rows: &gevmodel.Rows{}}
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		for _, batch := range s[key].Batches {
-			rows, err := spec.Encode(batch.Rows)
+			rows, err := spec.Chosen().Encode(batch.Rows)
 			if err != nil {
 				return nil, err
 			}

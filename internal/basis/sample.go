@@ -1,0 +1,67 @@
+// Package basis turns one number into several columns, or into an interval, as R's
+// ns(), poly() and cut() do. What each learns from the training rows is stored with the fit.
+package basis
+
+// This file holds the weighted values from which knots are chosen.
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Sample is some values in ascending order, each standing for a number of copies.
+type Sample struct {
+	values, weights, cumulative []float64
+}
+
+// NewSample needs at least one value, and positive weights.
+func NewSample(values, weights []float64) *Sample {
+	s, order := &Sample{values: slices.Clone(values), weights: make([]float64, len(values))}, make([]int, len(values))
+	floats.Argsort(s.values, order)
+	for i, from := range order {
+		s.weights[i] = weights[from]
+	}
+	s.cumulative = floats.CumSum(make([]float64, len(values)), s.weights)
+	return s
+}
+
+// Quantile is R's default, type 7, of the values with their copies. Weights that
+// add up to less than the number of values are scaled up to it.
+func (s *Sample) Quantile(p float64) float64 {
+	total := s.cumulative[len(s.values)-1]
+	n := max(total, float64(len(s.values)))
+	ranked := func(rank float64) float64 {
+		return s.values[min(sort.SearchFloat64s(s.cumulative, (rank+0.5)*total/n), len(s.values)-1)]
+	}
+	below, fraction := math.Modf(p * (n - 1))
+	low, high := ranked(below), ranked(below+1)
+	return low + fraction*(high-low)
+}
+
+// Distinct lists the different values.
+func (s *Sample) Distinct() []float64 { return slices.Compact(slices.Clone(s.values)) }
+
+// within keeps the values in a closed range. It returns nil if there are none.
+func (s *Sample) within(low, high float64) *Sample {
+	from := sort.SearchFloat64s(s.values, low)
+	to := sort.Search(len(s.values), func(i int) bool { return s.values[i] > high })
+	if from >= to {
+		return nil
+	}
+	return NewSample(s.values[from:to], s.weights[from:to])
+}
+
+func ascending(values []float64) bool {
+	return slices.IsSorted(values) && len(slices.Compact(slices.Clone(values))) == len(values) && !floats.HasNaN(values)
+}
+
+func columns(k, rows int) [][]float64 {
+	all := make([][]float64, k)
+	for j := range all {
+		all[j] = make([]float64, rows)
+	}
+	return all
+}

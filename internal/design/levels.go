@@ -1,0 +1,93 @@
+package design
+
+// This file matches a block's cells to the levels of a complete spec.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// The values of --unseen.
+const (
+	UnseenError    = "error"
+	UnseenBaseline = "baseline"
+	UnseenEmpty    = "empty"
+)
+
+// matchLevels turns each categorical variable into codes, and returns the level of
+// each code, or -1. It applies the spec's rule to rows with an unseen level, and counts them.
+func (c *cells) matchLevels() (known [][]int, unseen int) {
+	known = make([][]int, len(c.variables))
+	var strange []bool
+	for i := range c.spec.Variables {
+		v := &c.spec.Variables[i]
+		if v.Levels == nil {
+			continue
+		}
+		source := c.variables[i]
+		c.variables[i] = v.coded(source)
+		column := c.variables[i]
+		known[i] = make([]int, len(column.Texts))
+		for code := 1; code < len(column.Texts); code++ {
+			if known[i][code] = slices.Index(v.Levels, v.level(column.Texts[code])); known[i][code] < 0 && v.Other != "" {
+				known[i][code] = slices.Index(v.Levels, v.Other)
+			}
+		}
+		if slices.Min(known[i]) >= 0 {
+			continue
+		}
+		for _, row := range c.used {
+			if known[i][column.Codes[row]] >= 0 {
+				continue
+			}
+			if c.spec.Unseen != UnseenBaseline && c.spec.Unseen != UnseenEmpty {
+				cells := source.AsCodes()
+				c.failUnseen(v, row, cells.Texts[cells.Codes[row]].Text)
+				break
+			}
+			if strange == nil {
+				strange = make([]bool, c.block.Rows)
+			}
+			if !strange[row] {
+				strange[row], unseen = true, unseen+1
+			}
+		}
+	}
+	if unseen > 0 && c.spec.Unseen == UnseenEmpty {
+		c.used = slices.DeleteFunc(c.used, func(row int) bool { return strange[row] })
+	}
+	return known, unseen
+}
+
+func (c *cells) failUnseen(v *Variable, row int, cell string) {
+	relation, advice := "one", "make the spec from the whole table"
+	if v.Intervals != nil {
+		relation = "in any"
+	}
+	if c.spec.Unseen == UnseenError {
+		advice = "go on with --unseen baseline or --unseen empty"
+	}
+	c.fail(row, v.source().Label(), fmt.Sprintf("%s is not %s of the model's levels, which are %s; correct the cell, or %s",
+		words.Quote(cell), relation, words.QuoteAll(v.Levels), advice))
+}
+
+// coded returns the cells as codes or, under cut(), the intervals that hold them.
+func (v *Variable) coded(column *table.Column) *table.Column {
+	if v.Intervals == nil {
+		return column.AsCodes()
+	}
+	const outside = "outside the breaks"
+	coded := &table.Column{Codes: make([]uint16, len(column.Numbers)), Texts: []table.Text{{}, {Text: outside}}}
+	for _, label := range v.Intervals.Labels() {
+		coded.Texts = append(coded.Texts, table.Text{Text: label})
+	}
+	for row, x := range column.Numbers {
+		if !column.IsMissing(row) {
+			coded.Codes[row] = uint16(2 + v.Intervals.Find(x))
+		}
+	}
+	return coded
+}

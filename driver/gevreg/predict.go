@@ -1,0 +1,65 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+func predictCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "predict",
+		Usage:     "write each row's probability, with its 95% interval, as CSV",
+		UsageText: "gevreg predict --fit DIR --data PATH [--keep COLUMN] [--out FILE] [flags]",
+		Description: `Examples:
+  gevreg predict --fit loans-fit --data applicants.csv --keep id --out scores.csv
+  gevreg predict --fit loans-fit --data hdfs:///applicants --engine hadoop --out hdfs:///scores`,
+		Flags: slices.Concat([]cli.Flag{
+			fitFlag(), drawsFlag(score.DefaultDraws),
+			&cli.StringSliceFlag{Name: "keep", Usage: "copy these `COLUMNS` to the output"},
+		}, ruleFlags(), outputFlags("write to `FILE`, and not to standard output; on Hadoop, an hdfs:// address gets part files"), tableFlags()),
+		Action: predict,
+	}
+}
+
+func predict(c *cli.Context) error {
+	flags := command.Read(c)
+	flags.Require("fit")
+	data, rules := readSource(flags), readRules(flags)
+	fit, err := loadFit(flags, c.String("fit"))
+	if err != nil {
+		return err
+	}
+	data.readLike(fit)
+	var counts score.Predicted
+	var notes []string
+	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, _ *progress.Board, out round.Output) error {
+		t := engine.Table()
+		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules)
+		if notes = t.Notes; err == nil {
+			counts, err = round.Write(engine, plan, out)
+		}
+		return err
+	})
+	if err == nil {
+		command.Remarks(c)("note", notes...)
+		command.Remarks(c)("warning", counts.Warnings(rules)...)
+	}
+	return err
+}
+
+// keptColumns splits at commas, unless every value is a column's whole name.
+func keptColumns(flags *command.Flags, t *table.Table) []string {
+	for _, name := range flags.StringSlice("keep") {
+		if _, err := table.Find(t.Columns, name); err != nil {
+			return flags.List("keep")
+		}
+	}
+	return flags.StringSlice("keep")
+}

@@ -1,0 +1,70 @@
+// Package score applies saved fits to rows: it predicts, evaluates, compares and finds effects.
+package score
+
+// This file holds what a round needs of a saved fit.
+
+import (
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// DefaultDraws is the number of draws that a probability is averaged over.
+const DefaultDraws = 400
+
+// Fit is a saved fit, as it travels in a plan.
+type Fit struct {
+	Name  string        `json:"name"`
+	Model *design.Model `json:"model"`
+	Data  fitfile.Data  `json:"data"`
+	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
+	Draws []record.Floats `json:"draws,omitempty"`
+	// Failures are the fit's own failed diagnostics.
+	Failures []string `json:"-"`
+}
+
+// Load reads a fit, and keeps up to the given number of its draws.
+func Load(path string, draws int) (*Fit, error) {
+	saved, err := fitfile.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return Thin(path, saved, draws), nil
+}
+
+// Thin keeps up to the given number of a fit's draws, evenly spaced over all its chains.
+func Thin(name string, saved *fitfile.Fit, draws int) *Fit {
+	all, indexes := slices.Concat(saved.Draws...), saved.Model.Parameters().Indexes
+	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(indexes)), Failures: saved.Diagnostics.Failures}
+	draws = min(draws, len(all))
+	for k := range draws {
+		for j, v := range all[(2*k+1)*len(all)/(2*draws)] {
+			f.Draws[indexes[j]] = append(f.Draws[indexes[j]], v)
+		}
+	}
+	return f
+}
+
+// forecast holds one value of each kind for each row.
+type forecast struct {
+	// event and nonEvent are posterior mean probabilities. Each is exact where the other is near 1.
+	event, nonEvent []float64
+	// lower and upper bound the central 95% of the event's probability.
+	lower, upper []float64
+	// components, for a fit that has them, numbers each row's most probable one from 1.
+	components []int
+}
+
+// forecaster is safe for concurrent use. The rows' counts are 0 where the outcome is not known.
+type forecaster interface {
+	forecast(rows *gevmodel.Rows, withIntervals bool) forecast
+	hasComponents() bool
+}
+
+func (f *Fit) forecaster() forecaster { return newRegression(f) }
+
+// floored keeps a probability between floor and 1 − floor.
+func floored(p, floor float64) float64 { return min(max(p, floor), 1-floor) }

@@ -1,0 +1,75 @@
+package score
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// textbook is the probability of an event, from the links' definitions.
+func textbook(link gevmodel.Link, eta, xi, exposure float64) float64 {
+	p := map[gevmodel.Link]float64{
+		gevmodel.GEV: -math.Expm1(-math.Pow(max(1-xi*eta, 0), -1/xi)), gevmodel.Logit: 1 / (1 + math.Exp(-eta)),
+		gevmodel.Probit: math.Erfc(-eta/math.Sqrt2) / 2, gevmodel.Cloglog: -math.Expm1(-math.Exp(eta)), gevmodel.Loglog: math.Exp(-math.Exp(-eta)),
+	}[link]
+	return 1 - math.Pow(1-p, exposure)
+}
+
+func sortedQuantile(values []float64, p float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	rank, fraction := math.Modf(p * float64(len(sorted)-1))
+	return sorted[int(rank)]*(1-fraction) + fraction*sorted[min(int(rank)+1, len(sorted)-1)]
+}
+
+func TestForecastsMatchAPlainLoop(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	normals := func(n int, sd float64) (values []float64) {
+		for range n {
+			values = append(values, sd*rng.NormFloat64())
+		}
+		return values
+	}
+	const n = 7
+	rows := &gevmodel.Rows{
+		Events: make([]float64, n), Columns: [][]float64{normals(n, 1)}, Offset: normals(n, 1), Exposure: []float64{1, 0, 2.5, 1, 1, 3, 1},
+		Factors: []gevmodel.Factor{{Levels: 3, Codes: []uint16{0, 1, 2, 2, 1, 0, 1}}, {Levels: 2, Codes: []uint16{1, 1, 0, 1, 0, 0, 1}, Values: normals(n, 1)}},
+	}
+	for link := gevmodel.GEV; link <= gevmodel.Loglog; link++ {
+		for _, draws := range []int{1, 2, 37, 400, 3000} {
+			fit := &Fit{Model: &design.Model{Family: design.Family{Link: link}, Slopes: make([]design.Slope, 4)}}
+			for range 6 {
+				fit.Draws = append(fit.Draws, record.Floats(normals(draws, 0.6)))
+			}
+			got, d := fit.forecaster().forecast(rows, true), fit.Draws
+			for i := range n {
+				p := make([]float64, draws)
+				for k := range p {
+					eta := d[0][k] + d[1][k]*rows.Columns[0][i] + rows.Offset[i] + []float64{0, d[2][k], d[3][k]}[rows.Factors[0].Codes[i]] +
+						float64(rows.Factors[1].Codes[i])*rows.Factors[1].Values[i]*d[4][k]
+					p[k] = textbook(link, eta, d[5][k], rows.Exposure[i])
+				}
+				want := []float64{stat.Mean(p, nil), 1 - stat.Mean(p, nil), sortedQuantile(p, 0.025), sortedQuantile(p, 0.975)}
+				for j, v := range []float64{got.event[i], got.nonEvent[i], got.lower[i], got.upper[i]} {
+					if !(math.Abs(v-want[j]) < 1e-10) || math.Signbit(v) {
+						t.Errorf("%v, %d draws, row %d, figure %d: got %v, want %v", link, draws, i, j, v, want[j])
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestANearlyCertainEventLeavesRoomForTheOther(t *testing.T) {
+	fit := &Fit{Model: &design.Model{Family: design.Family{Link: gevmodel.Logit}}, Draws: []record.Floats{{50}}}
+	got := fit.forecaster().forecast(&gevmodel.Rows{Events: []float64{0}}, false).nonEvent[0]
+	if math.Abs(got/math.Exp(-50)-1) > 1e-12 {
+		t.Errorf("got %v", got)
+	}
+}

@@ -3,12 +3,12 @@ package exact
 // This file plans a sketch round from what the driver knows.
 
 import (
-	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/priority"
+	"github.com/gevreg/gevreg/internal/sampler"
 	"github.com/gevreg/gevreg/internal/seed"
 	"github.com/gevreg/gevreg/internal/symmetric"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -32,7 +32,7 @@ func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
 	s := Sketching{Model: f.model, Anchor: at.Anchor, Center: at.Phi, Rows: f.sketchRows, Seed: own.Branch(0)}
 	root, ok := symmetric.Root(at.Covariance)
 	if !ok {
-		return s, nil, errors.New("the predictors are too close to collinear to sample; remove one of a near-identical pair, or lower --prior-sd")
+		return s, nil, sampler.ErrCollinear
 	}
 	rng := own.Branch(1).Rand()
 	for range pilots {

@@ -20,6 +20,9 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
+// ErrCollinear says that the covariance at the mode cannot be factored.
+var ErrCollinear = errors.New("the predictors are too close to collinear to sample; remove one of a near-identical pair, or lower --prior-sd")
+
 // Posterior is a density in the coordinates in which it is sampled.
 type Posterior struct {
 	Density newton.Func
@@ -90,7 +93,7 @@ func (p *Posterior) NewChain(from seed.Seed, warmUp int) (*amh.Chain, error) {
 	} else if p.Covariance != nil {
 		root, ok := symmetric.Root(p.Covariance)
 		if !ok {
-			return nil, errors.New("the predictors are too close to collinear to sample; remove one of a near-identical pair, or lower --prior-sd")
+			return nil, ErrCollinear
 		}
 		settings.Start = p.scatter(symmetric.Normal(root, settings.Rand))
 	}

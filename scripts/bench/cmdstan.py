@@ -54,10 +54,17 @@ def write_inputs(data: Path, outcome: str, folder: Path) -> None:
 
 def run_cmdstan(program: Path, folder: Path, limit: float) -> tuple[float, list[pd.DataFrame]]:
     """Return the seconds, and each chain's iterations, warm-up included."""
-    arguments = f"sample num_warmup={WARM_UP} num_samples={DRAWS} save_warmup=1 algorithm=hmc metric=dense_e data file=data.json init=start.json"
+    arguments = (
+        f"sample num_warmup={WARM_UP} num_samples={DRAWS} save_warmup=1 algorithm=hmc metric=dense_e data file=data.json init=start.json"
+    )
     began = time.perf_counter()
     chains = [
-        subprocess.Popen([program, *arguments.split(), "random", f"seed={c + 1}", "output", f"file={c}.csv"], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.Popen(
+            [program, *arguments.split(), "random", f"seed={c + 1}", "output", f"file={c}.csv"],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         for c in range(CHAINS)
     ]
     for chain in chains:
@@ -88,7 +95,7 @@ def main() -> None:
         seconds, chains = run_cmdstan(program, folder, options.patience * ours)
     reached = min(len(chain) for chain in chains)
     if reached < WARM_UP + 50:
-        print(f"CmdStan: stopped after {seconds:.0f} s, at iterations {[len(chain) for chain in chains]} of {WARM_UP} + {DRAWS}; ratio: over {seconds / ours:.0f}")
+        print(f"CmdStan: stopped after {seconds:.0f} s, at iteration {reached} of {WARM_UP} + {DRAWS}; ratio: over {seconds / ours:.0f}")
         return
     ess = effective_sample_size(np.stack([chain.filter(regex=r"^(beta|xi)").to_numpy()[WARM_UP:reached] for chain in chains])).min()
     print(f"CmdStan: {seconds:.0f} s for an ESS of {ess:.0f}; ratio, scaled to 1,000: {seconds * 1000 / ess / ours:.0f}")

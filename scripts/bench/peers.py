@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import jax
 import jax.numpy as jnp
@@ -26,15 +27,13 @@ from numpy.typing import NDArray
 from numpyro.diagnostics import effective_sample_size
 from numpyro.infer import HMCECS, MCMC, NUTS, init_to_value
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 PRIOR_SD = 100.0
 CHAINS, WARM_UP, DRAWS = 2, 400, 1000
 SUBSAMPLE, BLOCKS = 1000, 100
 
 
-def run_gevreg(
-    program: str, data: Path, link: str, method: str, seed: int, env: dict[str, str]
-) -> tuple[float, float, Array, Array]:
+def run_gevreg(program: str, data: Path, link: str, method: str, seed: int, env: dict[str, str]) -> tuple[float, float, Array, Array]:
     """Return the seconds, the peak memory in MB, and the posterior means and sds."""
     with tempfile.TemporaryDirectory() as folder, data.open() as table:
         outcome = table.readline().split(",")[0]

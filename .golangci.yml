@@ -16,7 +16,6 @@ linters:
     - wastedassign
   settings:
     misspell:
-      locale: UK
       mode: restricted
     nolintlint:
       require-explanation: true

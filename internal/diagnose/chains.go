@@ -57,8 +57,9 @@ func (c chains) normalised() chains {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(c.values[a], c.values[b]) })
 	out := chains{make([]float64, n), c.length}
-	for first, end := 0, 0; first < n; first = end {
-		for end = first + 1; end < n && c.values[order[end]] == c.values[order[first]]; {
+	for first := 0; first < n; {
+		end := first + 1
+		for end < n && c.values[order[end]] == c.values[order[first]] {
 			end++
 		}
 		rank := float64(first+end+1) / 2
@@ -66,6 +67,7 @@ func (c chains) normalised() chains {
 		for _, i := range order[first:end] {
 			out.values[i] = score
 		}
+		first = end
 	}
 	return out
 }

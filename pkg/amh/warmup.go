@@ -147,7 +147,8 @@ func (c *Chain) closeWindow() {
 		}
 	case Walk:
 		usual := usualStep(Walk, d)
-		c.frame.reshape(blend(positions, distinct/(distinct+float64(d*d)), math.Pow(c.stats.Step/usual, 2)))
+		stretch := c.stats.Step / usual
+		c.frame.reshape(blend(positions, distinct/(distinct+float64(d*d)), stretch*stretch))
 		c.stats.Step = usual
 	default:
 		weight := distinct / (distinct + float64(d*d))

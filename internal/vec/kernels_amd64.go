@@ -12,10 +12,37 @@ func linearFourAVX2(etas []float64, x []float64, betas []float64, rows int, colu
 func dotAVX2(a []float64, b []float64) float64
 
 //go:noescape
+func dotBlockAVX2(sums *[8]float64, a []float64, b []float64, rows int)
+
+//go:noescape
 func mulAVX2(dst []float64, a []float64, b []float64)
 
 //go:noescape
 func addAVX2(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func subAVX2(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func divAVX2(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func maxAVX2(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func addProductAVX2(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func affineAVX2(dst []float64, t []float64, scale float64, shift float64)
+
+//go:noescape
+func smallExpAVX2(dst []float64, t []float64)
+
+//go:noescape
+func logAVX2(dst []float64, t []float64)
+
+//go:noescape
+func sqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
 func packAVX2(packed []float64, t []float64, limit float64) int
@@ -63,10 +90,37 @@ func linearFourAVX512(etas []float64, x []float64, betas []float64, rows int, co
 func dotAVX512(a []float64, b []float64) float64
 
 //go:noescape
+func dotBlockAVX512(sums *[8]float64, a []float64, b []float64, rows int)
+
+//go:noescape
 func mulAVX512(dst []float64, a []float64, b []float64)
 
 //go:noescape
 func addAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func subAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func divAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func maxAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func addProductAVX512(dst []float64, a []float64, b []float64)
+
+//go:noescape
+func affineAVX512(dst []float64, t []float64, scale float64, shift float64)
+
+//go:noescape
+func smallExpAVX512(dst []float64, t []float64)
+
+//go:noescape
+func logAVX512(dst []float64, t []float64)
+
+//go:noescape
+func sqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
 func packAVX512(packed []float64, t []float64, limit float64) int

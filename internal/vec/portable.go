@@ -11,6 +11,15 @@ var portable = Path{
 	dot:             dot,
 	add:             add,
 	mul:             mul,
+	dotBlock:        dotBlock,
+	sub:             sub,
+	div:             div,
+	max:             larger,
+	addProduct:      addProduct,
+	affine:          affine,
+	smallExp:        smallExp,
+	log:             log,
+	sqrt:            sqrt,
 	pack:            pack,
 	unpack:          unpack,
 	logHazard:       gevLogHazard,
@@ -61,6 +70,62 @@ func add(dst, a, b []float64) {
 func mul(dst, a, b []float64) {
 	for i := range dst {
 		dst[i] = a[i] * b[i]
+	}
+}
+
+func dotBlock(sums *[8]float64, a, b []float64, rows int) {
+	for k := range sums {
+		sums[k] = dot(a[k/2*rows:][:rows], b[k%2*rows:])
+	}
+}
+
+func sub(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] = a[i] - b[i]
+	}
+}
+
+func div(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] = a[i] / b[i]
+	}
+}
+
+func larger(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] = max(a[i], b[i])
+	}
+}
+
+func addProduct(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] += a[i] * b[i]
+	}
+}
+
+func affine(dst, t []float64, scale, shift float64) {
+	for i, v := range t {
+		dst[i] = scale*v + shift
+	}
+}
+
+func smallExp(dst, t []float64) {
+	for i, v := range t {
+		if dst[i] = 0; v > -100 {
+			dst[i] = math.Exp(v)
+		}
+	}
+}
+
+func log(dst, t []float64) {
+	for i, v := range t {
+		dst[i] = math.Log(v)
+	}
+}
+
+func sqrt(dst, t []float64) {
+	for i, v := range t {
+		dst[i] = math.Sqrt(v)
 	}
 }
 

@@ -4,7 +4,7 @@
 // choice. The paths agree to rounding error, but not bit for bit.
 //
 // Inputs must not be NaN. An output may be the same slice as an input only in
-// Add and Mul.
+// the kernels whose output is named dst, Unpack excepted.
 package vec
 
 //go:generate go run -C _generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
@@ -27,16 +27,20 @@ const (
 type Path struct {
 	Name string
 
-	linear          func(eta, x, beta []float64, intercept float64)
-	linearFour      func(etas, x, betas []float64, rows, columns int)
-	dot             func(a, b []float64) float64
-	add, mul        func(dst, a, b []float64)
-	pack            func(packed, t []float64, limit float64) int
-	unpack          func(dst, packed, t []float64, limit float64)
-	logHazard       func(h, eta []float64, negXi, negInverseXi, beyond float64)
-	logHazardSlopes func(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64)
-	value           [curveCount]func(value, t []float64, sign float64)
-	slope           [curveCount]func(value, slope, t []float64, sign float64)
+	linear              func(eta, x, beta []float64, intercept float64)
+	linearFour          func(etas, x, betas []float64, rows, columns int)
+	dot                 func(a, b []float64) float64
+	dotBlock            func(sums *[8]float64, a, b []float64, rows int)
+	add, sub, mul, div  func(dst, a, b []float64)
+	max, addProduct     func(dst, a, b []float64)
+	affine              func(dst, t []float64, scale, shift float64)
+	smallExp, log, sqrt func(dst, t []float64)
+	pack                func(packed, t []float64, limit float64) int
+	unpack              func(dst, packed, t []float64, limit float64)
+	logHazard           func(h, eta []float64, negXi, negInverseXi, beyond float64)
+	logHazardSlopes     func(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64)
+	value               [curveCount]func(value, t []float64, sign float64)
+	slope               [curveCount]func(value, slope, t []float64, sign float64)
 }
 
 // Paths lists what this processor can run, from the portable path to the fastest.
@@ -66,6 +70,30 @@ func Add(dst, a, b []float64) { Active.add(dst, a[:len(dst)], b[:len(dst)]) }
 
 // Mul sets dstᵢ to aᵢbᵢ.
 func Mul(dst, a, b []float64) { Active.mul(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Sub sets dstᵢ to aᵢ − bᵢ.
+func Sub(dst, a, b []float64) { Active.sub(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Div sets dstᵢ to aᵢ/bᵢ.
+func Div(dst, a, b []float64) { Active.div(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Max sets dstᵢ to the larger of aᵢ and bᵢ.
+func Max(dst, a, b []float64) { Active.max(dst, a[:len(dst)], b[:len(dst)]) }
+
+// AddProduct adds aᵢbᵢ to dstᵢ.
+func AddProduct(dst, a, b []float64) { Active.addProduct(dst, a[:len(dst)], b[:len(dst)]) }
+
+// Affine sets dstᵢ to scale·tᵢ + shift.
+func Affine(dst, t []float64, scale, shift float64) { Active.affine(dst, t[:len(dst)], scale, shift) }
+
+// SmallExp sets dstᵢ to exp(tᵢ), for tᵢ ≤ 0. From −100 down it gives 0, which keeps subnormals out of later products.
+func SmallExp(dst, t []float64) { Active.smallExp(dst, t[:len(dst)]) }
+
+// Log sets dstᵢ to ln tᵢ, for tᵢ positive, finite and not subnormal.
+func Log(dst, t []float64) { Active.log(dst, t[:len(dst)]) }
+
+// Sqrt sets dstᵢ to √tᵢ.
+func Sqrt(dst, t []float64) { Active.sqrt(dst, t[:len(dst)]) }
 
 // Pack copies the elements of t that are below limit to the front of packed, which
 // must be as long as t, and counts them. The rest of packed is left undefined.

@@ -74,16 +74,9 @@ func dot(set instructionSet) {
 	for _, other := range sums[1:] {
 		build.VADDPD(other, sums[0], sums[0])
 	}
-	total, high := sums[0].(reg.VecVirtual), build.YMM()
-	if set == avx512 {
-		build.VEXTRACTF64X4(operand.U8(1), total, high)
-		build.VADDPD(high, total.AsY(), total.AsY())
-	}
-	build.VEXTRACTF128(operand.U8(1), total.AsY(), high.AsX())
-	build.VADDPD(high.AsX(), total.AsX(), total.AsX())
-	build.VHADDPD(total.AsX(), total.AsX(), total.AsX())
+	total := across(set, sums[0])
 	build.VZEROUPPER()
-	build.Store(total.AsX(), build.ReturnIndex(0))
+	build.Store(total, build.ReturnIndex(0))
 	build.RET()
 }
 
@@ -96,4 +89,63 @@ func arithmetic(set instructionSet) {
 	}
 	elementwise("mul", lanes.mul)
 	elementwise("add", lanes.add)
+	elementwise("sub", lanes.sub)
+	elementwise("div", lanes.div)
+	elementwise("max", lanes.max)
+
+	begin(set, "addProduct", "func(dst, a, b []float64)")
+	dst, a, b := array("dst"), array("a"), array("b")
+	loop(set, 4, length("dst"), func(l lanes) { l.store(dst, l.accumulate(l.load(dst), l.load(a), l.load(b))) })
+	end()
+
+	begin(set, "affine", "func(dst, t []float64, scale, shift float64)")
+	dst, t := array("dst"), array("t")
+	loop(set, 4, length("dst"), func(l lanes) {
+		l.store(dst, l.mulAdd(l.load(t), l.broadcast(argument("scale")), l.broadcast(argument("shift"))))
+	})
+	end()
+}
+
+// dotBlock takes the dot products of four columns of a with two of b, which loads
+// six vectors for eight multiplications where dot loads sixteen.
+func dotBlock(set instructionSet) {
+	begin(set, "dotBlock", "func(sums *[8]float64, a, b []float64, rows int)")
+	rows := build.Load(build.Param("rows"), build.GP64())
+	columns := func(name string, n int) []reg.Register {
+		all := []reg.Register{array(name)}
+		for j := range n - 1 {
+			all = append(all, build.GP64())
+			build.LEAQ(operand.Mem{Base: all[j], Index: rows, Scale: 8}, all[j+1])
+		}
+		return all
+	}
+	a, b := columns("a", 4), columns("b", 2)
+	all := lanes{set: set, count: 8}
+	sums := all.clone(all.constant(0))
+	loop(set, 1, rows, func(l lanes) {
+		first, second := l.load(b[0]), l.load(b[1])
+		for j, column := range a {
+			v := l.load(column)
+			l.accumulate(sums[2*j:2*j+1], v, first)
+			l.accumulate(sums[2*j+1:2*j+2], v, second)
+		}
+	})
+	out := build.Load(build.Param("sums"), build.GP64())
+	for k, sum := range sums {
+		build.VMOVSD(across(set, sum), operand.Mem{Base: out, Disp: 8 * k})
+	}
+	end()
+}
+
+// across adds up a register's elements, into the first.
+func across(set instructionSet, sum reg.Register) reg.Register {
+	total, high := sum.(reg.VecVirtual), build.YMM()
+	if set == avx512 {
+		build.VEXTRACTF64X4(operand.U8(1), total, high)
+		build.VADDPD(high, total.AsY(), total.AsY())
+	}
+	build.VEXTRACTF128(operand.U8(1), total.AsY(), high.AsX())
+	build.VADDPD(high.AsX(), total.AsX(), total.AsX())
+	build.VHADDPD(total.AsX(), total.AsX(), total.AsX())
+	return total.AsX()
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // (eʳ − 1 − r)/r² for |r| ≤ 0.3467, to 1e-16.
@@ -80,3 +81,18 @@ func (l lanes) logOf(p logarithm) value {
 }
 
 func (l lanes) log(z, t value) value { return l.logOf(l.logParts(z, t)) }
+
+// elementary emits the functions as kernels of their own.
+func elementary(set instructionSet) {
+	unary := func(name string, f func(l lanes, t value) value) {
+		begin(set, name, "func(dst, t []float64)")
+		dst, t := array("dst"), array("t")
+		loop(set, set.interleave, length("dst"), func(l lanes) { l.store(dst, f(l, l.load(t))) })
+		end()
+	}
+	unary("smallExp", lanes.smallExp)
+	unary("log", func(l lanes, z value) value { return l.log(z, l.sub(z, l.constant(1))) })
+	unary("sqrt", func(l lanes, t value) value {
+		return l.each(func(i int, out reg.Register) { build.VSQRTPD(t[i], out) })
+	})
+}

@@ -44,9 +44,11 @@ func AddDots(sums []float64, x Columns, w []float64) {
 }
 
 // AddGram adds the upper triangle of A'B to that of sums, a square matrix stored by
-// row, and leaves the rest alone. It suits a symmetric product, such as X'WX.
+// row, and leaves the rest alone. It suits a symmetric product, such as X'WX. Columns
+// of B beyond the number in A are ignored.
 func AddGram(sums []float64, a, b Columns) {
 	d, n := a.Len(), a.Rows
+	b.Data = b.Data[:d*n]
 	if d < 4 {
 		for i := range d {
 			AddDots(sums[i*d+i:], b.From(i), a.At(i))

@@ -85,15 +85,23 @@ func scriptTable(ts *testscript.TestScript, file string) [][]string {
 	return rows
 }
 
+// rowName is a row's first cell or, in a mixture's summary, its first two with a colon between.
+func rowName(rows [][]string, row []string) string {
+	if rows[0][0] == "component" {
+		return row[0] + ":" + row[1]
+	}
+	return row[0]
+}
+
 func scriptCell(ts *testscript.TestScript, rows [][]string, row, column string) float64 {
-	i, j := slices.IndexFunc(rows, func(r []string) bool { return r[0] == row }), slices.Index(rows[0], column)
+	i, j := slices.IndexFunc(rows, func(r []string) bool { return rowName(rows, r) == row }), slices.Index(rows[0], column)
 	if i < 0 || j < 0 {
 		ts.Fatalf("there is no row %s or no column %s", row, column)
 	}
 	return scriptNumber(ts, rows[i][j])
 }
 
-// nearValue is "near CSV ROW COLUMN VALUE TOLERANCE", where ROW is a row's first cell.
+// nearValue is "near CSV ROW COLUMN VALUE TOLERANCE", where ROW is a rowName.
 func nearValue(ts *testscript.TestScript, args []string) {
 	if got := scriptCell(ts, scriptTable(ts, args[0]), args[1], args[2]); !(math.Abs(got-scriptNumber(ts, args[3])) <= scriptNumber(ts, args[4])) {
 		ts.Fatalf("the %s of %s is %v, want %s ± %s", args[2], args[1], got, args[3], args[4])
@@ -104,7 +112,8 @@ func nearValue(ts *testscript.TestScript, args []string) {
 func meansAgree(ts *testscript.TestScript, negated bool, args []string) {
 	got, want, worst := scriptTable(ts, args[0]), scriptTable(ts, args[1]), 0.0
 	for _, row := range want[1:] {
-		worst = max(worst, math.Abs(scriptCell(ts, got, row[0], "mean")-scriptCell(ts, want, row[0], "mean"))/scriptCell(ts, want, row[0], "sd"))
+		name := rowName(want, row)
+		worst = max(worst, math.Abs(scriptCell(ts, got, name, "mean")-scriptCell(ts, want, name, "mean"))/scriptCell(ts, want, name, "sd"))
 	}
 	if len(got) != len(want) || (worst <= scriptNumber(ts, args[2])) == negated {
 		ts.Fatalf("%d and %d rows, whose means differ by up to %.2f sds", len(got), len(want), worst)

@@ -17,11 +17,18 @@ func summaryCommand() *cli.Command {
 		UsageText: "gevreg summary --fit DIR",
 		Description: `Example:
   gevreg summary --fit loans-fit`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit wrote"}},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}},
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
 			if flags.Require("fit"); flags.Mistake() != nil {
 				return flags.Mistake()
+			}
+			if fitfile.IsMixture(c.String("fit")) {
+				saved, err := fitfile.LoadMixture(c.String("fit"))
+				if err != nil {
+					return err
+				}
+				return report.MixtureText(os.Stdout, saved)
 			}
 			saved, err := fitfile.Load(c.String("fit"))
 			if err != nil {

@@ -30,17 +30,22 @@ func Cell(text string) string {
 func WriteSummary(w io.Writer, names []string, summary []diagnose.Summary) error {
 	rows := [][]string{{"parameter", "mean", "sd", "q2.5", "q50", "q97.5", "ess_bulk", "ess_tail", "rhat"}}
 	for j, s := range summary {
-		digits := 6 // of the sd, however far the mean is from 0
-		if ratio := math.Abs(s.Mean) / s.SD; ratio > 1 {
-			digits += int(min(math.Log10(ratio), 11))
-		}
-		row := []string{Cell(names[j])}
-		for _, v := range []float64{s.Mean, s.SD, s.Lower, s.Median, s.Upper} {
-			row = append(row, strconv.FormatFloat(v, 'g', digits, 64))
-		}
+		row := append([]string{Cell(names[j])}, estimateCells(s.Mean, s.SD, s.Lower, s.Median, s.Upper)...)
 		rows = append(rows, append(row, fmt.Sprintf("%.0f", s.ESSBulk), fmt.Sprintf("%.0f", s.ESSTail), fmt.Sprintf("%.4f", s.Rhat)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// estimateCells keeps six digits of the sd, however far the mean is from 0.
+func estimateCells(mean, sd float64, quantiles ...float64) (cells []string) {
+	digits := 6
+	if ratio := math.Abs(mean) / sd; ratio > 1 {
+		digits += int(min(math.Log10(ratio), 11))
+	}
+	for _, v := range append([]float64{mean, sd}, quantiles...) {
+		cells = append(cells, strconv.FormatFloat(v, 'g', digits, 64))
+	}
+	return cells
 }
 
 var notInStanName = regexp.MustCompile(`[^A-Za-z0-9]+`)

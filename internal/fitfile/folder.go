@@ -27,7 +27,7 @@ var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|draws-\d+\.csv|\.DS
 func Folder(path string, overwrite bool) store.Folder {
 	return store.Folder{Path: path, Overwrite: overwrite, Replaceable: func(names []string) error {
 		text, err := store.ReadFile(store.Join(path, modelFile))
-		if err != nil || readJSON(text, fitFormat, &Header{}) != nil {
+		if err != nil || readJSON(text, fitFormat, &Header{}) != nil && readJSON(text, mixtureFormat, &Header{}) != nil {
 			return errors.New("it does not hold a fit that this release can read")
 		}
 		if others := slices.DeleteFunc(names, ownFile.MatchString); len(others) > 0 {

@@ -24,12 +24,20 @@ type Header struct {
 }
 
 const (
-	fitFormat  = "gevreg fit"
-	specFormat = "gevreg spec"
+	fitFormat     = "gevreg fit"
+	mixtureFormat = "gevreg mixture"
+	specFormat    = "gevreg spec"
 )
 
 func newHeader(format string) Header {
 	return Header{format, FormatVersion, "gevreg " + version.String()}
+}
+
+// formatOf returns "" for what is not a stored document.
+func formatOf(text []byte) string {
+	var header Header
+	_ = json.Unmarshal(text, &header)
+	return header.Format
 }
 
 func writeJSON[T any](w io.Writer, document T) error {
@@ -45,6 +53,8 @@ func readJSON[T any](text []byte, format string, document *T) error {
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:
 		return damaged(err)
+	case header.Format == mixtureFormat && format == fitFormat:
+		return errors.New("it holds a mixture, and this command takes only what gevreg fit wrote")
 	case header.Format != format:
 		return fmt.Errorf("it is not a %s", format)
 	case header.FormatVersion > FormatVersion:

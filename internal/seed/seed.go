@@ -16,6 +16,7 @@ const (
 	Subsampling
 	Sketching
 	Resampling
+	Starting
 )
 
 // Branch returns the seed of one purpose, shard, chain or row. It is the

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/consensus"
 	"github.com/gevreg/gevreg/internal/exact"
+	"github.com/gevreg/gevreg/internal/mixture"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/internal/survey"
@@ -17,6 +18,7 @@ var loaders = map[string]func(plan []byte) (round.Job, error){
 	"measure":           round.Load[survey.Measure],
 	"sketch":            round.Load[exact.Sketching],
 	"check":             round.Load[exact.Checking],
+	"scoring":           round.Load[mixture.Scoring],
 	"deal":              round.Load[consensus.Deal],
 	"predict":           round.Load[score.Predict],
 	consensus.RoundName: round.Load[consensus.Shards],

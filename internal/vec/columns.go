@@ -70,14 +70,14 @@ func AddGram(sums []float64, a, b Columns) {
 	}
 }
 
-// AddSquaredNorms adds |R(xᵢ − center)|² to normsᵢ, for an upper triangular R stored
-// by row. A nil center is 0. It overwrites scratch, which is as long as norms.
-func AddSquaredNorms(norms, scratch []float64, x Columns, root, center []float64) {
+// AddSquaredNorms adds |R(xᵢ − centre)|² to normsᵢ, for an upper triangular R stored
+// by row. A nil centre is 0. It overwrites scratch, which is as long as norms.
+func AddSquaredNorms(norms, scratch []float64, x Columns, root, centre []float64) {
 	d := x.Len()
 	for j := range d {
 		row, shift := root[j*d+j:(j+1)*d], 0.0
-		if center != nil {
-			shift = -dot(row, center[j:])
+		if centre != nil {
+			shift = -dot(row, centre[j:])
 		}
 		Linear(scratch, x.From(j).Data, row, shift)
 		AddProduct(norms, scratch, scratch)

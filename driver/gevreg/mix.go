@@ -1,0 +1,157 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/mixture"
+	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+func mixCommand() *cli.Command {
+	flags := slices.Concat(outputFlags("save the mixture in the folder `DIR`"), tableFlags(), designFlags(), mixtureFlags())
+	flags = slices.DeleteFunc(flags, func(f cli.Flag) bool { return notForMixtures[f.Names()[0]] != "" || f.Names()[0] == "prior-sd" })
+	flags = append(flags, &cli.Float64Flag{
+		Name: "prior-sd", Category: command.ModelFlags, DefaultText: "5, or 1 with --membership features", Usage: "prior `SD` of every coefficient, on centred and scaled columns",
+	})
+	for name := range notForMixtures {
+		flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
+	}
+	return &cli.Command{
+		Name:      "mix",
+		Usage:     "fit a mixture of logistic regressions, for a table that pools unlike populations",
+		UsageText: "gevreg mix --data PATH --formula FORMULA --out DIR [flags]",
+		Description: `Examples:
+  gevreg mix --data customers.csv --formula 'churn ~ . - id' --components auto --out segments
+  gevreg mix --data pooled.csv --formula 'y ~ .' --membership features --out sources`,
+		Flags:  flags,
+		Action: func(c *cli.Context) error { return mix(command.Read(c)) },
+	}
+}
+
+func mixtureFlags() []cli.Flag {
+	const category = "Mixture"
+	return []cli.Flag{
+		command.SeedFlag(),
+		&cli.StringFlag{Name: "components", Category: category, Value: strconv.Itoa(mixture.DefaultComponents), Usage: "fit `K` components; auto compares several numbers, and chooses"},
+		&cli.IntFlag{Name: "max-components", Category: category, Value: mixture.DefaultMostTried, Usage: "with --components auto, try 1 to `K`"},
+		&cli.StringFlag{Name: "method", Category: category, Value: fitfile.Fisher, Usage: "`METHOD`: fisher, or vb (variational Bayes, whose intervals are too narrow)"},
+		&cli.StringFlag{Name: "bound", Category: category, Value: fitfile.LowerBound, Usage: "with --method vb, the `BOUND`: lower, or upper (the paper's, which seldom converges)"},
+		&cli.StringFlag{Name: "membership", Category: category, Value: fitfile.Constant, Usage: "`RULE`: constant, or features (a row's predictors inform its component; implies --method vb)"},
+		&cli.IntFlag{Name: "starts", Category: category, Value: mixture.DefaultStarts, Usage: "keep the best of `N` random starts"},
+		&cli.IntFlag{Name: "subsample-rows", Category: category, Value: mixture.DefaultSubsampleRows, Usage: "run the starts on up to `N` rows, half from each outcome"},
+		&cli.IntFlag{Name: "max-passes", Category: category, DefaultText: "100, or 5 on Hadoop; 5000 for vb", Usage: "give up after `N` passes over all the rows"},
+	}
+}
+
+// notForMixtures gives the reason for each flag of gevreg fit that gevreg mix refuses.
+var notForMixtures = func() map[string]string {
+	reasons := map[string]string{
+		"trials":       "give each trial a row, or give each outcome a row and use --weights",
+		"exposure":     "for rare events, put offset(log(COLUMN)) in the formula",
+		"intercept-sd": "--prior-sd covers the intercept too",
+	}
+	for _, name := range []string{"link", "xi", "shape-sd"} {
+		reasons[name] = "its components are always logistic, so leave the flag out"
+	}
+	for _, flag := range methodFlags() {
+		if name := flag.Names()[0]; name != "method" && name != "seed" {
+			reasons[name] = "it is fitted without sampling, so leave the flag out"
+		}
+	}
+	return reasons
+}()
+
+func readMixtureSettings(flags *command.Flags) fitfile.MixtureSettings {
+	for _, name := range flags.LocalFlagNames() {
+		if reason := notForMixtures[name]; reason != "" {
+			flags.Forbid("does not apply to a mixture; "+reason, name)
+		}
+	}
+	s := fitfile.MixtureSettings{
+		Method: flags.Choice("method", fitfile.Fisher, fitfile.Variational), Membership: flags.Choice("membership", fitfile.Constant, fitfile.Features),
+		Seed: flags.Uint64("seed"), SubsampleRows: flags.Whole("subsample-rows", 1000, 10_000_000),
+	}
+	s.Components, s.Auto = readComponents(flags)
+	if s.Membership == fitfile.Features {
+		if flags.IsSet("method") && s.Method != fitfile.Variational {
+			flags.Reject("--membership features needs --method vb; leave out --method")
+		}
+		s.Method = fitfile.Variational
+	}
+	if s.Method == fitfile.Variational {
+		s.Bound = flags.Choice("bound", fitfile.LowerBound, fitfile.UpperBound)
+	} else {
+		flags.Forbid("applies only to --method vb", "bound")
+	}
+	if s.Bound == fitfile.UpperBound {
+		flags.Forbid("cannot go with --bound upper, whose prior is the paper's", "prior-sd")
+		if s.Auto || s.Membership == fitfile.Features {
+			flags.Reject("--bound upper cannot go with --components auto or --membership features, which need a lower bound; leave it out")
+		}
+	}
+	if flags.IsSet("starts") {
+		s.Starts = flags.Whole("starts", 1, 1000)
+	}
+	if flags.IsSet("max-passes") {
+		s.MaxPasses = flags.Whole("max-passes", 1, command.MostIterations)
+	}
+	if flags.IsSet("prior-sd") {
+		s.PriorSD = flags.Number("prior-sd", 1e-3, 1e3)
+	}
+	return s
+}
+
+func readComponents(flags *command.Flags) (components int, auto bool) {
+	text := flags.String("components")
+	if strings.EqualFold(text, "auto") {
+		return flags.Whole("max-components", 2, mixture.MostComponents), true
+	}
+	flags.Forbid("applies only to --components auto", "max-components")
+	components, err := strconv.Atoi(text)
+	if err != nil || components < 1 || components > mixture.MostComponents {
+		flags.Reject(fmt.Sprintf("--components cannot be %s; give auto, or a whole number from 1 to %d", words.Quote(text), mixture.MostComponents))
+	}
+	return components, false
+}
+
+func mix(flags *command.Flags) error {
+	settings, source, request := readMixtureSettings(flags), readSource(flags), readRequest(flags)
+	if flags.Require("out"); flags.Mistake() != nil {
+		return flags.Mistake()
+	}
+	folder := fitfile.Folder(flags.String("out"), flags.Bool("overwrite"))
+	if err := folder.Check(); err != nil {
+		return err
+	}
+	var result *fitfile.Mixture
+	err := source.with(func(engine round.Engine, board *progress.Board) (err error) {
+		result, err = mixture.Fit(engine, request, mixture.Defaults(settings, source.cluster != nil), board)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	result.Data.Paths, result.Data.Options = source.paths, source.options
+	if err := result.Save(folder); err != nil {
+		return err
+	}
+	if err := report.MixtureText(os.Stdout, result); err != nil {
+		return err
+	}
+	fmt.Printf("Saved in %s.\n", folder.Path)
+	if failures := result.Diagnostics.Failures; len(failures) > 0 {
+		return command.Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package fitfile
+
+// This file saves and loads the folder of a mixture.
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/symmetric"
+)
+
+// WeightName is the parameter under which a component's share is listed.
+const WeightName = "weight"
+
+// Names lists each component's coefficients. A slope that would be taken for the share gets backticks.
+func (m *Mixture) Names() []string {
+	names := m.Model.Parameters().Names
+	if i := slices.Index(names, WeightName); i >= 0 {
+		names[i] = "`" + WeightName + "`"
+	}
+	return names
+}
+
+// Save writes the mixture, whole or not at all. More files, such as a report, go in with it.
+func (m *Mixture) Save(folder store.Folder, more ...store.File) error {
+	m.Header = newHeader(mixtureFormat)
+	return folder.Write(append([]store.File{
+		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, m) }},
+		{Name: summaryFile, Write: m.WriteSummary},
+	}, more...))
+}
+
+// WriteSummary writes summary.csv.
+func (m *Mixture) WriteSummary(w io.Writer) error {
+	rows, names := [][]string{{"component", "parameter", "mean", "sd", "q2.5", "q97.5"}}, append([]string{WeightName}, m.Names()...)
+	for k, c := range m.Components {
+		for j, e := range append([]Estimate{c.Weight}, c.Coefficients...) {
+			rows = append(rows, append([]string{strconv.Itoa(k + 1), Cell(names[j])}, estimateCells(e.Mean, e.SD, e.Lower, e.Upper)...))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// IsMixture reports whether a folder says that it holds a mixture.
+func IsMixture(path string) bool {
+	store.Restore(path)
+	text, err := store.ReadFile(store.Join(path, modelFile))
+	return err == nil && formatOf(text) == mixtureFormat
+}
+
+// LoadMixture reads a mixture.
+func LoadMixture(path string) (*Mixture, error) {
+	store.Restore(path)
+	m, file := &Mixture{}, store.Join(path, modelFile)
+	text, err := store.ReadFile(file)
+	if err == nil {
+		err = readJSON(text, mixtureFormat, m)
+	}
+	if err == nil {
+		err = checkModel(m.Model)
+	}
+	if err == nil && !m.isConsistent() {
+		err = damaged(errors.New("its components do not match its parameters"))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", file, err)
+	}
+	return m, nil
+}
+
+func (m *Mixture) isConsistent() bool {
+	d := 1 + len(m.Model.Slopes)
+	for _, c := range m.Components {
+		if len(c.Coefficients) != d || len(c.Standardised) != d || !(c.Weight.Mean > 0 && c.Weight.Mean <= 1) {
+			return false
+		}
+		if m.Settings.Membership == Features {
+			covariance, ok := symmetric.FromRows(c.FeatureCovariance, d-1)
+			if ok {
+				_, ok = symmetric.Root(covariance)
+			}
+			if !ok || len(c.FeatureMean) != d-1 {
+				return false
+			}
+		}
+	}
+	_, ok := symmetric.FromRows(m.Covariance, len(m.Components)*(d+1))
+	return ok && m.Model.Family.SlopeSD > 0
+}

@@ -23,6 +23,7 @@ func predictCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			fitFlag(), drawsFlag(score.DefaultDraws),
 			&cli.StringSliceFlag{Name: "keep", Usage: "copy these `COLUMNS` to the output"},
+			&cli.BoolFlag{Name: "component-probabilities", DisableDefaultText: true, Usage: "for a mixture, add each component's probability"},
 		}, ruleFlags(), outputFlags("write to `FILE`, and not to standard output; on Hadoop, an hdfs:// address gets part files"), tableFlags()),
 		Action: predict,
 	}
@@ -36,12 +37,19 @@ func predict(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	withMemberships := c.Bool("component-probabilities")
+	if withMemberships && fit.Mixture == nil {
+		return command.Usage("--component-probabilities applies only to a mixture, which gevreg mix writes")
+	}
+	if fit.Mixture != nil && c.IsSet("draws") {
+		return command.Usage("--draws does not apply to a mixture, which has none; leave it out")
+	}
 	data.readLike(fit)
 	var counts score.Predicted
 	var notes []string
 	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, _ *progress.Board, out round.Output) error {
 		t := engine.Table()
-		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules)
+		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules, withMemberships)
 		if notes = t.Notes; err == nil {
 			counts, err = round.Write(engine, plan, out)
 		}

@@ -2,7 +2,12 @@ package fitfile
 
 // This file defines a fitted mixture of logistic regressions.
 
-import "github.com/gevreg/gevreg/internal/design"
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/symmetric"
+)
 
 // Mixture is a fitted mixture, with all that produced it.
 type Mixture struct {
@@ -58,6 +63,18 @@ type Component struct {
 	// FeatureMean and FeatureCovariance are of the standardised columns, under --membership features.
 	FeatureMean       []float64   `json:"feature_mean,omitempty"`
 	FeatureCovariance [][]float64 `json:"feature_covariance,omitempty"`
+}
+
+// FeaturePrecisionRoot returns the R for which R'R is the inverse of FeatureCovariance, or false if there is none.
+func (c Component) FeaturePrecisionRoot() (*mat.TriDense, bool) {
+	matrix, ok := symmetric.FromRows(c.FeatureCovariance, len(c.FeatureMean))
+	if ok {
+		matrix, ok = symmetric.Inverse(matrix)
+	}
+	if !ok {
+		return nil, false
+	}
+	return symmetric.Root(matrix)
 }
 
 // Estimate is a value with its sd and 95% interval.

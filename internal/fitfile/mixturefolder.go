@@ -79,14 +79,9 @@ func (m *Mixture) isConsistent() bool {
 		if len(c.Coefficients) != d || len(c.Standardised) != d || !(c.Weight.Mean > 0 && c.Weight.Mean <= 1) {
 			return false
 		}
-		if m.Settings.Membership == Features {
-			covariance, ok := symmetric.FromRows(c.FeatureCovariance, d-1)
-			if ok {
-				_, ok = symmetric.Root(covariance)
-			}
-			if !ok || len(c.FeatureMean) != d-1 {
-				return false
-			}
+		_, hasFeatures := c.FeaturePrecisionRoot()
+		if hasFeatures != (m.Settings.Membership == Features) || hasFeatures && len(c.FeatureMean) != d-1 {
+			return false
 		}
 	}
 	_, ok := symmetric.FromRows(m.Covariance, len(m.Components)*(d+1))

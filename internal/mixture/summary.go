@@ -55,6 +55,6 @@ func logitInterval(p, q, sd float64) (lower, upper float64) {
 	if p*q == 0 {
 		return p, p
 	}
-	factor := math.Exp(-z95 * sd / (p * q))
+	factor := math.Exp(-min(z95*sd/(p*q), 700))
 	return p * factor / (p*factor + q), p / (p + q*factor)
 }

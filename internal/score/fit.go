@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -21,13 +22,17 @@ type Fit struct {
 	Model *design.Model `json:"model"`
 	Data  fitfile.Data  `json:"data"`
 	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
-	Draws []record.Floats `json:"draws,omitempty"`
+	Draws   []record.Floats `json:"draws,omitempty"`
+	Mixture *Mixture        `json:"mixture,omitempty"`
 	// Failures are the fit's own failed diagnostics.
 	Failures []string `json:"-"`
 }
 
 // Load reads a fit, and keeps up to the given number of its draws.
 func Load(path string, draws int) (*Fit, error) {
+	if fitfile.IsMixture(path) {
+		return loadMixture(path)
+	}
 	saved, err := fitfile.Load(path)
 	if err != nil {
 		return nil, err
@@ -56,6 +61,7 @@ type forecast struct {
 	lower, upper []float64
 	// components, for a fit that has them, numbers each row's most probable one from 1.
 	components []int
+	membership vec.Columns // each component's probability
 }
 
 // forecaster is safe for concurrent use. The rows' counts are 0 where the outcome is not known.
@@ -64,7 +70,12 @@ type forecaster interface {
 	hasComponents() bool
 }
 
-func (f *Fit) forecaster() forecaster { return newRegression(f) }
+func (f *Fit) forecaster() forecaster {
+	if f.Mixture != nil {
+		return newMixtureForecaster(f)
+	}
+	return newRegression(f)
+}
 
 // floored keeps a probability between floor and 1 − floor.
 func floored(p, floor float64) float64 { return min(max(p, floor), 1-floor) }

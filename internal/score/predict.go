@@ -31,6 +31,8 @@ type Predict struct {
 	Keep []string `json:"keep,omitempty"`
 	// WithOutcome says that the outcome is read, to choose each row's component.
 	WithOutcome bool `json:"with_outcome,omitempty"`
+	// Memberships is the number of columns that give a component's probability: 0, or one for each.
+	Memberships int `json:"memberships,omitempty"`
 }
 
 // Predicted counts the rows.
@@ -50,8 +52,12 @@ func (p *Predicted) add(next Predicted) error {
 }
 
 // NewPredict checks that a table has the columns that are needed, and those to keep.
-func NewPredict(fit *Fit, t *table.Table, keep []string, rules Rules) (Predict, error) {
+// Only a mixture has memberships.
+func NewPredict(fit *Fit, t *table.Table, keep []string, rules Rules, withMemberships bool) (Predict, error) {
 	p := Predict{Fit: fit, Rules: rules}
+	if withMemberships {
+		p.Memberships = len(fit.Mixture.Components)
+	}
 	if err := fit.Model.Spec.ForPredicting(rules.Unseen).Lacks(t.Columns); err != nil {
 		return p, fmt.Errorf("%s lacks a predictor of %s: %w", t.Name(), fit.Name, err)
 	}
@@ -72,10 +78,14 @@ func NewPredict(fit *Fit, t *table.Table, keep []string, rules Rules) (Predict, 
 }
 
 func (p Predict) ownColumns() []string {
+	names := []string{"p", "p_lower", "p_upper"}
 	if p.Fit.forecaster().hasComponents() {
-		return []string{"p", "p_lower", "p_upper", "component"}
+		names = append(names, "component")
 	}
-	return []string{"p", "p_lower", "p_upper"}
+	for k := range p.Memberships {
+		names = append(names, fmt.Sprint("p_component_", k+1))
+	}
+	return names
 }
 
 func (p Predict) specs() (predictors, outcome *design.Spec) {
@@ -172,6 +182,11 @@ func (p Predict) lines(rows int, kept []table.Column, used []int, f forecast, wi
 			text = text[:len(text)-1]
 		} else if scored {
 			text = strconv.AppendInt(text, int64(f.components[i]), 10)
+		}
+		for k := range p.Memberships {
+			if text = append(text, ','); scored {
+				text = appendProbability(text, f.membership.At(k)[i])
+			}
 		}
 		text, i = append(text, '\n'), i+int(oneIf(scored))
 	}

@@ -30,18 +30,46 @@ func (m *Model) pointSet(thetas [][]float64) (set pointSet) {
 	return set
 }
 
-// eachPoint fills w.eta and w.value at each point in turn, and calls use.
-func (m *Model) eachPoint(w *terms, t *tile, set pointSet, use func(k int)) {
+// eachPoint calls use with the predictor at each point in turn.
+func (set pointSet) eachPoint(w *terms, t *tile, use func(k int, eta []float64)) {
 	n := t.rows()
 	for k, p := range set.points {
 		if k%4 == 0 {
 			vec.LinearFour(w.fourEtas[:4*n], t.x, set.fours[k/4])
 		}
-		copy(w.eta[:n], w.fourEtas[k%4*n:])
-		t.addFactors(w.eta[:], p.padded)
-		m.respond(w, t, p, valueOnly)
-		use(k)
+		eta := w.fourEtas[k%4*n:][:n]
+		t.addFactors(eta, p.padded)
+		use(k, eta)
 	}
+}
+
+// sumTile returns a tile's log-likelihood, given its predictor.
+func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
+	if m.config.Link == Logit && t.logExposure == nil && &t.weight[0] == &ones[0] {
+		if sum, ok := sumLogSigmoids(w.value[:len(eta)], eta, m.outcomeOf(t).sign); ok {
+			return sum
+		}
+	}
+	m.respond(w, t, eta, p, valueOnly)
+	return vec.Dot(t.weight, w.value[:])
+}
+
+// sumLogSigmoids returns −Σ ln(1 + exp(−sign·ηᵢ)), to about 1e-16 a row. Logarithms are half
+// of the cost, so it takes one for each product of up to 16 rows. It fails if a product overflows.
+func sumLogSigmoids(scratch, eta []float64, sign float64) (sum float64, ok bool) {
+	vec.NegExp.Apply(scratch, nil, eta, -sign)
+	vec.Affine(scratch, scratch, -1, 1)
+	for range 4 {
+		half := len(scratch) / 2
+		rest := len(scratch) - half
+		vec.Mul(scratch[:half], scratch, scratch[rest:])
+		scratch = scratch[:rest]
+	}
+	if !(vec.Dot(scratch, ones[:]) <= math.MaxFloat64) {
+		return 0, false
+	}
+	vec.Log(scratch, scratch)
+	return -vec.Dot(scratch, ones[:]), true
 }
 
 // LogLikelihoods returns the log-likelihood at each θ.
@@ -51,7 +79,7 @@ func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
 	values, set := make([]float64, len(thetas)), m.pointSet(thetas)
 	for i := range m.tiles {
 		t := &m.tiles[i]
-		m.eachPoint(w, t, set, func(k int) { values[k] += vec.Dot(t.weight, w.value[:]) })
+		set.eachPoint(w, t, func(k int, eta []float64) { values[k] += m.sumTile(w, t, eta, set.points[k]) })
 	}
 	for k, v := range values {
 		if math.IsNaN(v) || !allFinite(thetas[k]) {
@@ -142,11 +170,11 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 			}
 			u[j], squares[j] = (base.eta[j]-anchorEta-shift[j])/z, 0
 		}
-		m.eachPoint(w, t, ends, func(k int) {
-			if m.freeXi {
-				rays[k].addCurved(squares[:n], w, base, &shift, &u, z)
+		ends.eachPoint(w, t, func(k int, eta []float64) {
+			if m.respond(w, t, eta, ends.points[k], valueOnly); m.freeXi {
+				rays[k].addCurved(squares[:n], eta, w, base, &shift, &u, z)
 			} else {
-				addStraight(squares[:n], w, base)
+				addStraight(squares[:n], eta, w, base)
 			}
 		})
 		for j, row := range t.source {
@@ -164,16 +192,16 @@ func cappedSquare(r float64) float64 {
 }
 
 // addStraight adds each row's squared remainder when η is linear in φ.
-func addStraight(squares []float64, w, base *terms) {
-	for j := range min(len(squares), tileRows) { // the bound spares the checks on each index
-		step := w.eta[j] - base.eta[j]
+func addStraight(squares, eta []float64, w, base *terms) {
+	for j := range min(len(squares), len(eta), tileRows) { // the bound spares the checks on each index
+		step := eta[j] - base.eta[j]
 		squares[j] += cappedSquare(w.value[j] - base.value[j] - step*(base.byEta[j]+0.5*step*base.byEtaEta[j]))
 	}
 }
 
-func (r *ray) addCurved(squares []float64, w, base *terms, shift, u *buffer, z float64) {
-	for j := range min(len(squares), tileRows) {
-		du := (w.eta[j]-r.endEta-shift[j])*r.endInverse - u[j]
+func (r *ray) addCurved(squares, eta []float64, w, base *terms, shift, u *buffer, z float64) {
+	for j := range min(len(squares), len(eta), tileRows) {
+		du := (eta[j]-r.endEta-shift[j])*r.endInverse - u[j]
 		first, second := r.eta1+r.z1*u[j]+z*du, r.eta2+r.z2*u[j]+2*r.z1*du
 		quadratic := base.byEta[j]*(first+0.5*second) + first*(0.5*first*base.byEtaEta[j]+r.xi*base.byEtaXi[j]) +
 			r.xi*(base.byXi[j]+0.5*r.xi*base.byXiXi[j])

@@ -56,3 +56,15 @@ func TestManyPointsAndTheWall(t *testing.T) {
 		}
 	}
 }
+
+func TestManyLogitPointsMatchOneAtATime(t *testing.T) {
+	for _, n := range []int{1, 2, 7, 33, 1500} {
+		m := mustNew(t, Config{Link: Logit, Prior: Prior{SD: []float64{1, 1}}}, Simulate(newRand(6), Logit, 0, []float64{-1, 1}, n))
+		thetas := [][]float64{{-1, 1}, {-30, 2}, {40, 0}, {60, 0}, {0, 800}, {-800, 1}}
+		for k, got := range m.LogLikelihoods(thetas) {
+			if want := m.LogLikelihood(thetas[k], nil, nil); !(math.Abs(got-want) <= 1e-13*(1-want)) {
+				t.Errorf("%d rows at %v: %v, want %v", n, thetas[k], got, want)
+			}
+		}
+	}
+}

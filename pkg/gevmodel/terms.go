@@ -37,21 +37,24 @@ var termsPool = sync.Pool{New: func() any { return new(terms) }}
 // evaluate fills w up to the given order.
 func (m *Model) evaluate(w *terms, t *tile, p *point, upTo order) {
 	t.predict(w.eta[:t.rows()], p)
-	m.respond(w, t, p, upTo)
+	m.respond(w, t, w.eta[:t.rows()], p, upTo)
 }
 
-// respond is evaluate, given w.eta.
-func (m *Model) respond(w *terms, t *tile, p *point, upTo order) {
-	eta, link := w.eta[:t.rows()], m.config.Link
-	own := outcomes[link].nonEvent
+func (m *Model) outcomeOf(t *tile) outcome {
 	if t.event {
-		own = outcomes[link].event
+		return outcomes[m.config.Link].event
 	}
+	return outcomes[m.config.Link].nonEvent
+}
+
+// respond is evaluate, given the predictor. For a Hessian, that must be w.eta.
+func (m *Model) respond(w *terms, t *tile, eta []float64, p *point, upTo order) {
+	link, own := m.config.Link, m.outcomeOf(t)
 	switch {
 	case link == GEV:
-		w.gevHazard(len(eta), p.xi, upTo)
+		w.gevHazard(eta, p.xi, upTo)
 	case t.logExposure != nil:
-		w.anyHazard(len(eta), link)
+		w.anyHazard(eta, link)
 	default:
 		own.evaluate(w.value[:], w.byEta[:], w.byEtaEta[:], eta, upTo)
 		return
@@ -109,14 +112,14 @@ func (w *terms) eventGivenHazard(h []float64, upTo order) {
 	}
 }
 
-func (w *terms) gevHazard(n int, xi float64, upTo order) {
+func (w *terms) gevHazard(eta []float64, xi float64, upTo order) {
 	if upTo == valueOnly {
-		vec.GEVLogHazard(w.hazard[:], nil, nil, w.eta[:n], xi)
+		vec.GEVLogHazard(w.hazard[:], nil, nil, eta, xi)
 		return
 	}
-	vec.GEVLogHazard(w.hazard[:], w.hazardEta[:], w.hazardXi[:], w.eta[:n], xi)
+	vec.GEVLogHazard(w.hazard[:], w.hazardEta[:], w.hazardXi[:], eta, xi)
 	if upTo == withHessian {
-		for i, s := range w.hazardEta[:n] {
+		for i, s := range w.hazardEta[:len(eta)] {
 			w.hazardEtaEta[i] = xi * s * s
 		}
 	}
@@ -124,13 +127,12 @@ func (w *terms) gevHazard(n int, xi float64, upTo order) {
 
 // anyHazard gives the log hazard h = ln(−ln(1 − p)) of a link other than GEV,
 // which an event with an exposure needs.
-func (w *terms) anyHazard(n int, link Link) {
-	eta := w.eta[:n]
+func (w *terms) anyHazard(eta []float64, link Link) {
 	// Where p is below 1e-16, h is ln p; ln(1 − p) would underflow.
 	const rare = -37
 	outcomes[link].event.evaluate(w.hazard[:], w.hazardEta[:], w.hazardEtaEta[:], eta, withHessian)
 	outcomes[link].nonEvent.evaluate(w.value[:], w.slope[:], w.curvature[:], eta, withHessian)
-	for i, logQ := range w.value[:n] {
+	for i, logQ := range w.value[:len(eta)] {
 		switch {
 		case math.IsInf(logQ, -1):
 			w.hazard[i], w.hazardEta[i], w.hazardEtaEta[i] = math.Inf(1), 0, 0

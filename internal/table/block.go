@@ -12,17 +12,24 @@ import (
 	"github.com/gevreg/gevreg/internal/words"
 )
 
-// Place is a line of a file, counted from 1.
+// Place is a line of a file, or a row of one that has no lines, counted from 1.
 type Place struct {
 	File string `json:"file"`
 	Line int64  `json:"line"`
 	// Split, unless it is 0, says that Line counts from the start of that split of the
 	// table, whose own place is not known yet. SettlePlaces clears it.
 	Split int `json:"split,omitempty"`
+	// IsRow says that Line counts the rows of a Parquet file.
+	IsRow bool `json:"is_row,omitempty"`
 }
 
 func (p Place) String() string {
-	if p.Split > 0 {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.IsRow:
+		return fmt.Sprintf("%s, row %d", p.File, p.Line)
+	case p.Split > 0:
 		return fmt.Sprintf("%s, line %d of split %d", p.File, p.Line, p.Split)
 	}
 	return fmt.Sprintf("%s, line %d", p.File, p.Line)
@@ -63,7 +70,8 @@ func (b *Block) run(row int) Run {
 	}
 	run := b.Runs[i]
 	further := int64(row - run.Start)
-	return Run{row, run.Number + further, Place{run.File, run.Line + further, run.Split}}
+	run.Start, run.Number, run.Line = row, run.Number+further, run.Line+further
+	return run
 }
 
 // Number returns a row's number in the table, which is its identity.

@@ -4,45 +4,107 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 var (
-	errNotUTF8  = errors.New("this is not UTF-8 text; save the table as CSV in UTF-8")
+	errNotUTF8  = errors.New("this is not UTF-8 text; save the table as CSV in UTF-8, or name its encoding, as in --encoding windows-1252")
 	errNoHeader = errors.New("the first line holds only numbers, so there is no header; add one, or name the columns with --columns y,x1,x2")
 )
 
 // unreadFormats are known by their first bytes, so that the refusal can name them.
 var unreadFormats = map[string]string{
-	"PK\x03\x04":       "an xlsx workbook or a zip archive",
-	"\xd0\xcf\x11\xe0": "an xls workbook",
-	"PAR1\x15":         "a Parquet file",
-	"ORC\x00":          "an ORC file",
-	"Obj\x01":          "an Avro file",
-	"\xfd7zXZ":         "compressed with xz",
+	"PK\x03\x04":              "an xlsx workbook or a zip archive",
+	"\xd0\xcf\x11\xe0":        "an xls workbook",
+	"ARROW1\x00":              "an Arrow or Feather file",
+	"SEQ\x06":                 "a Hadoop SequenceFile",
+	"RCF\x01":                 "a Hive RCFile",
+	"SQLite format 3":         "an SQLite database",
+	"\x89HDF":                 "an HDF5 file",
+	"X\n\x00\x00\x00":         "an R data file",
+	"RDX3\n":                  "an R data file",
+	"RDX2\n":                  "an R data file",
+	"<stata_dta>":             "a Stata file",
+	"$FL2@(#)":                "an SPSS file",
+	"\x80\x04\x95":            "a Python pickle",
+	"\x80\x05\x95":            "a Python pickle",
+	"%PDF-":                   "a PDF document",
+	"<?xml":                   "an XML document",
+	"<!DOCTYPE":               "a web page",
+	"<!doctype":               "a web page",
+	"<html":                   "a web page",
+	`{"`:                      "JSON",
+	`[{"`:                     "JSON",
+	"[\n  {":                  "JSON",
+	"version https://git-lfs": "a Git LFS pointer",
+	"\x04\x22\x4d\x18":        "compressed with lz4",
+	"\xff\x06\x00\x00sNaPpY":  "compressed with Snappy",
+	"7z\xbc\xaf":              "a 7z archive",
+	"\xff\xfe\x00\x00":        "UTF-32 text",
+	"PARE\x15":                "an encrypted Parquet file",
+	parquetMagic:              "a compressed Parquet file",
+	"Obj\x01":                 "an Avro file",
+	"\xfd7zXZ":                "compressed with xz",
 }
 
 // decode goes by content, not by name. The caller closes raw after calling release.
-func decode(raw io.Reader) (text io.Reader, release func(), err error) {
+// A byte-order mark overrides the named encoding.
+func decode(raw io.Reader, encoding string) (text io.Reader, release func(), err error) {
+	var fallback transform.Transformer = transform.Nop
+	if named, err := htmlindex.Get(encoding); err == nil && named != unicode.UTF8 {
+		fallback = named.NewDecoder()
+	}
 	if text, _, release, err = unpack(raw); err != nil {
 		return nil, nil, err
 	}
-	return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), release, nil
+	return transform.NewReader(text, unicode.BOMOverride(fallback)), release, nil
 }
+
+// IsEncoding reports whether name can be Options.Encoding.
+func IsEncoding(name string) bool {
+	_, err := htmlindex.Get(name)
+	return err == nil
+}
+
+// foreignFormat names the format of a file that starts with head, unless it may be a text table.
+func foreignFormat(head []byte) string {
+	const tarMagicAt = 257
+	switch {
+	case len(head) > 3 && string(head[:3]) == "ORC" && bytes.ContainsFunc(head[3:min(len(head), 64)], isBinary):
+		return "an ORC file"
+	case len(head) > tarMagicAt && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")) && head[tarMagicAt-1] == 0:
+		return "a tar archive"
+	}
+	for prefix, format := range unreadFormats {
+		if bytes.HasPrefix(head, []byte(prefix)) {
+			return format
+		}
+	}
+	return ""
+}
+
+func isBinary(r rune) bool { return r < '\t' && r != 0x01 || r == utf8.RuneError }
 
 func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err error) {
 	buffered := bufio.NewReaderSize(raw, 1<<16)
-	head, _ := buffered.Peek(10) // a failure comes back with the first read
+	head, err := buffered.Peek(10)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		return nil, "", nil, readFailure(err)
+	}
+	err = nil
 	magic := string(head)
 	text, kind, release = buffered, packing(magic), func() {}
 	switch kind {
@@ -55,17 +117,21 @@ func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err err
 		if decoder, err = zstd.NewReader(buffered); err == nil {
 			text, release = decoder, decoder.Close
 		}
-	default:
-		for prefix, format := range unreadFormats {
-			if strings.HasPrefix(magic, prefix) {
-				return nil, kind, nil, fmt.Errorf("it is %s, which gevreg does not read; export the table as CSV", format)
-			}
-		}
 	}
 	if err != nil {
 		return nil, kind, nil, readFailure(err)
 	}
-	return text, kind, release, nil
+	unpacked := bufio.NewReader(text)
+	head, err = unpacked.Peek(512)
+	if format := foreignFormat(head); format != "" {
+		release()
+		return nil, kind, nil, fmt.Errorf("it is %s, which gevreg does not read; export the table as CSV or Parquet", format)
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		release()
+		return nil, kind, nil, readFailure(err)
+	}
+	return unpacked, kind, release, nil
 }
 
 func readFailure(err error) error {
@@ -92,7 +158,7 @@ func packing(magic string) string {
 	return Plain
 }
 
-// Packing says how the file is compressed, and whether its text is UTF-16.
+// Packing says how the file is compressed, and whether its text is in another encoding than UTF-8.
 func (in Input) Packing() (kind string, wide bool, err error) {
 	raw, err := in.Open()
 	if err != nil {
@@ -101,7 +167,7 @@ func (in Input) Packing() (kind string, wide bool, err error) {
 	text, kind, release, err := unpack(raw)
 	if err == nil {
 		mark, _ := bufio.NewReader(text).Peek(2) // a failure comes back when the file is read
-		wide = string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
+		wide = in.encoding != "" || string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
 		release()
 	}
 	return kind, wide, cmp.Or(err, raw.Close())
@@ -113,7 +179,7 @@ func (in Input) CopyText(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	text, release, err := decode(raw)
+	text, release, err := decode(raw, in.encoding)
 	if err == nil {
 		_, err = io.Copy(w, blamed{text, in.Name})
 		release()

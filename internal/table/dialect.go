@@ -5,9 +5,7 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gevreg/gevreg/internal/words"
@@ -15,15 +13,29 @@ import (
 
 // dialect is how one file is written.
 type dialect struct {
-	file                        string
-	separator, lineEnd, decimal byte
-	names                       []string
-	header                      []byte // nil if there is none
-	start                       int    // offset of the header, or of the first row
-	skipped                     int64  // lines before start
-	titles                      int    // those of them that are not blank
-	wanted, verbatim            []int  // for each cell, the request of that kind that wants it, or -1
-	split                       int    // for Place.Split
+	syntax
+	file    string
+	decimal byte
+	names   []string
+	header  []byte // nil if there is none
+	start   int    // offset of the header, or of the first row
+	skipped int64  // lines before start
+	split   int    // for Place.Split
+	// assumed holds a note on each guess that the user should know of.
+	assumed []string
+
+	// Only a Parquet file has these. A column is unread if it has a reason here.
+	parquet bool
+	unread  map[string]string
+
+	wanted, verbatim []int // for each cell, the request of that kind that wants it, or -1
+	constants        []constant
+}
+
+// constant answers a request with the value in a partition folder's name.
+type constant struct {
+	request int
+	cell    []byte
 }
 
 func (d *dialect) wants(verbatim bool) []int {
@@ -33,40 +45,43 @@ func (d *dialect) wants(verbatim bool) []int {
 	return d.wanted
 }
 
-func (d *dialect) notes() (notes []string) {
-	if d.titles > 0 {
-		notes = append(notes, fmt.Sprintf("Skipped %s above the header of %s.", words.Count(d.titles, "line"), d.file))
-	}
-	if d.decimal == ',' {
-		notes = append(notes, fmt.Sprintf("Commas in the numbers of %s are read as decimal marks (--decimal).", d.file))
-	}
-	return notes
+func (d *dialect) place(line int64) Place {
+	return Place{File: d.file, Line: line, Split: d.split, IsRow: d.parquet}
 }
 
 // separators are in order of preference. The comma comes late as it also turns up inside cells.
-var separators = []byte{0x01, '\t', ';', '|', ','}
+var separators = []byte{hiveSeparator, '\t', ';', '|', ','}
 
-const sampleRecords = 1000
+const hiveSeparator = 0x01
+
+// The layout is found from up to sampleRecords records, and from fewer than fewRecords only if there are no more to read.
+const (
+	sampleRecords = 1000
+	fewRecords    = 20
+)
 
 type sampled struct {
-	start int
-	line  []byte
-	cells []string
+	start  int
+	line   []byte
+	cells  []string
+	broken bool // by a bad quote, which is reported with the rows
 }
 
+func (r sampled) hasNumber() bool { return slices.ContainsFunc(r.cells, LooksNumeric) }
+
 // sample splits the first records of text. Unless text is the whole file, its last record may be cut off.
-func sample(text []byte, whole bool, separator, lineEnd byte) (records []sampled) {
-	for at := 0; at < len(text) && len(records) < sampleRecords; {
-		end, _ := recordEnd(text[at:], separator, lineEnd)
+func sample(text []byte, whole bool, s syntax) (records []sampled) {
+	for at, cells := 0, 0; at < len(text) && len(records) < sampleRecords && cells < 4*mostColumns; {
+		end, _ := s.recordEnd(text[at:])
 		if end < 0 && !whole {
 			break
 		}
 		if end < 0 {
 			end = len(text) - at
 		}
-		if line := trimRecord(text[at:at+end], separator); !isBlank(line, separator) {
-			cells, _ := splitCells(line, separator) // a bad quote is reported with the rows
-			records = append(records, sampled{at, line, cells})
+		if line := s.trimRecord(text[at : at+end]); !s.isBlank(line) {
+			split, err := s.splitCells(line)
+			records, cells = append(records, sampled{at, line, split, err != nil}), cells+len(split)
 		}
 		at += end + 1
 	}
@@ -108,21 +123,50 @@ func layout(records []sampled) (width, first, score int) {
 	return width, first, score
 }
 
-// sniff returns nil if text holds no complete record.
-func sniff(file string, text []byte, whole bool, options Options) (*dialect, error) {
-	d := &dialect{file: file, lineEnd: '\n', separator: ','}
-	if returns := bytes.Count(text, []byte{'\r'}); returns > 2*bytes.Count(text, []byte{'\n'}) && !bytes.Contains(text, []byte("\r\n")) {
-		d.lineEnd = '\r'
+// chooseQuotes prefers doubled quotes, unless they fail where another rule does not.
+func chooseQuotes(text []byte, whole bool, s syntax, chosen string) (syntax, []sampled) {
+	s = s.withQuotes(chosen)
+	records := sample(text, whole, s)
+	broken := func(r sampled) bool { return r.broken }
+	if chosen != "" || !slices.ContainsFunc(records, broken) {
+		return s, records
 	}
-	records, first, best := sample(text, whole, ',', d.lineEnd), 0, -sampleRecords
+	other := s.withQuotes(QuotesBackslash)
+	if s.separator == hiveSeparator {
+		other = s.withQuotes(QuotesNone)
+	}
+	if retried := sample(text, whole, other); !slices.ContainsFunc(retried, broken) {
+		return other, retried
+	}
+	return s, records
+}
+
+// chooseSyntax returns the syntax under which most records agree, their sample, and the first that does.
+func chooseSyntax(text []byte, whole bool, lineEnd byte, options Options) (chosen syntax, records []sampled, first int) {
+	under := func(separator byte) (syntax, []sampled) {
+		return chooseQuotes(text, whole, syntax{separator: separator, lineEnd: lineEnd}, options.Quotes)
+	}
+	if options.Separator != "" {
+		chosen, records = under(options.Separator[0])
+		_, first, _ = layout(records)
+		return chosen, records, first
+	}
+	chosen, records = under(',')
+	best := -sampleRecords
 	try := func(separator byte) {
 		if bytes.IndexByte(text, separator) < 0 {
 			return
 		}
-		candidate := sample(text, whole, separator, d.lineEnd)
-		if width, from, score := layout(candidate); width > 1 && score > best {
-			d.separator, records, first, best = separator, candidate, from, score
+		s, candidate := under(separator)
+		width, from, score := layout(candidate)
+		if width <= 1 || score <= best {
+			return
 		}
+		// In a table of one column, a few cells that hold a space or a pipe must not pass for the table.
+		if from > 0 && separator != ',' && score < 2 || separator == spaces && score > 1 && !slices.ContainsFunc(candidate[from:], sampled.hasNumber) {
+			return
+		}
+		chosen, records, first, best = s, candidate, from, score
 	}
 	for _, separator := range separators {
 		try(separator)
@@ -130,40 +174,91 @@ func sniff(file string, text []byte, whole bool, options Options) (*dialect, err
 	if best <= 0 {
 		try(spaces)
 	}
-	if len(records) == 0 {
+	return chosen, records, first
+}
+
+// sniff returns nil if text holds no complete record.
+func sniff(file string, text []byte, whole bool, options Options) (*dialect, error) {
+	lineEnd := byte('\n')
+	if returns := bytes.Count(text, []byte{'\r'}); returns > 2*bytes.Count(text, []byte{'\n'}) && !bytes.Contains(text, []byte("\r\n")) {
+		lineEnd = '\r'
+	}
+	rest := text
+	for range options.Skip {
+		_, rest, _ = bytes.Cut(rest, []byte{lineEnd})
+	}
+	s, records, first := chooseSyntax(rest, whole, lineEnd, options)
+	if len(records) == 0 || len(records) < fewRecords && !whole && len(text) <= longestRecord {
 		return nil, nil
 	}
-	first, err := d.findNames(records, first, options)
-	d.start, d.titles = records[first].start, first
-	d.skipped = int64(bytes.Count(text[:d.start], []byte{d.lineEnd}))
-	if err != nil {
-		return nil, &Fault{Place: Place{File: file, Line: d.skipped + 1}, Problem: err.Error()}
+	if options.Skip > 0 {
+		first = 0
 	}
-	d.decimal = decimalMark(records[first:], d.separator, options.Decimal)
+	d := &dialect{syntax: s, file: file}
+	first, err := d.findNames(records, first, options)
+	d.start = len(text) - len(rest) + records[first].start
+	d.skipped = int64(bytes.Count(text[:d.start], []byte{d.lineEnd}))
+	if err == nil && len(d.names) > mostColumns {
+		err = errTooManyColumns
+	}
+	if err != nil {
+		return nil, &Fault{Place: d.place(d.skipped + 1), Problem: err.Error()}
+	}
+	if first > 0 {
+		d.assumed = append(d.assumed, fmt.Sprintf("Skipped %s above the header of %s.", words.Count(first, "line"), file))
+	}
+	if d.unquoted && options.Quotes == "" {
+		d.assumed = append(d.assumed, fmt.Sprintf("Quotes in %s are read as ordinary characters (--quotes).", file))
+	}
+	if d.header != nil {
+		d.addUnnamed(records[first+1:])
+	}
+	d.findDecimal(records[first:], options)
 	return d, nil
+}
+
+// addUnnamed explains rows that all have one cell more than the header, if they end in a
+// separator, or start with the quoted, rising row names of R's write.table.
+func (d *dialect) addUnnamed(rows []sampled) {
+	trailing, numbered, last := len(rows) > 0, len(rows) > 0, 0.0
+	for _, r := range rows {
+		if len(r.cells) != len(d.names)+1 {
+			return
+		}
+		number, isNumber := ParseNumber(r.cells[0])
+		trailing, numbered, last = trailing && r.cells[len(d.names)] == "", numbered && r.line[0] == '"' && isNumber && number > last, number
+	}
+	switch {
+	case trailing && !numbered:
+		d.names = append(d.names, "")
+	case numbered && !trailing:
+		d.names = append([]string{""}, d.names...)
+		d.assumed = append(d.assumed, fmt.Sprintf("The first cell in each row of %s is read as a row name, as R writes them.", d.file))
+	}
 }
 
 // findNames sets the names and the header, and returns the first record that is not a title.
 func (d *dialect) findNames(records []sampled, first int, options Options) (int, error) {
-	hasNumber := func(r sampled) bool { return slices.ContainsFunc(r.cells, LooksNumeric) }
 	// A row is never taken for the header just because the header is ragged, or mostly unnamed.
-	if first > 0 && hasNumber(records[first]) && (filled(records[first-1].cells) > 1 || options.HeaderOptional && hasNumber(records[first-1])) {
-		for first--; first > 0 && hasNumber(records[first]) && filled(records[first-1].cells) > 1; {
+	if first > 0 && records[first].hasNumber() && (filled(records[first-1].cells) > 1 || options.HeaderOptional && records[first-1].hasNumber()) {
+		for first--; first > 0 && records[first].hasNumber() && filled(records[first-1].cells) > 1; {
 			first--
 		}
 	}
 	top := records[first]
-	cells, err := splitCells(top.line, d.separator)
+	cells, err := d.splitCells(top.line)
 	switch {
 	case options.Columns != nil && (absentFrom(cells, options.Columns) != nil || absentFrom(options.Columns, cells) != nil):
 		d.names = options.Columns
 		return 0, nil
-	case options.Columns == nil && options.HeaderOptional && hasNumber(top):
+	case options.Columns == nil && options.HeaderOptional && top.hasNumber():
 		d.names = []string{"y"}
 		for j := 1; j < len(cells); j++ {
 			d.names = append(d.names, fmt.Sprint("x", j))
 		}
 		return 0, nil
+	case len(cells) > mostColumns:
+		return first, errTooManyColumns
 	case bytes.IndexByte(top.line, 0) >= 0 || !utf8.Valid(top.line):
 		return first, errNotUTF8
 	case err != nil:
@@ -172,41 +267,8 @@ func (d *dialect) findNames(records []sampled, first int, options Options) (int,
 		return first, errNoHeader
 	}
 	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(cell, "\r\n", "\n")
+		cells[i] = canonical(cell)
 	}
 	d.names, d.header = cells, bytes.Clone(top.line)
 	return first, nil
-}
-
-var (
-	withMark = regexp.MustCompile(`^[-+]?\d*([.,])\d+([eE][-+]?\d+)?$`)
-	grouped  = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-)
-
-// decimalMark goes by the cells that cannot be thousands, such as 1,5. Failing
-// those, 1,234 is a decimal only where semicolons separate the cells.
-func decimalMark(records []sampled, separator byte, chosen string) byte {
-	if chosen != "" {
-		return chosen[0]
-	}
-	if separator == ',' && !slices.ContainsFunc(records, func(r sampled) bool { return bytes.IndexByte(r.line, '"') >= 0 }) {
-		return '.'
-	}
-	certain, possible := map[string]int{}, map[string]int{}
-	for _, r := range records {
-		for _, cell := range r.cells {
-			if !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			if match := withMark.FindStringSubmatch(cell); match != nil {
-				if possible[match[1]]++; !grouped.MatchString(cell) {
-					certain[match[1]]++
-				}
-			}
-		}
-	}
-	if certain[","] > certain["."] || certain["."] == 0 && separator == ';' && possible[","] > 0 {
-		return ','
-	}
-	return '.'
 }

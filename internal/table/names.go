@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/xrash/smetrics"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gevreg/gevreg/internal/words"
 )
 
 // Find returns the index of the one column called name. Case counts only where it must.
 func Find(columns []string, name string) (int, error) {
+	name = norm.NFC.String(name)
 	for _, same := range []func(string, string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		var found []int
 		for i, column := range columns {

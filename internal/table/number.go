@@ -7,6 +7,8 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+
+	"golang.org/x/text/width"
 )
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -70,4 +72,4 @@ var formattedNumber = regexp.MustCompile(
 
 // LooksNumeric reports whether a person would call the text a number, as with
 // "$1,200", "12%" or "Inf". Such cells are refused, and never taken for levels.
-func LooksNumeric(text string) bool { return formattedNumber.MatchString(text) }
+func LooksNumeric(text string) bool { return formattedNumber.MatchString(width.Fold.String(text)) }

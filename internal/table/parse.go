@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -64,7 +66,7 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 		again = slices.ContainsFunc(builders, func(b builder) bool { return b.lateWord })
 	}
 	if slices.ContainsFunc(p.requests, func(r Request) bool { return r.Verbatim }) {
-		if err := (&parser{missing: map[string]bool{"": true}, verbatim: true}).parseRows(raw, builders); err != nil {
+		if err := (&parser{requests: p.requests, missing: map[string]bool{"": true}, verbatim: true}).parseRows(raw, builders); err != nil {
 			return nil, err
 		}
 	}
@@ -75,34 +77,89 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 	return block, nil
 }
 
+// parseRows goes in order of rows within each column, which store relies on.
 func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
-	start, run := 0, 0
-	for row, end := range raw.ends {
-		if run+1 < len(raw.runs) && raw.runs[run+1].Start == row {
-			run++
+	start, pieces := 0, raw.pieces
+	fault := func(row int, column string, err error) *Fault {
+		return &Fault{Place: (&Block{Runs: raw.runs}).Place(row), Column: column, Problem: err.Error()}
+	}
+	for i, run := range raw.runs {
+		d, stop := raw.dialects[i], raw.rows()
+		if i+1 < len(raw.runs) {
+			stop = raw.runs[i+1].Start
 		}
-		d := raw.dialects[run]
-		if cell, err := p.parseRow(raw.text[start:end], row, d, builders); err != nil {
-			fault := &Fault{Place: (&Block{Runs: raw.runs}).Place(row), Column: d.names[cell], Problem: err.Error()}
-			if errors.Is(err, errRagged) {
-				fault.Column, fault.Problem = "", raggedProblem(raw.text[start:end], d)
+		for row := run.Start; row < stop && !d.parquet; row++ {
+			line := raw.text[start:raw.ends[row]]
+			if cell, err := p.parseRow(line, row, d, builders); errors.Is(err, errRagged) {
+				return fault(row, "", errors.New(raggedProblem(line, d)))
+			} else if err != nil {
+				return fault(row, d.names[cell], err)
 			}
-			return fault
+			start = raw.ends[row]
 		}
-		start = end
+		for ; len(pieces) > 0 && pieces[0].dialect == d; pieces = pieces[1:] {
+			if row, err := p.parsePiece(pieces[0], builders); err != nil {
+				return fault(row, d.names[pieces[0].column], err)
+			}
+		}
+		for _, c := range d.constants {
+			for row := run.Start; row < stop && p.requests[c.request].Verbatim == p.verbatim; row++ {
+				if err := p.store(&builders[c.request], row, c.cell, '.'); err != nil {
+					return fault(row, p.requests[c.request].Name, err)
+				}
+			}
+		}
 	}
 	return nil
+}
+
+// parsePiece treats a Parquet column's values as it would their spelling in a text file. It returns, with an error, the row at fault.
+func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
+	request := from.dialect.wants(p.verbatim)[from.column]
+	if request < 0 {
+		return 0, nil
+	}
+	b := &builders[request]
+	for i, cell := range from.texts {
+		if err := p.store(b, from.row+i, cell, from.dialect.decimal); err != nil {
+			return from.row + i, err
+		}
+	}
+	if b.Numbers != nil {
+		for i, v := range from.numbers {
+			if math.IsNaN(v) || p.sentinels != nil && slices.Contains(p.sentinels, v) {
+				v, b.Missing = math.NaN(), b.Missing+1
+			}
+			b.Numbers[from.row+i] = v
+		}
+		return 0, nil
+	}
+	codes := map[float64]uint16{}
+	for i, v := range from.numbers {
+		row := from.row + i
+		if b.Codes[row] = codes[v]; math.IsNaN(v) {
+			b.Missing++
+		} else if b.Codes[row] == 0 {
+			_ = p.store(b, row, []byte(FormatNumber(v)), '.') // digits are always valid text
+			codes[v] = b.Codes[row]
+		}
+	}
+	return 0, nil
 }
 
 var errRagged = errors.New("ragged row")
 
 func raggedProblem(line []byte, d *dialect) string {
-	cells, _ := splitCells(line, d.separator) // up to a bad quote, there are still too many
+	cells, _ := d.splitCells(line) // up to a bad quote, there are still too many
 	advice := "add the missing cells, or remove the line"
 	if len(cells) > len(d.names) {
 		advice = fmt.Sprintf("put quotes round any cell that contains %q, and name every column", d.separator)
 	}
-	return fmt.Sprintf("the row has %s, but the table has %s; %s", words.Count(len(cells), "cell"), words.Count(len(d.names), "column"), advice)
+	has := words.Count(len(cells), "cell")
+	if len(cells) > mostColumns {
+		has = "over " + words.Count(mostColumns, "cell")
+	}
+	return fmt.Sprintf("the row has %s, but the table has %s; %s", has, words.Count(len(d.names), "column"), advice)
 }
 
 // parseRow returns, with an error, the cell at fault.
@@ -118,7 +175,7 @@ func (p *parser) parseRow(line []byte, row int, d *dialect, builders []builder) 
 				continue
 			}
 		}
-		cell, next, err := nextCell(line, at, d.separator)
+		cell, next, err := d.nextCell(line, at)
 		if err == nil && request >= 0 {
 			err = p.store(&builders[request], row, cell, d.decimal)
 		}
@@ -163,6 +220,14 @@ func (p *parser) store(b *builder, row int, cell []byte, decimal byte) error {
 		number = 0
 	}
 	b.codes[text], b.Codes[row] = code, code
+	if !p.verbatim {
+		text = norm.NFC.String(text)
+	}
 	b.Texts = append(b.Texts, Text{strings.ReplaceAll(text, "\r\n", "\n"), isNumber, number})
 	return nil
+}
+
+// canonical gives a name one spelling, whichever way a system stores line ends and accents.
+func canonical(name string) string {
+	return norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(name, "\r\n", "\n")))
 }

@@ -17,6 +17,9 @@ import (
 var errSplitQuote = errors.New("a quoted cell runs past the end of its line, where Hadoop splits the file; if the cell holds a line break, " +
 	"use --splits 1, which keeps each file whole, or --engine local; otherwise close the quote")
 
+// ErrNotText says that a file has no lines for Hadoop to split.
+var ErrNotText = errors.New("is not a text file")
+
 // Layout is how one file is written.
 type Layout struct {
 	File      string   `json:"file"`
@@ -29,22 +32,36 @@ type Layout struct {
 	Start   int   `json:"start,omitempty"`
 	// Missing lists the table's marks of a missing cell.
 	Missing []string `json:"missing"`
+	// Quotes is empty where quotes are doubled, but the user did not say so.
+	Quotes        string      `json:"quotes,omitempty"`
+	KeepEmptyRows bool        `json:"keep_empty_rows,omitempty"`
+	Partition     []Partition `json:"partition,omitempty"`
 }
 
 // Inputs returns the table's files, from the first that is not empty.
 func (t *Table) Inputs() []Input { return t.inputs }
 
 // Layout reads the start of one of the table's files, and checks its columns against
-// the table's. It fails with ErrEmpty if there is no line.
+// the table's. It fails with ErrEmpty if there is no line, and with ErrNotText for Parquet.
 func (t *Table) Layout(input Input) (Layout, error) {
-	file, err := openText(input, t.options)
+	file, err := open(input, t.options)
 	if err != nil {
 		return Layout{}, err
 	}
 	defer file.close()
-	d := file.dialect
-	err = t.locate(nil, d)
-	return Layout{d.file, d.separator, d.decimal, d.names, d.header, d.skipped, d.start, t.options.Missing}, err
+	d, quotes := file.layout(), t.options.Quotes
+	switch {
+	case d.parquet:
+		return Layout{}, ErrNotText
+	case d.backslash:
+		quotes = QuotesBackslash
+	case d.unquoted:
+		quotes = QuotesNone
+	}
+	return Layout{
+		File: d.file, Separator: d.separator, Decimal: d.decimal, Names: d.names, Header: d.header, Skipped: d.skipped, Start: d.start,
+		Missing: t.options.Missing, Quotes: quotes, KeepEmptyRows: t.options.KeepEmptyRows, Partition: input.Partition,
+	}, t.locate(nil, d, input.Partition)
 }
 
 // Stretch places a split in its file and in the table.
@@ -65,13 +82,15 @@ type Stretch struct {
 // one starts outside quotes, and a quoted line break is never misread.
 func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
 	buffered := bufio.NewReader(lines)
-	file := &textFile{name: l.File, source: buffered, close: func() {}, lines: s.Lines, cutOff: !s.Last, dialect: &dialect{
-		file: l.File, separator: l.Separator, lineEnd: '\n', decimal: l.Decimal, names: l.Names, header: l.Header, split: s.Unsettled,
+	options := Options{Missing: l.Missing, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows}
+	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last, dialect: &dialect{
+		syntax: syntax{separator: l.Separator, lineEnd: '\n'}.withQuotes(l.Quotes),
+		file:   l.File, decimal: l.Decimal, names: l.Names, header: l.Header, split: s.Unsettled,
 	}}
 	for ; s.First && file.lines < l.Skipped; file.lines++ {
 		_, _ = buffered.ReadBytes('\n') // a failure comes back with the next read
 	}
-	t := &Table{Columns: l.Names, inputs: []Input{{Name: l.File}}, options: Options{Missing: l.Missing}, first: file, offset: s.Rows}
+	t := &Table{Columns: file.dialect.columns(l.Partition), inputs: []Input{{Name: l.File, Partition: l.Partition}}, options: options, first: file, offset: s.Rows}
 	return t.Blocks(requests, workers)
 }
 

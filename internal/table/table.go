@@ -5,12 +5,13 @@ package table
 // This file opens a table and yields its blocks.
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/words"
@@ -25,6 +26,18 @@ type Input struct {
 	// Path is where another program can read the file. A pipe has none.
 	Path string
 	Open func() (io.ReadCloser, error)
+	// Partition holds the columns that the file's folders give, as in year=2024/.
+	Partition []Partition
+	// Unchanged, unless it is nil, fails if the file is not as it was when it was found.
+	Unchanged func() error
+
+	encoding string
+}
+
+// Partition is a column that has one value throughout a file. A column of the file's own overrides it.
+type Partition struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // Options settle what a file does not say about itself.
@@ -37,6 +50,18 @@ type Options struct {
 	Decimal string `json:"decimal,omitempty"`
 	// HeaderOptional reads a first line that holds a number as a row, and names the columns y, x1, x2, ...
 	HeaderOptional bool `json:"header_optional,omitempty"`
+	// Separator is one byte, and Quotes one of the Quotes constants; empty leaves each to the first rows.
+	Separator string `json:"separator,omitempty"`
+	Quotes    string `json:"quotes,omitempty"`
+	// Encoding is a name from the WHATWG Encoding Standard. Empty is UTF-8.
+	Encoding string `json:"encoding,omitempty"`
+	// Skip, unless it is 0, counts the lines above the header.
+	Skip int `json:"skip,omitempty"`
+	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
+	// Output that must line up with the input needs them.
+	KeepEmptyRows bool `json:"-"`
+
+	firstDecimal byte // of the table's first file
 }
 
 // DefaultMissing lists how R, pandas, SQL, Hive, Excel and Weka write a missing value.
@@ -55,10 +80,41 @@ type Table struct {
 	Notes []string
 
 	inputs  []Input
-	decimal string // of the first file
+	dialect *dialect // of the first file
 	options Options
-	first   *textFile // open since Open, so that a stream is read only once
-	offset  int64     // the number of the first row
+	first   file  // open since Open, so that a stream is read only once
+	offset  int64 // the number of the first row
+}
+
+// file is an open text or Parquet file.
+type file interface {
+	layout() *dialect
+	// fill adds rows until the block is full or the file ends.
+	fill(block *rawBlock, workers int) error
+	close()
+}
+
+func open(input Input, options Options) (file, error) {
+	raw, err := input.Open()
+	if err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewReader(raw)
+	head, err := buffered.Peek(len(parquetMagic))
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		return nil, errors.Join(fmt.Errorf("%s: %w", input.Name, readFailure(err)), raw.Close())
+	}
+	if string(head) == parquetMagic {
+		return openParquet(input.Name, raw, buffered, options)
+	}
+	text, err := openText(input.Name, struct {
+		io.Reader
+		io.Closer
+	}{buffered, raw}, options)
+	if err != nil {
+		return nil, err
+	}
+	return text, nil
 }
 
 // Open reads the start of the first file that is not empty.
@@ -66,9 +122,13 @@ func Open(inputs []Input, options Options) (*Table, error) {
 	if options.Missing == nil {
 		options.Missing = DefaultMissing
 	}
+	inputs = slices.Clone(inputs)
+	for i := range inputs {
+		inputs[i].encoding = options.Encoding
+	}
 	names := make([]string, len(inputs))
 	for i, input := range inputs {
-		file, err := openText(input, options)
+		file, err := open(input, options)
 		if errors.Is(err, ErrEmpty) {
 			names[i] = input.Name
 			continue
@@ -76,15 +136,36 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		d := file.dialect
-		return &Table{Columns: d.names, Headed: d.header != nil, Notes: d.notes(), inputs: inputs[i:], decimal: string(d.decimal), options: options, first: file}, nil
+		d := file.layout()
+		options.firstDecimal = d.decimal
+		return &Table{Columns: d.columns(input.Partition), Headed: d.header != nil || d.parquet, Notes: d.assumed, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
 	}
 	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
 }
 
 // SplitOptions returns the options with which any stretch of the table reads as the whole does.
 func (t *Table) SplitOptions() Options {
-	return Options{Columns: t.Columns, Missing: t.options.Missing, Decimal: t.decimal}
+	return Options{
+		Columns: t.dialect.names, Missing: t.options.Missing, Decimal: string(t.dialect.decimal),
+		Separator: t.options.Separator, Quotes: t.options.Quotes, Encoding: t.options.Encoding,
+	}
+}
+
+// Unchanged fails if any file has changed since it was found.
+func (t *Table) Unchanged() error {
+	for _, input := range t.inputs {
+		if err := input.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in Input) check() error {
+	if in.Unchanged == nil {
+		return nil
+	}
+	return in.Unchanged()
 }
 
 // Name names the table in messages.
@@ -111,28 +192,28 @@ type Request struct {
 // Blocks makes one pass, and yields the requested columns. Other columns are only counted.
 func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {
 	parser := newParser(requests, t.options.Missing)
-	return parallel.Map(workers, t.rawBlocks(requests), parser.parse)
+	return parallel.Map(workers, t.rawBlocks(requests, workers), parser.parse)
 }
 
-func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
+func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, error] {
 	return func(yield func(*rawBlock, error) bool) {
-		block := newRawBlock(t.offset)
+		block := newRawBlock(t.offset, len(requests))
 		readFile := func(input Input) (more bool, err error) {
 			file := t.first
 			if t.first = nil; file == nil {
-				if file, err = openText(input, t.options); err != nil {
+				if file, err = open(input, t.options); err != nil {
 					return true, err
 				}
 			}
 			defer file.close()
-			if err := t.locate(requests, file.dialect); err != nil {
+			if err := t.locate(requests, file.layout(), input.Partition); err != nil {
 				return true, err
 			}
 			for {
-				if err := file.fill(block); err != nil || block.rows() < BlockRows {
+				if err := file.fill(block, workers); err != nil || block.rows() < BlockRows {
 					return true, err
 				}
-				next := newRawBlock(block.first + BlockRows)
+				next := newRawBlock(block.first+BlockRows, len(requests))
 				if !yield(block, nil) {
 					return false, nil
 				}
@@ -145,7 +226,7 @@ func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
 			if !more {
 				return
 			}
-			if err != nil && !errors.Is(err, ErrEmpty) {
+			if err = cmp.Or(input.check(), err); err != nil && !errors.Is(err, ErrEmpty) {
 				failure = err
 				break
 			}
@@ -155,45 +236,4 @@ func (t *Table) rawBlocks(requests []Request) iter.Seq2[*rawBlock, error] {
 			yield(nil, failure)
 		}
 	}
-}
-
-// locate matches a file's columns to the table's by name, and tells its dialect which cells are wanted.
-func (t *Table) locate(requests []Request, d *dialect) error {
-	lacking, extra := absentFrom(d.names, t.Columns), absentFrom(t.Columns, d.names)
-	if lacking != nil || extra != nil {
-		problem := "its columns are not those of " + t.Name()
-		if lacking != nil {
-			problem += "; it lacks " + words.QuoteAll(lacking)
-		}
-		if extra != nil {
-			problem += "; it adds " + words.QuoteAll(extra)
-		}
-		return &Fault{Place: Place{File: d.file, Line: d.skipped + 1}, Problem: problem + ". Every part needs the same header, or none with --columns"}
-	}
-	d.wanted, d.verbatim = slices.Repeat([]int{-1}, len(d.names)), slices.Repeat([]int{-1}, len(d.names))
-	for r, request := range requests {
-		cell, err := Find(d.names, request.Name)
-		if err != nil {
-			return fmt.Errorf("%s: %w", d.file, err)
-		}
-		wanted := d.wants(request.Verbatim)
-		if wanted[cell] >= 0 {
-			return fmt.Errorf("%s: the column %s is named twice; name it once", d.file, words.Quote(d.names[cell]))
-		}
-		wanted[cell] = r
-	}
-	return nil
-}
-
-func absentFrom(names, wanted []string) (absent []string) {
-	present := map[string]bool{"": true}
-	for _, name := range names {
-		present[strings.ToLower(name)] = true
-	}
-	for _, name := range wanted {
-		if !present[strings.ToLower(name)] {
-			absent = append(absent, name)
-		}
-	}
-	return absent
 }

@@ -9,65 +9,32 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 )
 
-const (
-	longestRecord = 16 << 20
-	readSize      = 1 << 18
-)
-
-// rawBlock is a block's records, not yet parsed.
-type rawBlock struct {
-	first    int64  // the first row's number in the table
-	text     []byte // the records, end to end
-	ends     []int
-	runs     []Run
-	dialects []*dialect // of each run
-}
-
-var rawBlocks = sync.Pool{New: func() any { return new(rawBlock) }}
-
-func newRawBlock(first int64) *rawBlock {
-	b := rawBlocks.Get().(*rawBlock)
-	*b = rawBlock{first: first, text: b.text[:0], ends: b.ends[:0]}
-	return b
-}
-
-func (b *rawBlock) rows() int { return len(b.ends) }
-
-func (b *rawBlock) add(record []byte, d *dialect, line int64) {
-	row, last := b.rows(), len(b.runs)-1
-	if last < 0 || b.dialects[last] != d || b.runs[last].Line+int64(row-b.runs[last].Start) != line {
-		b.runs, b.dialects = append(b.runs, Run{row, b.first + int64(row), Place{d.file, line, d.split}}), append(b.dialects, d)
-	}
-	b.text = append(b.text, record...)
-	b.ends = append(b.ends, len(b.text))
-}
+const readSize = 1 << 18
 
 type textFile struct {
 	name    string
 	dialect *dialect
 	source  io.Reader
-	close   func()
+	options Options
+	release func()
 	buffer  []byte
 	at      int   // how much of buffer is cut
 	lines   int64 // how many lines are cut
 	ended   bool  // buffer holds the end of the file
 	cutOff  bool  // the file goes on in another split
+	// empties are the lines of the rows of empty cells that are not yet in a block.
+	empties []int64
 }
 
-// openText reads up to the first row.
-func openText(input Input, options Options) (*textFile, error) {
-	raw, err := input.Open()
+// openText reads up to the first row. It closes raw if it fails.
+func openText(name string, raw io.ReadCloser, options Options) (*textFile, error) {
+	text, release, err := decode(raw, options.Encoding)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), raw.Close())
 	}
-	text, release, err := decode(raw)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", input.Name, err), raw.Close())
-	}
-	f := &textFile{name: input.Name, source: text, close: func() {
+	f := &textFile{name: name, source: text, options: options, release: func() {
 		release()
 		_ = raw.Close() // it was only read
 	}}
@@ -86,6 +53,9 @@ func openText(input Input, options Options) (*textFile, error) {
 	return f, nil
 }
 
+func (f *textFile) layout() *dialect { return f.dialect }
+func (f *textFile) close()           { f.release() }
+
 func (f *textFile) fault(problem string) error {
 	place := Place{File: f.name, Line: f.lines + 1}
 	if f.dialect != nil {
@@ -98,7 +68,7 @@ func (f *textFile) fault(problem string) error {
 func (f *textFile) readMore() error {
 	kept := copy(f.buffer, f.buffer[f.at:])
 	if kept > longestRecord {
-		return f.fault("this row is longer than the limit of 16 MiB; check that the file is a table, and that no quote is left open")
+		return f.fault(errLongRecord.Error())
 	}
 	size := min(kept+max(kept, readSize), longestRecord+1)
 	f.buffer, f.at = slices.Grow(f.buffer[:kept], size-kept), 0
@@ -117,11 +87,11 @@ var byteOrderMark = []byte("\ufeff")
 
 // fill adds rows until the block is full or the file ends. It passes over blank
 // lines and the header, which comes again where files were joined with cat.
-func (f *textFile) fill(block *rawBlock) error {
+func (f *textFile) fill(block *rawBlock, _ int) error {
 	d := f.dialect
 	for block.rows() < BlockRows {
 		rest := f.buffer[f.at:]
-		end, open := recordEnd(rest, d.separator, d.lineEnd)
+		end, open := d.recordEnd(rest)
 		switch {
 		case end >= 0:
 		case !f.ended:
@@ -133,17 +103,43 @@ func (f *textFile) fill(block *rawBlock) error {
 			return f.fault(errSplitQuote.Error())
 		case open:
 			return f.fault(errOpenQuote.Error())
+		case len(rest) == 0 && f.cutOff && len(f.empties) > 0:
+			f.addEmpty(block)
+			continue
 		case len(rest) == 0:
 			return nil
 		default:
 			end = len(rest)
 		}
-		line := trimRecord(rest[:end], d.separator)
-		if !isBlank(line, d.separator) && !bytes.Equal(bytes.TrimPrefix(line, byteOrderMark), d.header) {
-			block.add(line, d, f.lines+1)
+		line := d.trimRecord(rest[:end])
+		breaks := bytes.Count(line, []byte{d.lineEnd})
+		switch {
+		case d.isBlank(line):
+			if f.options.KeepEmptyRows && bytes.Count(line, []byte{d.separator}) == len(d.names)-1 {
+				f.empties = append(f.empties, f.lines+1)
+			}
+		case bytes.Equal(bytes.TrimPrefix(line, byteOrderMark), d.header):
+			f.empties = nil
+		case len(f.empties) > 0:
+			f.addEmpty(block)
+			continue
+		case breaks > 0 && f.options.Quotes == "" && d.hidesRows(line, len(d.names)):
+			return f.fault(fmt.Sprintf("a pair of quotes joins %d lines that each look like a whole row; "+
+				"add --quotes none if the quotes are ordinary characters, or --quotes double if this is one row", breaks+1))
+		default:
+			if err := block.add(line, d, f.lines+1); err != nil {
+				return err
+			}
 		}
 		f.at += min(end+1, len(rest))
-		f.lines += 1 + int64(bytes.Count(rest[:end], []byte{d.lineEnd}))
+		f.lines += 1 + int64(breaks)
 	}
 	return nil
+}
+
+func (f *textFile) addEmpty(block *rawBlock) {
+	d := f.dialect
+	block.addRows(1, d, f.empties[0])
+	block.text = append(block.text, bytes.Repeat([]byte{d.separator}, len(d.names)-1)...)
+	block.ends[block.rows()-1], f.empties = len(block.text), f.empties[1:]
 }

@@ -3,6 +3,7 @@ package main
 // This file holds the flags that name a table and its columns, and opens the table.
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
 )
 
 func tableFlags() []cli.Flag {
@@ -27,6 +29,10 @@ func tableFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
 		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
+		&cli.StringFlag{Name: "separator", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`CHARACTER` between cells, or tab, space or hive"},
+		&cli.StringFlag{Name: "quotes", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`STYLE` of a quote inside quotes: double or backslash; none if cells are never quoted"},
+		&cli.StringFlag{Name: "encoding", Category: command.DataFlags, DefaultText: "UTF-8, or as a byte-order mark says", Usage: "`NAME` of the text's encoding, such as windows-1252"},
+		&cli.IntFlag{Name: "skip", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "pass over `N` lines above each file's header"},
 	}, engineFlags()...)
 }
 
@@ -44,9 +50,27 @@ func readSource(flags *command.Flags) source {
 	if flags.IsSet("decimal") {
 		s.options.Decimal = flags.Choice("decimal", ".", ",")
 	}
+	if flags.IsSet("quotes") {
+		s.options.Quotes = flags.Choice("quotes", table.QuotesDouble, table.QuotesBackslash, table.QuotesNone)
+	}
+	if s.options.Encoding = flags.String("encoding"); flags.IsSet("encoding") && !table.IsEncoding(s.options.Encoding) {
+		flags.Reject(fmt.Sprintf("--encoding cannot be %s; use a name such as windows-1252, iso-8859-2, shift_jis, gbk or utf-16le", words.Quote(s.options.Encoding)))
+	}
+	s.options.Separator, s.options.Skip = readSeparator(flags), flags.Whole("skip", 0, 100_000)
 	s.cluster = readEngine(flags)
 	s.inputs = func() ([]table.Input, error) { return store.Inputs(s.paths) }
 	return s
+}
+
+var namedSeparators = map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "hive": "\x01", `\x01`: "\x01", `\001`: "\x01"}
+
+func readSeparator(flags *command.Flags) string {
+	typed := flags.String("separator")
+	separator := cmp.Or(namedSeparators[strings.ToLower(typed)], typed)
+	if flags.IsSet("separator") && (len(separator) != 1 || strings.ContainsAny(separator, "\"\r\n.-0123456789")) {
+		flags.Reject("--separator needs one ASCII character that is no quote and no part of a number, or one of tab, space and hive")
+	}
+	return separator
 }
 
 // with opens the table, and shows progress on a terminal while work runs.

@@ -16,6 +16,7 @@ import (
 // writing is with, for work that reads the table once, in round.Write. An empty path is standard output.
 // On Hadoop an hdfs:// path becomes a folder of part files. Any other is one file.
 func (s source) writing(path string, overwrite bool, work func(engine round.Engine, board *progress.Board, out round.Output) error) error {
+	s.options.KeepEmptyRows = true
 	if s.cluster == nil {
 		s.inputs = func() ([]table.Input, error) { return store.InputsOnce(s.paths) }
 	}

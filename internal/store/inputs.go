@@ -4,7 +4,6 @@ package store
 // This file turns the paths that a user typed into a table's files.
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gevreg/gevreg/internal/table"
 )
@@ -49,6 +47,9 @@ func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
 		if err != nil {
 			return nil, err
 		}
+		if resolved, err := target(file); err == nil && file != StandardInput { // a link is the same file
+			absolute = resolved
+		}
 		if seen[absolute] {
 			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
 		}
@@ -66,7 +67,11 @@ func expand(path string) ([]string, error) {
 	}
 	info, err := At(path).Stat(path)
 	if err == nil && info.IsDir() {
-		return partFiles(path)
+		files, err := partFiles(path)
+		if err == nil && files == nil {
+			err = fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", path)
+		}
+		return files, err
 	}
 	if err == nil {
 		return []string{path}, nil
@@ -144,16 +149,24 @@ func partFiles(folder string) (files []string, err error) {
 	}
 	for _, name := range names {
 		path := Join(folder, name)
-		if isHidden(path) {
+		if format := logFolders[name]; format != "" {
+			return nil, fmt.Errorf("%s is a %s table, which gevreg does not read, as its files can hold deleted rows; export it as plain Parquet", folder, format)
+		}
+		if isHidden(path) && !isPartition(name) {
 			continue
 		}
-		if info, err := At(path).Stat(path); err == nil && info.IsDir() {
+		switch info, err := At(path).Stat(path); {
+		case err == nil && info.IsDir() && isPartition(name):
+			inside, err := partFiles(path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, inside...)
+		case err == nil && info.IsDir():
 			return nil, fmt.Errorf("%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, name, Join(folder, "*", "*.csv"))
+		case !isHidden(path):
+			files = append(files, path)
 		}
-		files = append(files, path)
-	}
-	if files == nil {
-		return nil, fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", folder)
 	}
 	return files, nil
 }
@@ -181,24 +194,27 @@ func input(path string, pipe func(opener) opener) table.Input {
 		}
 		return file, nil
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		return table.Input{Name: path, Open: pipe(open)}
+	in := table.Input{Name: path, Path: path, Open: open, Partition: partitionOf(path)}
+	switch info, err := At(path).Stat(path); {
+	case err != nil: // opening it will say why
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		in.Path, in.Open = "", pipe(open)
+	case info.Mode().IsRegular():
+		in.Unchanged = watch(path, info)
 	}
-	return table.Input{Name: path, Path: path, Open: open}
+	return in
 }
 
-// remembered keeps a pipe's bytes, since a table may be read more than once.
-func remembered(open opener) opener {
-	once := sync.OnceValues(func() ([]byte, error) {
-		pipe, err := open()
+// watch returns a check that an ordinary file keeps its size and its time of change.
+func watch(path string, found fs.FileInfo) func() error {
+	return func() error {
+		now, err := At(path).Stat(path)
 		if err != nil {
-			return nil, err
+			return cannotRead(path, err)
 		}
-		content, err := io.ReadAll(pipe)
-		return content, errors.Join(err, pipe.Close())
-	})
-	return func() (io.ReadCloser, error) {
-		content, err := once()
-		return io.NopCloser(bytes.NewReader(content)), err
+		if now.Size() != found.Size() || !now.ModTime().Equal(found.ModTime()) {
+			return fmt.Errorf("%s changed while it was being read; run again when nothing is writing to it", path)
+		}
+		return nil
 	}
 }

@@ -123,7 +123,11 @@ func widen(v float32) float64 {
 		for size*powersOfTen[decimals] < 1e5 {
 			decimals++
 		}
-		for _, power := range powersOfTen[decimals : decimals+4] {
+		lengths := 4
+		if math.Float32bits(v)<<9 == 0 { // at a power of two, the numbers that round to v lie to one side
+			lengths = 1
+		}
+		for _, power := range powersOfTen[decimals : decimals+lengths] {
 			if rounded := math.RoundToEven(exact*power) / power; float32(rounded) == v {
 				return rounded
 			}

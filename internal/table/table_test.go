@@ -86,6 +86,12 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 		"quoted comma":   replaced("30.5", `"30,5"`),
 		"aligned":        {"  y  age town\n  1 30.5 Zürich \n  0   NA \"Bad Ems\"\n  0   -2 Bern\n"},
 		"BOM and titles": {"\ufeffPayers, late\nAll,,\n\n" + clean + "\n,,\n"},
+		"rows trail":     {"y,age,town\n1,30.5,Zürich,\n0,,Bad Ems,\n0,-2,Bern,\n"},
+		"R's row names":  {"\"y\" \"age\" \"town\"\n\"1\" 1 30.5 \"Zürich\"\n\"2\" 0 NA \"Bad Ems\"\n\"5\" 0 -2 \"Bern\"\n"},
+		"Spark's quotes": {"note,y,age,town\n\"say \\\"a,b\\\"\",1,30.5,Zürich\n\"\\\\\",0,\"\",Bad Ems\n,0,-2,Bern\n"},
+		"Hive's quotes":  {"note\x01y\x01age\x01town\n\"a\" b\x011\x0130.5\x01Zürich\n\"\x010\x01\x01Bad Ems\nc\x010\x01-2\x01Bern\n"},
+		"Excel's sep":    {"sep=;\n" + strings.ReplaceAll(clean, ",", ";")},
+		"split accents":  replaced("ü", "u\u0308"),
 		"UTF-16":         {utf16},
 		"gzip":           {gzipped(clean)},
 		"joined":         {"\"y\",age,town\n1,30.5,Zürich\n\ufeff\"y\",age,town\n0,,Bad Ems\n0,-2,Bern\n"},
@@ -109,6 +115,10 @@ func TestOptions(t *testing.T) {
 		{"1 1.234\n0 NA\n", Options{HeaderOptional: true}},
 		{"y,x1\n1,1.234\n0,-999.0\n", Options{Missing: []string{"-999"}}},
 		{"y\tx1\n1\t1,234\n0\t\n", Options{Decimal: ","}},
+		{"y:x1\n1:1.234\n0:\n", Options{Separator: ":"}},
+		{"Payers,late\n\ny,x1\n1,1.234\n0,\n", Options{Skip: 2}},
+		{"y,x1,\xe9\n1,1.234,\xfc\n0,,\n", Options{Encoding: "windows-1252"}},
+		{"y\tx1\tnote\n1\t1.234\t\"a\n0\t\t5\"\n", Options{Quotes: QuotesNone}},
 	} {
 		got, _, err := read(inputs(c.text), c.options, "y", "x1")
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
@@ -130,8 +140,14 @@ func TestFaultsGiveThePlace(t *testing.T) {
 		"part0, part1 is empty":                           {"", "\n\n"},
 		"cut off or damaged":                              {long[:len(long)-20]},
 		"part0, line 2: this row is longer":               {gzipped("y,x\n1," + strings.Repeat("9", 17<<20))},
-		"xlsx":                                            {"PK\x03\x04..."},
-		`columns 1 and 2 are both called "x"`:             {"x,x\n1,2\n"},
+		"part0, line 2: a pair of quotes joins 2 lines":   {"y\tx\tnote\n1\t2\t\"a\n0\t3\t5\"\n"},
+		`part1, line 2, column "x": this is not UTF-8`:    {"y,x\n1,2\n", "y,x\n1,\x00\n"},
+		"an ORC file":                         {"ORC\x0a\x06\x12\x04\x08\x03P\x00"},
+		"it is JSON":                          {gzipped(`{"y":1,"x":2}`)},
+		"more columns than the limit":         {gzipped("y" + strings.Repeat(",x", mostColumns) + "\n")},
+		"the cells in use pass the limit":     {gzipped("y,x\n") + strings.Repeat(gzipped("1,"+strings.Repeat("a", 1<<20)+"\n"), 80)},
+		"xlsx":                                {"PK\x03\x04..."},
+		`columns 1 and 2 are both called "x"`: {"x,x\n1,2\n"},
 	} {
 		if _, _, err := read(inputs(files...), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -172,6 +188,43 @@ func TestRandomTablesWrittenByEncodingCSV(t *testing.T) {
 	}
 }
 
+func TestOneColumnIsNotSplitAtAStraySpace(t *testing.T) {
+	for _, text := range []string{"town\nBern\nBad Ems\n", "town\nBad Ems\nNew York\nLas Vegas\n", "town\nBern\na|b\n"} {
+		if rows, _, err := read(inputs(text), Options{}, "town"); err != nil || len(rows) != strings.Count(text, "\n")-1 {
+			t.Errorf("%q gave %q, %v", text, rows, err)
+		}
+	}
+}
+
+func TestDoubtfulMarksAreNotedOrFollowTheFirstFile(t *testing.T) {
+	table, err := Open(inputs("y;x\n1;9.071\n0;800\n"), Options{})
+	if err != nil || len(table.Notes) != 1 || !strings.Contains(table.Notes[0], `"9.071" in part0 could be a decimal or thousands`) {
+		t.Errorf("%q, %v", table.Notes, err)
+	}
+	rows, _, err := read(inputs("y\tx\n1\t2,5\n", "y\tx\n0\t1,250\n"), Options{}, "x")
+	if err != nil || fmt.Sprint(rows) != "[[2.5] [1.25]]" {
+		t.Errorf("%q, %v", rows, err)
+	}
+}
+
+func TestEmptyRowsCanBeKept(t *testing.T) {
+	for text, want := range map[string]string{"a,b\n1,2\n,\n\n3,4\n,\n,\n": "[2 3 5]", "a\n\n1\n\n\n2\n\n": "[2 3 4 5 6]"} {
+		if _, lines, err := read(inputs(text), Options{KeepEmptyRows: true}); err != nil || fmt.Sprint(lines) != want {
+			t.Errorf("%q gave lines %v, %v", text, lines, err)
+		}
+	}
+}
+
+func TestLongTextInAnUnusedColumnIsNotKept(t *testing.T) {
+	wide := gzipped("y,note,x\n") + strings.Repeat(gzipped("1,\""+strings.Repeat("a,", 1<<19)+"\",2\n"), 80)
+	if rows, _, err := read(inputs(wide), Options{}, "x", "y"); err != nil || len(rows) != 80 || fmt.Sprint(rows[79]) != "[2 1]" {
+		t.Errorf("%d rows, %v", len(rows), err)
+	}
+	if _, _, err := read(inputs(wide+gzipped("1,"+strings.Repeat("a", 999)+",2,3\n")), Options{}, "x"); err == nil || !strings.Contains(err.Error(), "line 82: the row has 4 cells") {
+		t.Errorf("got %v for a ragged row", err)
+	}
+}
+
 func TestNumbersAreExactlyThoseOfStrconv(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 100_000 {
@@ -205,7 +258,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("y,x\n1,\"a\"\"\nb\"\n0,2\n")
 	f.Add("title\n\ny;x\r\n1;2,5\r\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, options := range []Options{{}, {HeaderOptional: true}, {Columns: []string{"a", "b"}}} {
+		for _, options := range []Options{{}, {HeaderOptional: true}, {Columns: []string{"a", "b"}}, {KeepEmptyRows: true, Skip: 1}, {Quotes: QuotesBackslash}} {
 			if rows, lines, err := read(inputs(text), options); err == nil && len(rows) > 0 && lines[len(rows)-1] < int64(len(rows)) {
 				t.Errorf("row %d is on line %d", len(rows), lines[len(rows)-1])
 			}

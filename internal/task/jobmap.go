@@ -94,6 +94,14 @@ func (j *Job) mapSplit(index, workers int, board *progress.Board, in io.Reader, 
 	return rows, cmp.Or(err, text.Flush())
 }
 
+// WriteBlock writes one line of a data set that madeBlocks can read.
+func WriteBlock(w io.Writer, block *table.Block) error {
+	if _, err := io.WriteString(w, blockMark); err != nil {
+		return err
+	}
+	return json.NewEncoder(w).Encode(block)
+}
+
 // madeBlocks reads a part of the data set that an earlier job made.
 func madeBlocks(in io.Reader) iter.Seq2[*table.Block, error] {
 	return func(yield func(*table.Block, error) bool) {

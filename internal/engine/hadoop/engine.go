@@ -72,6 +72,7 @@ type Engine struct {
 	running sync.Mutex // held by Run, and guards all below
 	made    []string   // the folders to remove
 	source  *dataSet
+	staged  []table.Request // what source holds, if it is not the table's own text
 	passes  int
 }
 
@@ -138,11 +139,8 @@ func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
 	if err == nil {
 		_, err = task.Load(info.Name, plan) // refuses a round that tasks do not know
 	}
-	if err = cmp.Or(e.closed(), err); err == nil && e.source == nil {
-		err = cmp.Or(e.makeFolders(), e.closed())
-		if err == nil {
-			e.source, err = e.stageTable()
-		}
+	if err = cmp.Or(e.closed(), err); err == nil && data == nil {
+		err = e.stage(info.Columns)
 	}
 	if err != nil {
 		return nil, err
@@ -154,6 +152,9 @@ func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
 		}
 	}
 	result, output, err := e.pass(info, plan, data)
+	if data.layouts != nil && e.closed() == nil {
+		err = cmp.Or(e.table.Unchanged(), err)
+	}
 	if err == nil && info.Header != "" {
 		err = e.deliver(textParts(output, data), info.Header, job.Output())
 	}

@@ -87,7 +87,7 @@ func (e *Engine) inspect(input table.Input) (f *file, err error) {
 	case store.IsRemote(f.address) && !e.install.onYARN:
 		f.obstacle = "the local runner splits only local files as it is told"
 	case wide:
-		f.obstacle = "Hadoop cannot cut UTF-16 into lines"
+		f.obstacle = "Hadoop reads only UTF-8"
 	case packing == table.Zstd:
 		f.obstacle = "Hadoop reads zstd only with its native library"
 	case packing != packingByName(path):

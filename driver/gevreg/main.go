@@ -9,10 +9,13 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/store/hdfs"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/table/parquet"
 )
 
 func main() {
 	store.Remote = hdfs.New()
+	table.OpenParquet = parquet.Open
 	os.Exit(command.Run(&cli.App{
 		Name:      "gevreg",
 		Usage:     "Bayesian regression for rare yes/no outcomes on tall tables",

@@ -68,10 +68,7 @@ func TestRandomDialectsCutAtRandomPoints(t *testing.T) {
 				if err != nil || block.Number(0) != int64(len(got)) {
 					t.Fatalf("trial %d: %v\n%s", trial, err, text)
 				}
-				coded := each(block.Columns, func(c Column) *Column { return c.AsCodes() })
-				for row := range block.Rows {
-					got = append(got, each(coded, func(c *Column) string { return c.Texts[c.Codes[row]].Text }))
-				}
+				got = append(got, spelled(block)...)
 			}
 			return got
 		}

@@ -10,14 +10,12 @@ const (
 	// A block's requested cells may take mostBlockBytes, and usualCellBytes more for each of them.
 	mostBlockBytes = 64 << 20
 	usualCellBytes = 32
-	// A Parquet page is decoded whole.
-	mostPageBytes  = 512 << 20
-	mostPageValues = 1 << 24
 )
 
 var (
 	errLongRecord     = errors.New("this row is longer than the limit of 16 MiB; check that the file is a table, and that no quote is left open")
 	errTooManyColumns = errors.New("the table has more columns than the limit of 100,000; check that the file is a table, and has its line ends")
 	errLongCells      = errors.New("the cells in use pass the limit of 64 MiB in 8,192 rows; leave columns of long text out of the formula and of --keep")
-	errLargePage      = errors.New("a page passes the limit of 512 MiB or 16,777,216 values; write the file with smaller pages or row groups")
+	// ErrLargePage is the one failure of a Columnar that does not mean damage.
+	ErrLargePage = errors.New("a page passes the limit of 512 MiB or 16,777,216 values; write the file with smaller pages or row groups")
 )

@@ -1,4 +1,4 @@
-package table
+package table_test
 
 // The files in testdata/parquet are written by pyarrow and DuckDB, through write.py there.
 
@@ -6,17 +6,21 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/gevreg/gevreg/internal/table"
+	decoder "github.com/gevreg/gevreg/internal/table/parquet"
 )
+
+var read, inputs = table.ReadForTest, table.InputsForTest
+
+func init() { table.OpenParquet = decoder.Open }
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()
@@ -30,12 +34,12 @@ func fixture(t testing.TB, name string) string {
 var flatColumns = []string{"y", "double", "single", "flag", "town", "price", "wide", "id", "unsigned", "huge", "day", "moment", "nothing"}
 
 func TestParquetReadsAsItsCSV(t *testing.T) {
-	want, _, err := read(inputs(fixture(t, "table.csv")), Options{}, flatColumns...)
+	want, _, err := read(inputs(fixture(t, "table.csv")), table.Options{}, flatColumns...)
 	if err != nil || len(want) != 60 {
 		t.Fatal(len(want), err)
 	}
 	for _, name := range []string{"arrow-snappy", "arrow-gzip-plain", "arrow-zstd-v2", "arrow-lz4-int96", "arrow-brotli-delta", "arrow-checksums", "duckdb-snappy", "duckdb-zstd-v2"} {
-		got, rows, err := read(inputs(fixture(t, "no-rows.parquet"), fixture(t, name+".parquet")), Options{}, flatColumns...)
+		got, rows, err := read(inputs(fixture(t, "no-rows.parquet"), fixture(t, name+".parquet")), table.Options{}, flatColumns...)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" || rows[59] != 60 {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -43,12 +47,12 @@ func TestParquetReadsAsItsCSV(t *testing.T) {
 }
 
 func TestParquetKeepsLongIdentifiersApart(t *testing.T) {
-	spellings := func(name string) (texts []Text) {
-		table, err := Open(inputs(fixture(t, name)), Options{})
+	spellings := func(name string) (texts []table.Text) {
+		opened, err := table.Open(inputs(fixture(t, name)), table.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for block, err := range table.Blocks([]Request{{Name: "id", Verbatim: true}, {Name: "huge", AsText: true}}, 1) {
+		for block, err := range opened.Blocks([]table.Request{{Name: "id", Verbatim: true}, {Name: "huge", AsText: true}}, 1) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -63,7 +67,7 @@ func TestParquetKeepsLongIdentifiersApart(t *testing.T) {
 
 func TestNestedColumnIsRefusedOnlyIfUsed(t *testing.T) {
 	for _, name := range []string{"tags", "pair"} {
-		if _, _, err := read(inputs(fixture(t, "duckdb-snappy.parquet")), Options{}, "y", name); err == nil || !strings.Contains(err.Error(), `"`+name+`" is nested`) {
+		if _, _, err := read(inputs(fixture(t, "duckdb-snappy.parquet")), table.Options{}, "y", name); err == nil || !strings.Contains(err.Error(), `"`+name+`" is nested`) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -71,17 +75,17 @@ func TestNestedColumnIsRefusedOnlyIfUsed(t *testing.T) {
 
 func TestDamagedParquetIsNeverAShorterTable(t *testing.T) {
 	whole := fixture(t, "arrow-checksums.parquet")
-	want, _, _ := read(inputs(whole), Options{}, "y", "double")
-	for size := len(parquetMagic); size < len(whole); size += 97 {
-		if _, _, err := read(inputs(whole[:size]), Options{}, "y"); err == nil || !strings.Contains(err.Error(), "cut off or damaged") {
+	want, _, _ := read(inputs(whole), table.Options{}, "y", "double")
+	for size := len("PAR1."); size < len(whole); size += 97 {
+		if _, _, err := read(inputs(whole[:size]), table.Options{}, "y"); err == nil || !strings.Contains(err.Error(), "cut off or damaged") {
 			t.Fatalf("the first %d bytes gave %v", size, err)
 		}
 	}
 	refused := 0
-	for at := len(parquetMagic); at < len(whole); at += 23 {
+	for at := len("PAR1."); at < len(whole); at += 23 {
 		damaged := []byte(whole)
 		damaged[at] ^= 0x44
-		got, _, err := read(inputs(string(damaged)), Options{}, "y", "double")
+		got, _, err := read(inputs(string(damaged)), table.Options{}, "y", "double")
 		if err != nil {
 			refused++
 		} else if !cmp.Equal(want, got) {
@@ -106,7 +110,7 @@ func tallParts(t testing.TB, from, to int) (asParquet, asCSV string) {
 	for n := from; n < to; n++ {
 		row, x := tallRow{N: int64(n), Mixed: "007"}, ""
 		if n%7 != 0 {
-			row.X, x = new(float64(n)/8), FormatNumber(float64(n)/8)
+			row.X, x = new(float64(n)/8), table.FormatNumber(float64(n)/8)
 		}
 		if n%11_000 == 10_999 {
 			row.Mixed = "word"
@@ -126,8 +130,8 @@ func TestBlocksDoNotDependOnPagesGroupsOrFormats(t *testing.T) {
 	first, firstText := tallParts(t, 0, 9000)
 	_, secondText := tallParts(t, 9000, 9500)
 	third, thirdText := tallParts(t, 9500, 26_000)
-	want, _, _ := read(inputs(firstText, secondText, thirdText), Options{Missing: []string{"12"}}, "n", "x", "mixed")
-	got, _, err := read(inputs(first, secondText, third), Options{Missing: []string{"12"}}, "n", "x", "mixed")
+	want, _, _ := read(inputs(firstText, secondText, thirdText), table.Options{Missing: []string{"12"}}, "n", "x", "mixed")
+	got, _, err := read(inputs(first, secondText, third), table.Options{Missing: []string{"12"}}, "n", "x", "mixed")
 	if err != nil || len(got) != 26_000 || fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("%d rows: %v", len(got), err)
 	}
@@ -148,22 +152,9 @@ func (f countingFile) ReadAt(p []byte, offset int64) (int, error) {
 func TestOnlyWantedColumnsAreFetched(t *testing.T) {
 	content, _ := tallParts(t, 0, 20_000)
 	fetched := 0
-	input := Input{Name: "tall", Open: func() (io.ReadCloser, error) { return countingFile{strings.NewReader(content), &fetched}, nil }}
-	if rows, _, err := read([]Input{input}, Options{}, "mixed"); err != nil || len(rows) != 20_000 || fetched == 0 || fetched > len(content)/10 {
+	input := table.Input{Name: "tall", Open: func() (io.ReadCloser, error) { return countingFile{strings.NewReader(content), &fetched}, nil }}
+	if rows, _, err := read([]table.Input{input}, table.Options{}, "mixed"); err != nil || len(rows) != 20_000 || fetched == 0 || fetched > len(content)/10 {
 		t.Errorf("fetched %d of %d bytes: %v", fetched, len(content), err)
-	}
-}
-
-func TestSinglePrecisionReadsAsItPrints(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
-	for i := range 300_000 {
-		v := float32(rng.NormFloat64() * math.Pow10(rng.IntN(16)-7))
-		if i%3 == 0 {
-			v = float32(math.Ldexp(float64(rng.IntN(1<<rng.IntN(24))), rng.IntN(60)-40))
-		}
-		if want, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v), 'g', -1, 32), 64); widen(v) != want {
-			t.Fatalf("%v gave %v", v, widen(v))
-		}
 	}
 }
 
@@ -173,7 +164,7 @@ func FuzzParquet(f *testing.F) {
 	f.Add(fixture(f, "arrow-brotli-delta.parquet"))
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, names := range [][]string{nil, flatColumns} {
-			if rows, places, err := read(inputs(content), Options{}, names...); err == nil && len(rows) > 0 && places[len(rows)-1] < int64(len(rows)) {
+			if rows, places, err := read(inputs(content), table.Options{}, names...); err == nil && len(rows) > 0 && places[len(rows)-1] < int64(len(rows)) {
 				t.Errorf("row %d is placed at %d", len(rows), places[len(rows)-1])
 			}
 		}

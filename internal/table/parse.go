@@ -120,13 +120,13 @@ func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
 		return 0, nil
 	}
 	b := &builders[request]
-	for i, cell := range from.texts {
+	for i, cell := range from.Texts {
 		if err := p.store(b, from.row+i, cell, from.dialect.decimal); err != nil {
 			return from.row + i, err
 		}
 	}
 	if b.Numbers != nil {
-		for i, v := range from.numbers {
+		for i, v := range from.Numbers {
 			if math.IsNaN(v) || p.sentinels != nil && slices.Contains(p.sentinels, v) {
 				v, b.Missing = math.NaN(), b.Missing+1
 			}
@@ -135,7 +135,7 @@ func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
 		return 0, nil
 	}
 	codes := map[float64]uint16{}
-	for i, v := range from.numbers {
+	for i, v := range from.Numbers {
 		row := from.row + i
 		if b.Codes[row] = codes[v]; math.IsNaN(v) {
 			b.Missing++

@@ -17,7 +17,7 @@ type rawBlock struct {
 
 // piece is some consecutive cells of a Parquet column.
 type piece struct {
-	vector
+	Vector
 	row     int // of the first, in the block
 	column  int // in the file
 	dialect *dialect

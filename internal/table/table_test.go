@@ -51,18 +51,23 @@ func read(files []Input, options Options, names ...string) (rows [][]string, lin
 		if len(rows)%BlockRows != 0 || block.Number(0) != int64(len(rows)) {
 			return nil, nil, fmt.Errorf("a block starts at row %d, numbered %d", len(rows), block.Number(0))
 		}
-		first := len(rows)
+		rows = append(rows, spelled(block)...)
 		for i := range block.Rows {
-			rows, lines = append(rows, nil), append(lines, block.Place(i).Line)
-		}
-		for _, column := range block.Columns {
-			coded := column.AsCodes()
-			for i, code := range coded.Codes {
-				rows[first+i] = append(rows[first+i], coded.Texts[code].Text)
-			}
+			lines = append(lines, block.Place(i).Line)
 		}
 	}
 	return rows, lines, nil
+}
+
+func spelled(block *Block) [][]string {
+	rows := make([][]string, block.Rows)
+	for _, column := range block.Columns {
+		coded := column.AsCodes()
+		for i, code := range coded.Codes {
+			rows[i] = append(rows[i], coded.Texts[code].Text)
+		}
+	}
+	return rows
 }
 
 func TestEveryWayOfSavingReadsAlike(t *testing.T) {

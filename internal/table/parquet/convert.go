@@ -1,4 +1,4 @@
-package table
+package parquet
 
 // This file gives each Parquet type the value that it has when the table is saved as CSV.
 
@@ -15,10 +15,14 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/gevreg/gevreg/internal/table"
 )
 
 // converter copies n values out of a page.
 type converter func(data encoding.Values, n int) vector
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 const timestampLayout = "2006-01-02 15:04:05.999999999"
 
@@ -33,7 +37,7 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	}
 	switch t := logical.(type) {
 	case *format.NullType:
-		return func(_ encoding.Values, n int) vector { return vector{texts: make([][]byte, n)} }, ""
+		return func(_ encoding.Values, n int) vector { return vector{Texts: make([][]byte, n)} }, ""
 	case *format.DecimalType:
 		if t.Scale < 0 || t.Scale > 100 {
 			return nil, "a decimal with an odd scale"
@@ -50,7 +54,7 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	case *format.TimestampType:
 		return fromTimes(t.Unit.Value.Duration(), timestampLayout), ""
 	case *format.UUIDType:
-		return func(data encoding.Values, n int) vector { return vector{texts: each(byteArrays(data, n), spellUUID)} }, ""
+		return func(data encoding.Values, n int) vector { return vector{Texts: each(byteArrays(data, n), spellUUID)} }, ""
 	}
 	switch column.Type().Kind() {
 	case parquet.Boolean:
@@ -58,14 +62,14 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	case parquet.Int32, parquet.Int64:
 		return func(data encoding.Values, n int) vector { return fromScaled(integers(data, n), 0) }, ""
 	case parquet.Int96:
-		return func(data encoding.Values, n int) vector { return vector{texts: each(data.Int96()[:n], spellInt96)} }, ""
+		return func(data encoding.Values, n int) vector { return vector{Texts: each(data.Int96()[:n], spellInt96)} }, ""
 	case parquet.Float:
 		return func(data encoding.Values, n int) vector { return fromFloats(each(data.Float()[:n], widen)) }, ""
 	case parquet.Double:
 		return func(data encoding.Values, n int) vector { return fromFloats(slices.Clone(data.Double()[:n])) }, ""
 	case parquet.ByteArray:
 		return func(data encoding.Values, n int) vector {
-			return vector{texts: each(byteArrays(data, n), bytes.TrimSpace)}
+			return vector{Texts: each(byteArrays(data, n), bytes.TrimSpace)}
 		}, ""
 	}
 	return nil, "binary, an interval or a 16-bit float"
@@ -98,19 +102,19 @@ func fromBooleans(data encoding.Values, n int) vector {
 	for i := range texts {
 		texts[i] = spelled[bits[i/8]>>(i%8)&1]
 	}
-	return vector{texts: texts}
+	return vector{Texts: texts}
 }
 
 // fromFloats spells a page that holds an infinity, so that it is refused as in a text file.
 func fromFloats(numbers []float64) vector {
 	if !slices.ContainsFunc(numbers, func(v float64) bool { return math.Abs(v) > math.MaxFloat64 }) {
-		return vector{numbers: numbers}
+		return vector{Numbers: numbers}
 	}
-	return vector{texts: each(numbers, func(v float64) []byte {
+	return vector{Texts: each(numbers, func(v float64) []byte {
 		if math.IsNaN(v) {
 			return nil
 		}
-		return []byte(FormatNumber(v))
+		return []byte(table.FormatNumber(v))
 	})}
 }
 
@@ -145,21 +149,21 @@ func widen(v float32) float64 {
 func fromScaled(unscaled []int64, scale int) vector {
 	const tooLong = 1e15
 	if scale >= len(powersOfTen) || len(unscaled) > 0 && (slices.Min(unscaled) <= -tooLong || slices.Max(unscaled) >= tooLong) {
-		return vector{texts: each(unscaled, func(v int64) []byte { return spellDecimal(big.NewInt(v), scale) })}
+		return vector{Texts: each(unscaled, func(v int64) []byte { return spellDecimal(big.NewInt(v), scale) })}
 	}
 	numbers := make([]float64, len(unscaled))
 	for i, v := range unscaled {
 		numbers[i] = float64(v) / powersOfTen[scale]
 	}
-	return vector{numbers: numbers}
+	return vector{Numbers: numbers}
 }
 
 func fromUnsigned(data encoding.Values, n int) vector {
 	if data.Kind() == encoding.Int32 {
-		return vector{numbers: each(data.Int32()[:n], func(v int32) float64 { return float64(uint32(v)) })}
+		return vector{Numbers: each(data.Int32()[:n], func(v int32) float64 { return float64(uint32(v)) })}
 	}
 	if values := data.Int64()[:n]; n > 0 && slices.Min(values) < 0 {
-		return vector{texts: each(values, func(v int64) []byte { return strconv.AppendUint(nil, uint64(v), 10) })}
+		return vector{Texts: each(values, func(v int64) []byte { return strconv.AppendUint(nil, uint64(v), 10) })}
 	}
 	return fromScaled(integers(data, n), 0)
 }
@@ -173,7 +177,7 @@ func fromDecimals(data encoding.Values, n, scale int) vector {
 		v := int64(int8(array[0]))
 		for _, b := range array[1:] {
 			if v != v<<8>>8 {
-				return vector{texts: each(arrays, func(array []byte) []byte { return spellDecimal(signed(array), scale) })}
+				return vector{Texts: each(arrays, func(array []byte) []byte { return spellDecimal(signed(array), scale) })}
 			}
 			v = v<<8 | int64(b)
 		}
@@ -200,7 +204,7 @@ func spellDecimal(unscaled *big.Int, scale int) []byte {
 // fromTimes spells counts of a unit since 1970, in UTC.
 func fromTimes(unit time.Duration, layout string) converter {
 	return func(data encoding.Values, n int) vector {
-		return vector{texts: each(integers(data, n), func(count int64) []byte {
+		return vector{Texts: each(integers(data, n), func(count int64) []byte {
 			if unit >= time.Second {
 				return time.Unix(count*int64(unit/time.Second), 0).UTC().AppendFormat(nil, layout)
 			}

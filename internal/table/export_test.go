@@ -1,0 +1,7 @@
+package table
+
+// These serve the tests that import package parquet.
+var (
+	ReadForTest   = read
+	InputsForTest = inputs
+)

@@ -119,6 +119,16 @@ func (p Parameters) Values(theta []float64) []float64 {
 	return values
 }
 
+// Theta reverses Values.
+func (p Parameters) Theta(values []float64) []float64 {
+	theta := make([]float64, len(values))
+	for i, index := range p.Indexes {
+		theta[index] = values[i]
+	}
+	theta[0] += values[0] - gevmodel.Config{Prior: gevmodel.Prior{Center: p.Center}}.Intercept(theta)
+	return theta
+}
+
 // OffsetWarnings points out an offset that was probably meant as an exposure.
 func (s *Spec) OffsetWarnings(family Family) (warnings []string) {
 	for _, offset := range s.Offsets {

@@ -35,7 +35,8 @@ func TestCalibration(t *testing.T) {
 	for _, link := range []gevmodel.Link{gevmodel.GEV, gevmodel.Logit} {
 		t.Run(link.String(), func(t *testing.T) {
 			family := design.Family{Link: link, InterceptSD: 2, SlopeSD: 0.5, ShapeSD: 0.3}
-			bins, counts, failed, passes := min(10, *tables/5), map[string][]float64{}, 0, map[int]int{}
+			bins, counts, passes := min(10, *tables/5), map[string][]float64{}, map[int]int{}
+			var failed, whole int
 			for i := range *tables {
 				rows, truth := fromThePrior(rand.New(rand.NewPCG(uint64(i), uint64(link))), family)
 				settings := sketchOf(calibrationSketch)
@@ -44,6 +45,9 @@ func TestCalibration(t *testing.T) {
 				if passes[p.Diagnostics.Passes]++; len(p.Diagnostics.Failures) > 0 {
 					failed++
 					t.Logf("table %d, of %.2f: %v", i, truth, p.Diagnostics.Failures)
+				}
+				if p.Diagnostics.Check.Sketches == 0 {
+					whole++
 				}
 				for j, name := range p.Model.Parameters().Names {
 					if counts[name] == nil {
@@ -59,7 +63,7 @@ func TestCalibration(t *testing.T) {
 					t.Errorf("the ranks of %s are not uniform", name)
 				}
 			}
-			if t.Logf("%d of %d fits exit 3; fits by passes: %v", failed, *tables, passes); 20*failed > *tables {
+			if t.Logf("%d of %d fits exit 3; %d grew to the whole table; fits by passes: %v", failed, *tables, whole, passes); 20*failed > *tables {
 				t.Error("over 5% of the fits exit 3")
 			}
 		})

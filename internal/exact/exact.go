@@ -144,10 +144,22 @@ func (f *fitter) best() (*sketch, error) {
 // lostRhat marks chains whose mean says nothing about where the posterior is.
 const lostRhat = 1.2
 
-// improve replaces a sketch that failed its check by one of twice the size, centred on its draws.
+// largestGrowth bounds the rows to which sketches grow by themselves, and so the driver's memory.
+const largestGrowth = 250_000
+
+// grow doubles the sketch. If that has not helped, the posterior is too wide for quadratics, so it grows faster.
+func (f *fitter) grow() {
+	factor := 2
+	if f.sketchRows > f.settings.SketchRows {
+		factor = 4
+	}
+	f.sketchRows = min(factor*f.sketchRows, max(largestGrowth, f.settings.SketchRows))
+}
+
+// improve replaces a sketch that failed its check by a larger one, centred on its draws.
 func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64) error {
 	f.peaks = slices.DeleteFunc(f.peaks, func(s *sketch) bool { return s == failed })
-	f.sketchRows *= 2
+	f.grow()
 	at := failed.peak
 	at.Phi, at.Covariance = moments(positions, at.Covariance)
 	if rhat > lostRhat {

@@ -114,7 +114,9 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 		}
 		if !s.found { // the centre was too far off, or the sketch too small
 			start, f.unexplored = scanned.modes[0], scanned.modes[:1]
-			f.sketchRows *= 1 + min(search, 1)
+			if search > 0 {
+				f.grow()
+			}
 			continue
 		}
 		f.tried = append(f.tried, s.peak)

@@ -46,6 +46,10 @@ type source struct {
 
 func readSource(flags *command.Flags) source {
 	flags.Require("data")
+	return readOptionalSource(flags)
+}
+
+func readOptionalSource(flags *command.Flags) source {
 	s := source{paths: flags.StringSlice("data"), options: table.Options{Columns: flags.List("columns"), Missing: flags.List("na")}}
 	if flags.IsSet("decimal") {
 		s.options.Decimal = flags.Choice("decimal", ".", ",")
@@ -120,11 +124,18 @@ func designFlags() []cli.Flag {
 	}, command.FamilyFlags(design.DefaultFamily, "the predictor at the columns' means", "a level's slope, and of a slope per sd of its column")...)
 }
 
+func holdoutFlag() cli.Flag {
+	return &cli.Float64Flag{Name: "holdout", Category: command.DataFlags, DefaultText: "none", Usage: "keep a random `SHARE` of the rows out of the fit, for evaluate and compare"}
+}
+
 func readRequest(flags *command.Flags) design.Request {
 	flags.Require("formula")
 	r := design.Request{
 		Formula: flags.String("formula"), Event: strings.TrimSpace(flags.String("event")), Baselines: map[string]string{},
 		Trials: flags.String("trials"), Weights: flags.String("weights"), Exposure: flags.String("exposure"), Where: flags.String("where"),
+	}
+	if flags.IsSet("holdout") && flags.Number("holdout", 0, 0.99) > 0 {
+		r.Holdout = &design.Holdout{Share: flags.Float64("holdout"), Seed: flags.Uint64("seed")}
 	}
 	if r.Trials != "" {
 		flags.Forbid("cannot go with --trials, under which the outcome counts events", "event")

@@ -27,7 +27,7 @@ func fitCommand() *cli.Command {
 		Description: `Examples:
   gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
   gevreg fit --data claims/ --formula 'claim ~ age + factor(zone)' --exposure years --out claims-fit`,
-		Flags: slices.Concat(outputFlags("save the fit in the folder `DIR`"), tableFlags(), designFlags(), methodFlags()),
+		Flags: slices.Concat(outputFlags("save the fit in the folder `DIR`"), tableFlags(), designFlags(), methodFlags(), []cli.Flag{holdoutFlag()}),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
 			job := fitJob{source: readSource(flags), request: readRequest(flags), family: flags.Family()}

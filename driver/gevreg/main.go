@@ -25,6 +25,9 @@ func main() {
   gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
 
 Exit status: 0 done; 1 error; 2 wrong usage; 3 fit saved, but a diagnostic failed.`,
-		Commands: []*cli.Command{demoCommand(), fitCommand(), mixCommand(), summaryCommand(), predictCommand(), simulateCommand(), specCommand()},
+		Commands: []*cli.Command{
+			demoCommand(), fitCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
+			simulateCommand(), specCommand(),
+		},
 	}, spaceProperties(os.Args)))
 }

@@ -42,7 +42,7 @@ func mixCommand() *cli.Command {
 func mixtureFlags() []cli.Flag {
 	const category = "Mixture"
 	return []cli.Flag{
-		command.SeedFlag(),
+		command.SeedFlag(), holdoutFlag(),
 		&cli.StringFlag{Name: "components", Category: category, Value: strconv.Itoa(mixture.DefaultComponents), Usage: "fit `K` components; auto compares several numbers, and chooses"},
 		&cli.IntFlag{Name: "max-components", Category: category, Value: mixture.DefaultMostTried, Usage: "with --components auto, try 1 to `K`"},
 		&cli.StringFlag{Name: "method", Category: category, Value: fitfile.Fisher, Usage: "`METHOD`: fisher, or vb (variational Bayes, whose intervals are too narrow)"},

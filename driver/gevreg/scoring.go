@@ -45,6 +45,15 @@ func loadFit(flags *command.Flags, path string) (*score.Fit, error) {
 	return fit, err
 }
 
+// loadRegression is loadFit, for the commands that need posterior draws.
+func loadRegression(flags *command.Flags, path string) (*score.Fit, error) {
+	fit, err := loadFit(flags, path)
+	if err == nil && !fit.HasDraws() {
+		return nil, fmt.Errorf("%s holds a mixture, and this command takes only what gevreg fit wrote; gevreg evaluate takes both", path)
+	}
+	return fit, err
+}
+
 // readLike takes the marks of missing cells from a fit, unless the user gave others.
 func (s *source) readLike(fit *score.Fit) {
 	if s.options.Missing == nil {

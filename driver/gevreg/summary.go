@@ -14,10 +14,10 @@ func summaryCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "summary",
 		Usage:     "print a saved fit's estimates and verdict",
-		UsageText: "gevreg summary --fit DIR",
+		UsageText: "gevreg summary --fit DIR [--json]",
 		Description: `Example:
   gevreg summary --fit loans-fit`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}, jsonFlag()},
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
 			if flags.Require("fit"); flags.Mistake() != nil {
@@ -28,11 +28,17 @@ func summaryCommand() *cli.Command {
 				if err != nil {
 					return err
 				}
+				if c.Bool("json") {
+					return printJSON(report.SummariseMixture(saved))
+				}
 				return report.MixtureText(os.Stdout, saved)
 			}
 			saved, err := fitfile.Load(c.String("fit"))
 			if err != nil {
 				return err
+			}
+			if c.Bool("json") {
+				return printJSON(report.Summarise(saved))
 			}
 			return report.Text(os.Stdout, saved, nil)
 		},

@@ -41,6 +41,12 @@ func (s *Sample) Quantile(p float64) float64 {
 	return low + fraction*(high-low)
 }
 
+// Observed is the least value at or below which a share p of the weight lies.
+func (s *Sample) Observed(p float64) float64 {
+	last := len(s.values) - 1
+	return s.values[min(sort.SearchFloat64s(s.cumulative, p*s.cumulative[last]), last)]
+}
+
 // Distinct lists the different values.
 func (s *Sample) Distinct() []float64 { return slices.Compact(slices.Clone(s.values)) }
 

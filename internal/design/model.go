@@ -180,3 +180,17 @@ func (m *Model) Check() error {
 	_, err := gevmodel.New(m.Config())
 	return err
 }
+
+// Describes reports whether the moments are those of the rows from which the model took its priors.
+func (m *Model) Describes(moments Moments) bool {
+	if len(moments.Means) != len(m.Slopes) {
+		return false
+	}
+	for i, column := range m.Spec.slopes() {
+		mean, sd := moments.Means[column.index-1], math.Sqrt(moments.Squares[column.index-1]/moments.Weight)
+		if !(math.Abs(mean-m.Slopes[i].Center) <= 1e-9*sd+1e-11*math.Abs(mean)) {
+			return false
+		}
+	}
+	return true
+}

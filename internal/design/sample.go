@@ -24,6 +24,15 @@ func (s *Sample) weights(c *cells) []float64 {
 	return weights
 }
 
+// Observations is weights, for a sample that was drawn with this spec.
+func (s *Spec) Observations(sample *Sample) ([]float64, error) {
+	c, err := s.read(sample.Block)
+	if err != nil {
+		return nil, err
+	}
+	return sample.weights(c), nil
+}
+
 // Join makes a sample of some blocks, which must have fewer than 65,536 rows in all.
 func Join(blocks []*table.Block, inflation []float64) *Sample {
 	joined := &table.Block{Rows: len(inflation), Runs: blocks[0].Runs[:1], Columns: make([]table.Column, len(blocks[0].Columns))}

@@ -53,6 +53,21 @@ func Thin(name string, saved *fitfile.Fit, draws int) *Fit {
 	return f
 }
 
+// HasDraws tells a regression from a mixture.
+func (f *Fit) HasDraws() bool { return f.Draws != nil }
+
+// thinned returns a rougher copy.
+func (f *Fit) thinned(draws int) *Fit {
+	rough, all := *f, len(f.Draws[0])
+	rough.Draws = make([]record.Floats, len(f.Draws))
+	for j, values := range f.Draws {
+		for k := range draws {
+			rough.Draws[j] = append(rough.Draws[j], values[k*all/draws])
+		}
+	}
+	return &rough
+}
+
 // forecast holds one value of each kind for each row.
 type forecast struct {
 	// event and nonEvent are posterior mean probabilities. Each is exact where the other is near 1.

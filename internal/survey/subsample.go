@@ -41,7 +41,7 @@ func (s Strata) trim() {
 	}
 }
 
-// Joined returns all the sampled rows as one block.
+// Joined returns all the sampled rows as one block, or nil if there are none.
 func (s Strata) Joined() *design.Sample {
 	var blocks []*table.Block
 	var inflation []float64
@@ -52,6 +52,9 @@ func (s Strata) Joined() *design.Sample {
 				inflation = append(inflation, 1/priority.Chance(size, s[key].Threshold))
 			}
 		}
+	}
+	if blocks == nil {
+		return nil
 	}
 	return design.Join(blocks, inflation)
 }

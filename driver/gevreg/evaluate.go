@@ -1,0 +1,41 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/score"
+)
+
+func evaluateCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "evaluate",
+		Usage:     "say how well a fit predicts its held-out rows, or another table",
+		UsageText: "gevreg evaluate --fit DIR [--data PATH] [--by COLUMN] [flags]",
+		Description: `Without --data it reads the table that was fitted.
+
+Examples:
+  gevreg evaluate --fit loans-fit --by region
+  gevreg evaluate --fit loans-fit --data next-year.csv --json`,
+		Flags: slices.Concat([]cli.Flag{
+			fitFlag(), drawsFlag(score.DefaultDraws),
+			&cli.StringFlag{Name: "by", Usage: "also give expected and observed events for each value of `COLUMN`"},
+		}, ruleFlags(), judgingFlags()),
+		Action: func(c *cli.Context) error {
+			flags := command.Read(c)
+			flags.Require("fit")
+			j := readJudging(flags)
+			fit, err := loadFit(flags, c.String("fit"))
+			if err != nil {
+				return err
+			}
+			return judge(j, fit, func(engine round.Engine) (*score.Evaluation, error) {
+				return score.Evaluate(engine, fit, j.choice, c.String("by"))
+			}, report.EvaluationText)
+		},
+	}
+}

@@ -1,0 +1,164 @@
+package score
+
+// This file ranks fits by their expected log predictive density.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// CompareDraws is the default for Compare, whose importance sampling needs more draws than a mean does.
+const CompareDraws = 1000
+
+// A difference under either of these is a tie. The standard error of a very small difference is itself unreliable.
+const (
+	leastDifference = 4
+	leastErrors     = 2
+)
+
+// Comparison ranks fits, the best first.
+type Comparison struct {
+	Rows Basis `json:"rows"`
+	// Method is "direct" for rows that were not fitted, and otherwise "psis-loo".
+	Method string     `json:"method"`
+	Fits   []Standing `json:"fits"`
+	// Best names the fit that beats all the others, and is empty if none does.
+	Best     string   `json:"best"`
+	Verdict  string   `json:"verdict"`
+	Warnings []string `json:"warnings"`
+}
+
+// The methods of comparing.
+const (
+	Direct  = "direct"
+	PSISLOO = "psis-loo"
+)
+
+// Standing is one fit's place.
+type Standing struct {
+	Fit  string `json:"fit"`
+	ELPD Figure `json:"elpd"`
+	// Difference and its standard error are from the first fit, with which it may be Tied.
+	Difference Figure `json:"difference"`
+	SE         Figure `json:"se"`
+	Tied       bool   `json:"tied_with_first"`
+	Impossible int64  `json:"impossible_rows"`
+	// Unreliable counts the rows whose Pareto k is too high.
+	Unreliable int64 `json:"unreliable_rows"`
+
+	index int
+}
+
+// Comparable refuses fits that show, without a look at the table, that their rows or outcomes differ.
+func Comparable(fits []*Fit) error {
+	first := fits[0]
+	for _, other := range fits[1:] {
+		a, b, problem := first.Data, other.Data, ""
+		x, y := first.Model.Spec.Holdout, other.Model.Spec.Holdout
+		switch {
+		case (x == nil) != (y == nil) || x != nil && *x != *y:
+			problem = "did not hold out the same rows; fit both with the same --holdout and --seed"
+		case a.Used != b.Used || a.HeldOut != b.HeldOut:
+			problem = fmt.Sprintf("were fitted to different rows (%s and %s); give both the same table and --where. If one drops rows for missing cells, add --where '!is.na(COLUMN)' to the other",
+				words.Number(a.Used), words.Number(b.Used))
+		case math.Abs(a.Events-b.Events)+math.Abs(a.NonEvents-b.NonEvents) > 1e-9*(a.Events+a.NonEvents):
+			problem = fmt.Sprintf("have different outcomes (%s in %s, and %s in %s); give both the same table, outcome, --event and weights",
+				words.Count(a.Events, "event"), words.Number(a.Events+a.NonEvents), words.Number(b.Events), words.Number(b.Events+b.NonEvents))
+		default:
+			continue
+		}
+		return fmt.Errorf("%s and %s %s", first.Name, other.Name, problem)
+	}
+	return nil
+}
+
+// Compare scores two or more Comparable fits in one pass.
+func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, error) {
+	t, plan := engine.Table(), Comparing{Floor: choice.Floor}
+	for _, fit := range fits {
+		subject, err := newSubject(fit, t, choice)
+		if err != nil {
+			return nil, err
+		}
+		plan.Subjects = append(plan.Subjects, subject)
+	}
+	found, err := round.Run(engine, plan)
+	if err != nil {
+		return nil, err
+	}
+	same := fits[0].recognises(found.Accounts[0])
+	for j, fit := range fits {
+		if fit.recognises(found.Accounts[j]) != same || same && found.Uneven > 0 && choice.Where == "" {
+			return nil, fmt.Errorf("the fits were not all fitted to the same rows of %s; fit them again with the same table and --where", t.Name())
+		}
+	}
+	basis, err := plan.Subjects[0].basis(t.Name(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	if err != nil {
+		return nil, err
+	}
+	c, sums := &Comparison{Rows: basis, Method: Direct, Warnings: []string{}}, newDensities(len(fits))
+	c.Rows.Dropped = found.Accounts[0].Rows - basis.Scored - basis.Fitted
+	for _, side := range basis.sides() {
+		sums.add(found.Sides[side])
+	}
+	if basis.Kind == FittedRows {
+		c.Method, sums = PSISLOO, found.LeftOut
+	}
+	c.rank(fits, sums, choice.Floor)
+	c.decide()
+	return c, nil
+}
+
+func (c *Comparison) rank(fits []*Fit, sums Densities, floor float64) {
+	for j, fit := range fits {
+		s := Standing{Fit: fit.Name, ELPD: Figure(sums.Sums[j]), Impossible: sums.Impossible[j], Unreliable: sums.Unreliable[j], index: j}
+		if s.Impossible > 0 {
+			if c.Warnings = append(c.Warnings, impossibleWarning(fit.Name, s.Impossible, floor)); floor == 0 {
+				s.ELPD = Figure(math.Inf(-1))
+			}
+		}
+		if s.Unreliable > 0 {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("Under %s, Pareto k is above %.2f in %s, so its score may be too high. Fits made with --holdout 0.3 need no such estimate.",
+				fit.Name, paretoLimit(len(fit.Draws[0])), words.Count(s.Unreliable, "row")))
+		}
+		c.Fits = append(c.Fits, s)
+	}
+	slices.SortStableFunc(c.Fits, func(a, b Standing) int { return cmp.Compare(b.ELPD, a.ELPD) })
+	first, n := c.Fits[0], sums.Observations
+	for i := range c.Fits {
+		s := &c.Fits[i]
+		difference := float64(s.ELPD - first.ELPD)
+		se := math.Sqrt(max(sums.Squares[first.index][s.index]-difference*difference/n, 0) * n / max(n-1, 1))
+		if math.IsInf(difference, 0) {
+			se = math.NaN()
+		}
+		s.Difference, s.SE, s.Tied = Figure(difference), Figure(se), -difference < leastDifference || -difference < leastErrors*se
+	}
+}
+
+func (c *Comparison) decide() {
+	first, second := c.Fits[0], c.Fits[1]
+	var tied []string
+	for _, s := range c.Fits {
+		if s.Tied {
+			tied = append(tied, s.Fit)
+		}
+	}
+	switch {
+	case math.IsInf(float64(first.ELPD), -1):
+		c.Verdict = "No fit can be preferred, as each gave probability 0 to something that happened. Add --floor 1e-6."
+	case len(tied) > 1:
+		c.Verdict = fmt.Sprintf("It is a tie between %s and %s: a difference under %d, or under %d standard errors, could be chance. Prefer the simpler.",
+			strings.Join(tied[:len(tied)-1], ", "), tied[len(tied)-1], leastDifference, leastErrors)
+	case math.IsInf(float64(second.ELPD), -1):
+		c.Best, c.Verdict = first.Fit, first.Fit+" predicts best, but only as no other fit allows every outcome that happened. Add --floor 1e-6 to compare them on the rest."
+	default:
+		c.Best, c.Verdict = first.Fit, fmt.Sprintf("%s predicts best: it beats %s by %.1f, with a standard error of %.1f.", first.Fit, second.Fit, -second.Difference, second.SE)
+	}
+}

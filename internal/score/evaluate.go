@@ -1,0 +1,170 @@
+package score
+
+// This file holds the round that judges one fit.
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// Evaluating is the round that adds up a fit's scores.
+type Evaluating struct {
+	Subject
+	Floor float64 `json:"floor,omitempty"`
+	By    string  `json:"by,omitempty"`
+}
+
+// Evaluated describes some rows, on each side.
+type Evaluated struct {
+	Account Account `json:"account"`
+	Sides   [2]Sums `json:"sides"`
+}
+
+func newEvaluated() Evaluated { return Evaluated{Sides: [2]Sums{newSums(), newSums()}} }
+
+const mostGroups = 500
+
+func (e Evaluating) merge(total *Evaluated) func(Evaluated) error {
+	return func(next Evaluated) error {
+		total.Account.add(next.Account)
+		for side := range total.Sides {
+			if total.Sides[side].add(next.Sides[side]); len(total.Sides[side].Groups) > mostGroups {
+				return fmt.Errorf("--by: %s has over %d different values; choose a column that holds groups", words.Quote(e.By), mostGroups)
+			}
+		}
+		return nil
+	}
+}
+
+// Info names the round. The column of groups comes last.
+func (e Evaluating) Info() round.Info {
+	info := round.Info{Name: "evaluate", Columns: design.Union(e.Judged, e.Fitted), Numbered: e.numbered(), Once: true}
+	if e.By != "" {
+		info.Columns = append(info.Columns, table.Request{Name: e.By, Verbatim: true})
+	}
+	return info
+}
+
+// Map emits the split's sums.
+func (e Evaluating) Map(split *round.Split, emit func(int, Evaluated)) error {
+	total, read, model := newEvaluated(), design.Union(e.Judged, e.Fitted), e.Fit.forecaster()
+	err := round.Fold(split, func(block *table.Block) (Evaluated, error) {
+		part := newEvaluated()
+		rows, err := e.encode(block, read)
+		if err != nil {
+			return part, err
+		}
+		part.Account = rows.account
+		f := model.forecast(rows.Rows, false)
+		for i, row := range rows.Used {
+			sums := &part.Sides[rows.sides[i]]
+			if counts := sums.addRow(rows.Rows, f, i, e.Floor); e.By != "" {
+				group := cellText(&block.Columns[len(read)], row)
+				sums.Groups[group] = sums.Groups[group].plus(counts)
+			}
+		}
+		return part, nil
+	}, e.merge(&total))
+	emit(split.Index, total)
+	return err
+}
+
+// cellText reads a verbatim column.
+func cellText(column *table.Column, row int) string {
+	if column.IsMissing(row) {
+		return ""
+	}
+	return column.Texts[column.Codes[row]].Text
+}
+
+// Reduce merges the sums.
+func (e Evaluating) Reduce(records iter.Seq2[record.Record[Evaluated], error]) (Evaluated, error) {
+	total := newEvaluated()
+	err := round.Each(records, e.merge(&total))
+	return total, err
+}
+
+// Evaluation says how well a fit foretold some rows.
+type Evaluation struct {
+	Fit  string `json:"fit"`
+	Rows Basis  `json:"rows"`
+	Metrics
+	By       string   `json:"by,omitempty"`
+	Groups   []Group  `json:"groups,omitempty"`
+	Warnings []string `json:"warnings"`
+}
+
+// Group is the rows that share a value of --by.
+type Group struct {
+	Value string `json:"value"`
+	Counts
+}
+
+// Evaluate judges a fit in one pass. by, unless it is empty, names a column of groups.
+func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluation, error) {
+	t := engine.Table()
+	subject, err := newSubject(fit, t, choice)
+	if err != nil {
+		return nil, err
+	}
+	if by != "" {
+		i, err := table.Find(t.Columns, by)
+		if err != nil {
+			return nil, fmt.Errorf("--by: in %s %w", t.Name(), err)
+		}
+		by = t.Columns[i]
+	}
+	found, err := round.Run(engine, Evaluating{subject, choice.Floor, by})
+	if err != nil {
+		return nil, err
+	}
+	basis, err := subject.basis(t.Name(), choice, found.Account, [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	if err != nil {
+		return nil, err
+	}
+	sums := newSums()
+	for _, side := range basis.sides() {
+		sums.add(found.Sides[side])
+	}
+	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.eventRate(), choice.Floor, []float64{0.01, 0.05, 0.1}), By: by, Warnings: []string{}}
+	for value, counts := range sums.Groups {
+		e.Groups = append(e.Groups, Group{value, counts})
+	}
+	slices.SortFunc(e.Groups, func(a, b Group) int { return compareCells(a.Value, b.Value) })
+	if basis.Kind == FittedRows {
+		e.Warnings = append(e.Warnings, "These are the rows that were fitted, so the scores flatter the model. Fit with --holdout 0.3, or name another table with --data.")
+	}
+	if e.Observed == 0 || e.Observed == e.Observations {
+		e.Warnings = append(e.Warnings, "Every row has the same outcome, so nothing can be said of the ranking.")
+	}
+	if e.Impossible > 0 {
+		e.Warnings = append(e.Warnings, impossibleWarning(fit.Name, e.Impossible, choice.Floor))
+	}
+	return e, nil
+}
+
+// compareCells puts numbers first, by value.
+func compareCells(a, b string) int {
+	x, aIsNumber := table.ParseNumber(a)
+	y, bIsNumber := table.ParseNumber(b)
+	if aIsNumber && bIsNumber {
+		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
+	}
+	return cmp.Or(cmp.Compare(oneIf(bIsNumber), oneIf(aIsNumber)), cmp.Compare(a, b))
+}
+
+func impossibleWarning(fit string, rows int64, floor float64) string {
+	text := fmt.Sprintf("%s gave probability 0 to the outcome of %s", fit, words.Count(rows, "row"))
+	if floor > 0 {
+		return fmt.Sprintf("%s, which --floor raised to %v. The result depends on that choice.", text, floor)
+	}
+	return text + ", so its log score is infinitely bad. Add --floor 1e-6 to bound it."
+}

@@ -42,6 +42,7 @@ type source struct {
 	options table.Options
 	inputs  func() ([]table.Input, error)
 	cluster *hadoop.Options // nil for the local engine
+	memory  int64           // for the local engine; 0 is the default
 }
 
 func readSource(flags *command.Flags) source {
@@ -61,7 +62,7 @@ func readOptionalSource(flags *command.Flags) source {
 		flags.Reject(fmt.Sprintf("--encoding cannot be %s; use a name such as windows-1252, iso-8859-2, shift_jis, gbk or utf-16le", words.Quote(s.options.Encoding)))
 	}
 	s.options.Separator, s.options.Skip = readSeparator(flags), flags.Whole("skip", 0, 100_000)
-	s.cluster = readEngine(flags)
+	s.cluster, s.memory = readEngine(flags), readMemory(flags)
 	s.inputs = func() ([]table.Input, error) { return store.Inputs(s.paths) }
 	return s
 }
@@ -95,7 +96,9 @@ func (s source) with(work func(engine round.Engine, board *progress.Board) error
 	if s.cluster != nil {
 		return onHadoop(t, *s.cluster, func(engine round.Engine) error { return work(engine, board) })
 	}
-	return work(local.New(t, board), board)
+	engine := local.Within(cmp.Or(s.memory, defaultMemory()), t, board)
+	defer engine.Close()
+	return work(engine, board)
 }
 
 // showProgress rewrites one line, with no escape codes, and blanks it at the end.

@@ -22,7 +22,7 @@ import (
 )
 
 func engineFlags() []cli.Flag {
-	return append(hadoopFlags(), &cli.StringFlag{Name: "engine", Value: "local", Usage: "`ENGINE`: local or hadoop"})
+	return append(hadoopFlags(), memoryFlag(), &cli.StringFlag{Name: "engine", Value: "local", Usage: "`ENGINE`: local or hadoop"})
 }
 
 func hadoopFlags() []cli.Flag {

@@ -1,9 +1,10 @@
-// Package local runs rounds on goroutines, over blocks that are parsed once and kept in memory.
+// Package local runs rounds on goroutines, over blocks that are parsed once and kept.
 package local
 
 import (
 	"io"
 	"iter"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -23,11 +24,22 @@ type Engine struct {
 	passes   int
 
 	parsed []table.Request // nil until a pass has ended
-	blocks []*table.Block
+	shelf  shelf
 }
 
-// New returns an engine for a table.
-func New(t *table.Table, board *progress.Board) *Engine { return &Engine{table: t, progress: board} }
+// New returns an engine that keeps all of a table in memory.
+func New(t *table.Table, board *progress.Board) *Engine { return Within(math.MaxInt64, t, board) }
+
+// workingMemory is about what a fit needs besides the table.
+const workingMemory = 128 << 20
+
+// Within returns an engine that spills to disk what would take it past some bytes of memory. It must be closed.
+func Within(memory int64, t *table.Table, board *progress.Board) *Engine {
+	return &Engine{table: t, progress: board, shelf: shelf{budget: memory - workingMemory}}
+}
+
+// Close removes what was spilled.
+func (e *Engine) Close() { e.shelf.empty() }
 
 // Table returns the table.
 func (e *Engine) Table() *table.Table { return e.table }
@@ -45,21 +57,21 @@ func (e *Engine) Run(job round.Job) (round.Data, error) {
 	}
 	switch {
 	case e.holds(info.Columns):
-		return e.run(job, parallel.Each(e.blocks))
+		return e.run(job, e.shelf.all())
 	case info.Once || info.Header != "":
 		return e.run(job, e.stream(info.Columns))
 	}
 	return e.run(job, e.parse(info.Columns))
 }
 
-// holds reports whether the blocks in memory answer the requests.
+// holds reports whether the blocks kept answer the requests.
 func (e *Engine) holds(requests []table.Request) bool {
 	if e.parsed == nil || !slices.EqualFunc(e.parsed, requests, func(a, b table.Request) bool { return a.Name == b.Name && a.Verbatim == b.Verbatim }) {
 		return false
 	}
 	for i, request := range requests {
 		lostText := func(b *table.Block) bool { return b.Columns[i].Codes == nil && b.Columns[i].Missing < b.Rows }
-		if request.AsText && slices.ContainsFunc(e.blocks, lostText) {
+		if request.AsText && slices.ContainsFunc(slices.Concat(e.shelf.blocks, e.shelf.spilled), lostText) {
 			return false
 		}
 	}
@@ -82,15 +94,17 @@ func (e *Engine) stream(requests []table.Request) iter.Seq2[*table.Block, error]
 
 func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] {
 	return func(yield func(*table.Block, error) bool) {
-		e.parsed, e.blocks = nil, nil
-		rows := 0
+		e.parsed = nil
+		e.shelf.empty()
 		for block, err := range e.stream(requests) {
+			if err == nil {
+				err = e.shelf.add(block)
+			}
 			if !yield(block, err) || err != nil {
 				return
 			}
-			e.blocks, rows = append(e.blocks, block), rows+block.Rows
-			if n := len(e.blocks); n&(n-1) == 0 || n%32 == 0 { // the call stops the world
-				allowGarbage(8 * rows * len(requests))
+			if n := len(e.shelf.blocks) + len(e.shelf.spilled); n&(n-1) == 0 || n%32 == 0 { // the call stops the world
+				allowGarbage(e.shelf.held)
 			}
 		}
 		e.parsed = slices.Clone(requests)
@@ -99,10 +113,10 @@ func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] 
 
 // allowGarbage holds uncollected garbage near a fixed size. By default it would grow
 // as large as the table, which holds no pointers and so costs a collection little.
-func allowGarbage(tableBytes int) {
+func allowGarbage(tableBytes int64) {
 	const garbage = 48 << 20
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(max(2, min(100*garbage/max(tableBytes, 1), 200)))
+		debug.SetGCPercent(int(max(2, min(100*garbage/max(tableBytes, 1), 200))))
 	}
 }
 

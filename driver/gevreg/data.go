@@ -123,6 +123,7 @@ func designFlags() []cli.Flag {
 		&cli.StringFlag{Name: "weights", Category: command.ModelFlags, Usage: "`COLUMN` of frequencies: weight 3 is three copies"},
 		&cli.StringFlag{Name: "exposure", Category: command.ModelFlags, Usage: "`COLUMN` that multiplies the hazard, such as time at risk"},
 		&cli.StringFlag{Name: "where", Category: command.DataFlags, Usage: "use only the rows that meet a `CONDITION`, such as 'age >= 18 & region != \"north\"'"},
+		&cli.StringFlag{Name: "missing", Category: command.ModelFlags, Value: "drop", Usage: "`RULE` for a row with a missing predictor: drop, or indicator to keep it"},
 		&cli.StringSliceFlag{Name: "baseline", Category: command.ModelFlags, DefaultText: "the first level", Usage: "`COLUMN=LEVEL` to compare the other levels with"},
 	}, command.FamilyFlags(design.DefaultFamily, "the predictor at the columns' means", "a level's slope, and of a slope per sd of its column")...)
 }
@@ -140,6 +141,7 @@ func readRequest(flags *command.Flags) design.Request {
 	if flags.IsSet("holdout") && flags.Number("holdout", 0, 0.99) > 0 {
 		r.Holdout = &design.Holdout{Share: flags.Float64("holdout"), Seed: flags.Uint64("seed")}
 	}
+	r.KeepMissing = flags.Choice("missing", "drop", "indicator") == "indicator"
 	if r.Trials != "" {
 		flags.Forbid("cannot go with --trials, under which the outcome counts events", "event")
 	}

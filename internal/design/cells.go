@@ -35,7 +35,7 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 	}
 	c.applyWhere()
 	for i := range s.required() {
-		if column := &c.block.Columns[i]; column.Missing > 0 {
+		if column := &c.block.Columns[i]; column.Missing > 0 && !s.mayLack(i) {
 			c.used = slices.DeleteFunc(c.used, column.IsMissing)
 		}
 	}
@@ -58,11 +58,7 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 		vec.Add(c.offset, c.offset, c.numbers(e))
 	}
 	for _, v := range s.Variables {
-		if v.needsNumbers() {
-			c.variables = append(c.variables, &table.Column{Numbers: c.numbers(v.source())})
-		} else {
-			c.variables = append(c.variables, c.value(v.source()))
-		}
+		c.variables = append(c.variables, c.variable(v))
 	}
 	return c, c.failure
 }

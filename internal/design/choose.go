@@ -49,6 +49,7 @@ func (c *cells) applyWhere() {
 	if c.excluded = len(out); out == nil {
 		return
 	}
+	c.used = slices.DeleteFunc(c.used, func(row int) bool { _, found := slices.BinarySearch(out, row); return found })
 	blanked := *c.block
 	blanked.Columns = slices.Clone(blanked.Columns)
 	for i := range c.spec.required() {

@@ -47,6 +47,9 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 	case p.Used == 0:
 		return nil, fmt.Errorf("no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
 	}
+	if err := s.checkPresent(p); err != nil {
+		return nil, err
+	}
 	for i := range s.Variables {
 		if err := s.Variables[i].decideLevels(&p.Variables[i]); err != nil {
 			return nil, err
@@ -63,6 +66,9 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 			return nil, formula.Locate(err, "", s.Formula)
 		}
 	}
+	if s.KeepsMissing {
+		s.addIndicators(p, f)
+	}
 	if err := s.setBaselines(baselines); err != nil {
 		return nil, err
 	}
@@ -74,6 +80,7 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 	}
 	s.spreadBases()
 	for _, v := range s.Variables {
+		f.Warnings = append(f.Warnings, v.levelWarnings()...)
 		if len(v.Levels) > 20 && 2*int64(len(v.Levels)) > p.Used {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s has %d levels in %s rows, so it may be an identifier. To leave it out, add '- %s' to the formula.",
 				v.source().Label(), len(v.Levels), words.Number(p.Used), v.Expr))
@@ -162,7 +169,7 @@ func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
 	dropped := float64(event.Rows-event.HeldOut-event.Used) / (all - used)
 	if math.Abs(dropped-after) > 3*math.Sqrt(before*(1-before)*(1/used+1/(all-used))) && math.Abs(after/before-1) > 0.02 {
 		f.Warnings = append(f.Warnings, fmt.Sprintf(
-			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider leaving out %s.",
+			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider --missing indicator, or leaving out %s.",
 			100*before, 100*after, f.Census.Missing[0].Column))
 	}
 }

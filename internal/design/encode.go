@@ -59,7 +59,7 @@ func (s *Spec) slopes() (slopes []slope) {
 			for place, i := range term.Variables {
 				v := s.Variables[i]
 				if v.Levels == nil {
-					parts, column.indicator = append(parts, v.partName(term.part(place))), false
+					parts, column.indicator = append(parts, v.partName(term.part(place))), v.Expr.Is(isMissing)
 					continue
 				}
 				levels := v.Levels[term.firstLevel(i):]
@@ -73,6 +73,24 @@ func (s *Spec) slopes() (slopes []slope) {
 		}
 	}
 	return slopes
+}
+
+// ColumnNames names the slopes in θ's order, and the baseline of each Factor that is one variable alone.
+func (s *Spec) ColumnNames() (names, baselines []string) {
+	names = make([]string, s.columnCount())
+	for _, column := range s.slopes() {
+		names[column.index-1] = column.name
+	}
+	for _, term := range s.Terms {
+		switch v := s.Variables[term.Variables[0]]; {
+		case s.width(term) == 1:
+		case len(term.Variables) == 1:
+			baselines = append(baselines, v.LevelName(v.Levels[0]))
+		default:
+			baselines = append(baselines, "")
+		}
+	}
+	return names, baselines
 }
 
 // Encoded is the rows of a block that are used.
@@ -103,9 +121,9 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 				levels[i][k] = uint16(max(known[i][c.variables[i].Codes[row]], 0))
 			}
 		case c.variables[i].Codes != nil:
-			numbers[i] = [][]float64{c.pick(c.column(v.Expr.Name))}
+			numbers[i] = [][]float64{v.filled(c.pick(c.column(v.Expr.Name)))}
 		default:
-			numbers[i] = v.columns(c.pick(c.variables[i].Numbers))
+			numbers[i] = v.columns(v.filled(c.pick(c.variables[i].Numbers)))
 		}
 	}
 	for _, term := range s.Terms {

@@ -31,8 +31,9 @@ func (c *cells) matchLevels() (known [][]int, unseen int) {
 		c.variables[i] = v.coded(source)
 		column := c.variables[i]
 		known[i] = make([]int, len(column.Texts))
+		known[i][0] = max(slices.Index(v.Levels, v.FillLevel), 0)
 		for code := 1; code < len(column.Texts); code++ {
-			if known[i][code] = slices.Index(v.Levels, v.level(column.Texts[code])); known[i][code] < 0 && v.Other != "" {
+			if known[i][code] = v.levelIndex(column.Texts[code]); known[i][code] < 0 && v.Other != "" {
 				known[i][code] = slices.Index(v.Levels, v.Other)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type Profile struct {
 	Excluded  int64                    `json:"excluded,omitempty"`
 	HeldOut   int64                    `json:"held_out,omitempty"`
 	Missing   []int64                  `json:"missing"` // for each of the spec's Columns
+	Kept      []int64                  `json:"kept"`    // the missing cells of each in the rows used
 	Outcomes  map[string]*OutcomeValue `json:"outcomes"`
 	Variables []Evidence               `json:"variables"`
 }
@@ -42,6 +44,8 @@ type Evidence struct {
 	Counts map[string]float64 `json:"counts,omitempty"`
 	// Range is the least and greatest number in the rows used.
 	Range []float64 `json:"range,omitempty"`
+	// Presence is gathered only if the spec KeepsMissing.
+	Presence Presence `json:"presence,omitzero"`
 }
 
 // The most levels that a variable can have, and the most values that lump() can choose them from.
@@ -52,7 +56,7 @@ const (
 
 // NewProfile returns the profile of no rows.
 func (s *Spec) NewProfile() *Profile {
-	return &Profile{Missing: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
+	return &Profile{Missing: make([]int64, len(s.Columns)), Kept: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
 }
 
 // Stratum is the used rows of a block that have one outcome. Under --trials, those with any event are one.
@@ -79,24 +83,30 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 		}
 	}
 	heldOut := c.holdOut()
+	if s.KeepsMissing {
+		p.countKept(c)
+	}
 	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
 	p.Used, p.HeldOut = int64(len(c.used)), int64(len(heldOut))
 	return p, p.tallyOutcome(c, heldOut), nil
 }
 
 func numberEvidence(c *cells, column *table.Column) Evidence {
-	e := Evidence{Numbers: int64(c.block.Rows - column.Missing), SpellingLost: len(c.used) > 0}
+	e := Evidence{Numbers: int64(c.block.Rows - column.Missing)}
 	if len(c.used) > 0 {
-		low := column.Numbers[c.used[0]]
-		high := low
+		low, high := math.Inf(1), math.Inf(-1)
 		for _, row := range c.used {
-			if v := column.Numbers[row]; v < low {
+			v := column.Numbers[row] // NaN, where missing, passes neither test
+			if v < low {
 				low = v
-			} else if v > high {
+			}
+			if v > high {
 				high = v
 			}
 		}
-		e.Range = []float64{low, high}
+		if e.SpellingLost = low <= high; e.SpellingLost {
+			e.Range = []float64{low, high}
+		}
 	}
 	return e
 }
@@ -110,7 +120,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 	for _, row := range c.used {
 		used[column.Codes[row]] += c.copies(row)
 	}
-	if lumped {
+	if lumped || c.spec.KeepsMissing {
 		e.Counts = map[string]float64{}
 	}
 	for code := 1; code < len(column.Texts); code++ { // in order of appearance
@@ -126,7 +136,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text
 		}
-		if used[code] > 0 && lumped {
+		if used[code] > 0 && e.Counts != nil && (lumped || len(e.Levels) <= mostLevels) {
 			e.Counts[text.Text] += used[code]
 		}
 		if used[code] > 0 && text.IsNumber {
@@ -153,7 +163,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 	p.Rows, p.Complete, p.Used = p.Rows+next.Rows, p.Complete+next.Complete, p.Used+next.Used
 	p.Excluded, p.HeldOut = p.Excluded+next.Excluded, p.HeldOut+next.HeldOut
 	for i, n := range next.Missing {
-		p.Missing[i] += n
+		p.Missing[i], p.Kept[i] = p.Missing[i]+n, p.Kept[i]+next.Kept[i]
 	}
 	for _, key := range slices.Sorted(maps.Keys(next.Outcomes)) {
 		from := next.Outcomes[key]
@@ -166,6 +176,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 		to.Numbers, to.Words = to.Numbers+from.Numbers, to.Words+from.Words
 		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
 		to.widen(from.Range)
+		to.Presence = Presence{to.Presence.Absent + from.Presence.Absent, to.Presence.Present + from.Presence.Present, to.Presence.Sum + from.Presence.Sum}
 		limit, advice := mostLevels, fmt.Sprintf("keep its commonest values with lump(%s, 20)", v.source())
 		if v.call(formula.Lump) != nil {
 			limit, advice = mostLumped, "group its values"
@@ -175,9 +186,9 @@ func (s *Spec) Merge(p, next *Profile) error {
 		}
 		if len(to.Levels) <= limit {
 			maps.Copy(to.Levels, from.Levels)
-		}
-		for text, count := range from.Counts {
-			to.Counts[text] += count
+			for text, count := range from.Counts {
+				to.Counts[text] += count
+			}
 		}
 		if len(to.Levels) > limit && (to.isText() || v.groupsCells()) {
 			return fmt.Errorf("%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s",

@@ -23,7 +23,7 @@ func (s *Spec) learnShapes(p *Profile, sample *Sample, f *Findings) error {
 	if err != nil {
 		return err
 	}
-	weights := sample.weights(c)
+	rowWeights := sample.weights(c)
 	for i := range s.Variables {
 		v := &s.Variables[i]
 		if !v.needsNumbers() {
@@ -33,8 +33,10 @@ func (s *Spec) learnShapes(p *Profile, sample *Sample, f *Findings) error {
 		if err != nil {
 			return err
 		}
-		values, low, high := c.variables[i].Numbers, p.Variables[i].Range[0], p.Variables[i].Range[1]
-		switch {
+		values, weights := present(c.variables[i].Numbers, rowWeights)
+		switch low, high := p.Variables[i].Range[0], p.Variables[i].Range[1]; {
+		case values == nil:
+			err = v.Expr.Mismatch("%s is missing in nearly every row; leave it out", v.source())
 		case low == high:
 			err = v.Expr.Mismatch("%s is %s in every row used; leave it out", v.source(), table.FormatNumber(low))
 		case v.Expr.Is(formula.Spline):

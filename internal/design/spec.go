@@ -22,6 +22,7 @@ type Request struct {
 	Baselines                 map[string]string // by column
 	Where                     string
 	Holdout                   *Holdout
+	KeepMissing               bool
 }
 
 // Spec says how to encode rows. It is stored in fits and spec files.
@@ -40,6 +41,8 @@ type Spec struct {
 	Where        *formula.Expr `json:"where,omitempty"`
 	WhereColumns int           `json:"where_columns,omitempty"`
 	Holdout      *Holdout      `json:"holdout,omitempty"`
+	// KeepsMissing says that a row is used even if a predictor is missing.
+	KeepsMissing bool `json:"keeps_missing,omitempty"`
 	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
 	Unseen string `json:"unseen,omitempty"`
 }
@@ -59,7 +62,7 @@ func Draft(request Request, columns []string) (*Spec, error) {
 	if err != nil {
 		return nil, formula.Locate(err, "", request.Formula)
 	}
-	s.Holdout = request.Holdout
+	s.Holdout, s.KeepsMissing = request.Holdout, request.KeepMissing
 	return s, s.setWhere(request.Where, columns)
 }
 
@@ -159,7 +162,7 @@ func (s *Spec) want(e *formula.Expr) error {
 	s.wantColumnsOf(e)
 	return e.Walk(func(part *formula.Expr) error {
 		if part.Is("is.na") {
-			return part.Mistake("is.na() serves only in --where, since a row with a missing cell is dropped")
+			return part.Mistake("is.na() serves only in --where, since a row with a missing cell is dropped; --missing indicator keeps it, and adds is.na() itself")
 		}
 		return nil
 	})

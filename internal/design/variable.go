@@ -20,6 +20,9 @@ type Variable struct {
 	ByValue bool `json:"by_value,omitempty"`
 	// Other is the level of every value that lump() did not keep.
 	Other string `json:"other,omitempty"`
+	// Fill, or FillLevel, stands in for a missing value if the spec KeepsMissing.
+	Fill      *float64 `json:"fill,omitempty"`
+	FillLevel string   `json:"fill_level,omitempty"`
 
 	// What cut(), ns() or poly() learnt from the rows that were fitted.
 	Intervals  *basis.Intervals  `json:"intervals,omitempty"`
@@ -100,7 +103,7 @@ func (v Variable) columns(values []float64) [][]float64 {
 
 // valid reports whether a stored variable can be encoded.
 func (v Variable) valid() bool {
-	return v.Expr != nil && (v.Levels == nil || len(v.Levels) > 0 && len(v.Levels) <= mostLevels) &&
+	return v.Expr != nil && (v.Levels == nil || len(v.Levels) > 0 && len(v.Levels) <= mostLevels+1) && (v.FillLevel == "" || slices.Contains(v.Levels, v.FillLevel)) &&
 		(v.Other == "" || slices.Contains(v.Levels, v.Other)) &&
 		(v.Intervals != nil) == (v.call(formula.Cut) != nil) && (v.Intervals == nil || v.Intervals.Valid() && v.Levels != nil) &&
 		(v.Spline != nil) == v.Expr.Is(formula.Spline) && (v.Spline == nil || v.Spline.Valid() && v.Spline.Width() <= mostKnots+1) &&

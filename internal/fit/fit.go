@@ -20,11 +20,7 @@ var Methods = []string{fitfile.Exact, fitfile.MCMC, fitfile.Consensus}
 
 // Run fits a model to the engine's table.
 func Run(engine round.Engine, request design.Request, family design.Family, settings fitfile.Settings, board *progress.Board) (*fitfile.Fit, error) {
-	sampling := survey.Sampling{Seed: settings.Seed}
-	if settings.Method == fitfile.Exact {
-		sampling.RowsPerOutcome = exact.SubsampleRows / 2
-	}
-	surveyed, err := survey.Run(engine, request, sampling)
+	surveyed, err := survey.Run(engine, request, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: exact.SubsampleRows / 2})
 	if err != nil {
 		return nil, err
 	}

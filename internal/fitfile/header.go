@@ -13,7 +13,7 @@ import (
 )
 
 // FormatVersion rises whenever an older release could misread what this one writes.
-// Version 2 added to the design: knots, intervals, lumps, a condition on the rows and a holdout.
+// Version 2 added to the design: knots, intervals, lumps, a condition on the rows, a holdout and what fills a missing cell.
 const FormatVersion = 2
 
 // Header opens every stored document.

@@ -9,6 +9,7 @@ import (
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/identify"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/table"
@@ -106,5 +107,11 @@ func Run(engine round.Engine, request design.Request, sampling Sampling) (*Surve
 	}
 	findings.Notes = append(t.Notes, findings.Notes...)
 	subsample, err := found.Strata.encode(spec)
+	if err == nil && subsample.Rows.Len() > 0 {
+		names, baselines := spec.ColumnNames()
+		findings.Notes = append(findings.Notes, identify.Sample{
+			Rows: subsample.Rows, Names: names, Baselines: baselines, AllEvents: subsample.eventThreshold == 0, AllNonEvents: subsample.nonEventThreshold == 0,
+		}.Notes()...)
+	}
 	return &Survey{spec, *findings, subsample, found.Strata}, err
 }

@@ -78,6 +78,14 @@ func readSeparator(flags *command.Flags) string {
 	return separator
 }
 
+// readOnce keeps no copy of a pipe, for work that makes one pass.
+func (s source) readOnce() source {
+	if s.cluster == nil {
+		s.inputs = func() ([]table.Input, error) { return store.InputsOnce(s.paths) }
+	}
+	return s
+}
+
 // with opens the table, and shows progress on a terminal while work runs.
 func (s source) with(work func(engine round.Engine, board *progress.Board) error) error {
 	board := &progress.Board{}

@@ -26,7 +26,7 @@ func main() {
 
 Exit status: 0 done; 1 error; 2 wrong usage; 3 fit saved, but a diagnostic failed.`,
 		Commands: []*cli.Command{
-			demoCommand(), fitCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
+			demoCommand(), inspectCommand(), fitCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
 			simulateCommand(), specCommand(),
 		},
 	}, spaceProperties(os.Args)))

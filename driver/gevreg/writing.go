@@ -10,18 +10,14 @@ import (
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 // writing is with, for work that reads the table once, in round.Write. An empty path is standard output.
 // On Hadoop an hdfs:// path becomes a folder of part files. Any other is one file.
 func (s source) writing(path string, overwrite bool, work func(engine round.Engine, board *progress.Board, out round.Output) error) error {
 	s.options.KeepEmptyRows = true
-	if s.cluster == nil {
-		s.inputs = func() ([]table.Input, error) { return store.InputsOnce(s.paths) }
-	}
 	run := func(out round.Output) error {
-		return s.with(func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
+		return s.readOnce().with(func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
 	}
 	switch {
 	case path == "":

@@ -165,8 +165,8 @@ func (v Variable) filled(values []float64) []float64 {
 	return values
 }
 
-// present leaves out the missing values, and their weights.
-func present(values, weights []float64) (kept, keptWeights []float64) {
+// Present leaves out the missing values, and their weights.
+func Present(values, weights []float64) (kept, keptWeights []float64) {
 	for i, value := range values {
 		if !math.IsNaN(value) {
 			kept, keptWeights = append(kept, value), append(keptWeights, weights[i])

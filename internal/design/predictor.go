@@ -20,7 +20,7 @@ type Predictor struct {
 // Predictors follows the order of the formula.
 func (s *Spec) Predictors() (all []Predictor) {
 	for index, v := range s.Variables {
-		if !slices.ContainsFunc(s.Terms, func(t Term) bool { return slices.Contains(t.Variables, index) }) {
+		if v.Expr.Is(isMissing) || !slices.ContainsFunc(s.Terms, func(t Term) bool { return slices.Contains(t.Variables, index) }) {
 			continue
 		}
 		for _, name := range v.Expr.Columns() {

@@ -154,8 +154,7 @@ func (e *Evidence) widen(other []float64) {
 	}
 }
 
-// isText applies the rule that a column is numeric if most of its cells are.
-func (e *Evidence) isText() bool { return e.Words > 0 && e.Words >= e.Numbers }
+func (e *Evidence) isText() bool { return table.IsText(e.Words, e.Numbers) }
 
 // Merge adds the profile of the rows that follow. It refuses a variable with too
 // many levels at once, so that a long table is not read to its end first.

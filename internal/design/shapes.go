@@ -33,7 +33,7 @@ func (s *Spec) learnShapes(p *Profile, sample *Sample, f *Findings) error {
 		if err != nil {
 			return err
 		}
-		values, weights := present(c.variables[i].Numbers, rowWeights)
+		values, weights := Present(c.variables[i].Numbers, rowWeights)
 		switch low, high := p.Variables[i].Range[0], p.Variables[i].Range[1]; {
 		case values == nil:
 			err = v.Expr.Mismatch("%s is missing in nearly every row; leave it out", v.source())

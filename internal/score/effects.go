@@ -111,8 +111,8 @@ func (s *scenarios) effect(p design.Predictor) (e Effect, skipped []string) {
 	var values []table.Text
 	if e.Categorical {
 		values, e.Omitted = s.levels(p, column)
-	} else {
-		spread := basis.NewSample(numbers, s.whole.shares)
+	} else if present, shares := design.Present(numbers, s.whole.shares); present != nil {
+		spread := basis.NewSample(present, shares)
 		if !s.NoCurves {
 			values = grid(spread, s.Points)
 		}

@@ -62,15 +62,15 @@ var unreadFormats = map[string]string{
 
 // decode goes by content, not by name. The caller closes raw after calling release.
 // A byte-order mark overrides the named encoding.
-func decode(raw io.Reader, encoding string) (text io.Reader, release func(), err error) {
+func decode(raw io.Reader, encoding string) (text io.Reader, kind string, release func(), err error) {
 	var fallback transform.Transformer = transform.Nop
 	if named, err := htmlindex.Get(encoding); err == nil && named != unicode.UTF8 {
 		fallback = named.NewDecoder()
 	}
-	if text, _, release, err = unpack(raw); err != nil {
-		return nil, nil, err
+	if text, kind, release, err = unpack(raw); err != nil {
+		return nil, kind, nil, err
 	}
-	return transform.NewReader(text, unicode.BOMOverride(fallback)), release, nil
+	return transform.NewReader(text, unicode.BOMOverride(fallback)), kind, release, nil
 }
 
 // IsEncoding reports whether name can be Options.Encoding.
@@ -179,7 +179,7 @@ func (in Input) CopyText(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	text, release, err := decode(raw, in.encoding)
+	text, _, release, err := decode(raw, in.encoding)
 	if err == nil {
 		_, err = io.Copy(w, blamed{text, in.Name})
 		release()

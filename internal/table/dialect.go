@@ -4,6 +4,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -15,6 +16,7 @@ import (
 type dialect struct {
 	syntax
 	file    string
+	packing string
 	decimal byte
 	names   []string
 	header  []byte // nil if there is none
@@ -43,6 +45,30 @@ func (d *dialect) wants(verbatim bool) []int {
 		return d.verbatim
 	}
 	return d.wanted
+}
+
+var separatorNames = map[byte]string{',': "comma", ';': "semicolon", '\t': "tab", '|': "pipe", spaces: "spaces", hiveSeparator: `\x01`}
+
+// Format describes the table's first file.
+func (t *Table) Format() string {
+	d, format := t.dialect, "text"
+	if d.parquet {
+		return "Parquet"
+	}
+	if d.packing != Plain {
+		format += ", " + d.packing
+	}
+	format += "; separator " + cmp.Or(separatorNames[d.separator], words.Quote(string(d.separator)))
+	if d.backslash {
+		format += `; quotes written as \"`
+	}
+	if d.decimal == ',' {
+		format += "; decimal comma"
+	}
+	if d.header == nil {
+		return format + "; no header"
+	}
+	return fmt.Sprintf("%s; header on line %d", format, d.skipped+1)
 }
 
 func (d *dialect) place(line int64) Place {

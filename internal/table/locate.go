@@ -37,10 +37,14 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 		return &Fault{Place: d.place(d.skipped + 1), Problem: problem + ". Every part needs the same header, or none with --columns"}
 	}
 	d.wanted, d.verbatim = slices.Repeat([]int{-1}, len(d.names)), slices.Repeat([]int{-1}, len(d.names))
+	unique := uniqueIndexes(names)
 	for r, request := range requests {
-		cell, err := Find(names, request.Name)
-		if err != nil {
-			return fmt.Errorf("%s: %w", d.file, err)
+		cell, found := unique[request.Name]
+		if !found {
+			var err error
+			if cell, err = Find(names, request.Name); err != nil {
+				return fmt.Errorf("%s: %w", d.file, err)
+			}
 		}
 		if cell >= len(d.names) {
 			value := partition[slices.IndexFunc(partition, func(p Partition) bool { return canonical(p.Name) == names[cell] })].Value
@@ -57,6 +61,21 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 		wanted[cell] = r
 	}
 	return nil
+}
+
+// uniqueIndexes spares a wide table a search for each column.
+func uniqueIndexes(names []string) map[string]int {
+	indexes, repeated := map[string]int{}, []string{""}
+	for i, name := range names {
+		if _, seen := indexes[name]; seen {
+			repeated = append(repeated, name)
+		}
+		indexes[name] = i
+	}
+	for _, name := range repeated {
+		delete(indexes, name)
+	}
+	return indexes
 }
 
 func absentFrom(names, wanted []string) (absent []string) {

@@ -73,3 +73,6 @@ var formattedNumber = regexp.MustCompile(
 // LooksNumeric reports whether a person would call the text a number, as with
 // "$1,200", "12%" or "Inf". Such cells are refused, and never taken for levels.
 func LooksNumeric(text string) bool { return formattedNumber.MatchString(width.Fold.String(text)) }
+
+// IsText applies the rule that a column is numeric if most of its cells look so.
+func IsText(words, numbers int64) bool { return words > 0 && words >= numbers }

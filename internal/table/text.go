@@ -30,7 +30,7 @@ type textFile struct {
 
 // openText reads up to the first row. It closes raw if it fails.
 func openText(name string, raw io.ReadCloser, options Options) (*textFile, error) {
-	text, release, err := decode(raw, options.Encoding)
+	text, packing, release, err := decode(raw, options.Encoding)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), raw.Close())
 	}
@@ -49,7 +49,7 @@ func openText(name string, raw io.ReadCloser, options Options) (*textFile, error
 		f.close()
 		return nil, err
 	}
-	f.at, f.lines = f.dialect.start, f.dialect.skipped
+	f.at, f.lines, f.dialect.packing = f.dialect.start, f.dialect.skipped, packing
 	return f, nil
 }
 

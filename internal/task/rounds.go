@@ -7,6 +7,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/consensus"
 	"github.com/gevreg/gevreg/internal/exact"
+	"github.com/gevreg/gevreg/internal/inspect"
 	"github.com/gevreg/gevreg/internal/mixture"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
@@ -22,6 +23,7 @@ var loaders = map[string]func(plan []byte) (round.Job, error){
 	"evaluate":          round.Load[score.Evaluating],
 	"compare":           round.Load[score.Comparing],
 	"draw":              round.Load[survey.Drawing],
+	"inspect":           round.Load[inspect.Tallying],
 	"deal":              round.Load[consensus.Deal],
 	"predict":           round.Load[score.Predict],
 	consensus.RoundName: round.Load[consensus.Shards],

@@ -1,0 +1,127 @@
+package inspect
+
+// This file turns the tallies into what the user reads.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
+)
+
+// Description is how a table was understood.
+type Description struct {
+	Files int `json:"files"`
+	// Format is that of the First file.
+	First   string   `json:"first_file"`
+	Format  string   `json:"format"`
+	Rows    int64    `json:"rows"`
+	Columns []Column `json:"columns"`
+	Notes   []string `json:"notes"`
+}
+
+// The values of Column.Type.
+const (
+	Number = "number"
+	Text   = "text"
+	Empty  = "empty"
+	Unread = "unread"
+)
+
+// Column describes one column.
+type Column struct {
+	Name    string    `json:"name"`
+	Type    string    `json:"type"`
+	Missing int64     `json:"missing"`
+	Range   []float64 `json:"range,omitempty"`
+	// Distinct and Commonest are left out for a column of Many values.
+	Many      bool    `json:"over_1000_values,omitempty"`
+	Distinct  int     `json:"distinct,omitempty"`
+	Commonest []Value `json:"commonest,omitempty"`
+}
+
+// Value counts the rows that hold one value.
+type Value struct {
+	Value string `json:"value"`
+	Rows  int64  `json:"rows"`
+}
+
+// Table reads every column that has a name of its own.
+func Table(engine round.Engine) (*Description, error) {
+	t := engine.Table()
+	d := &Description{Files: len(t.Inputs()), First: t.Name(), Format: t.Format(), Notes: append([]string{}, t.Notes...)}
+	var plan Tallying
+	var read []int
+	uses := map[string]int{}
+	for _, name := range t.Columns {
+		uses[name]++
+	}
+	for i, name := range t.Columns {
+		switch d.Columns = append(d.Columns, Column{Name: name, Type: Unread}); {
+		case name == "":
+			d.note("Column %d has no name, so it is never read.", i+1)
+		case uses[name] > 1:
+			d.note("Column %d shares the name %s; rename it to use it.", i+1, words.Quote(name))
+		case t.Unread(name) != "":
+			d.note("%s is %s, so a formula must leave it out.", name, t.Unread(name))
+		default:
+			plan.Columns, read = append(plan.Columns, table.Request{Name: name}), append(read, i)
+		}
+	}
+	tallies, err := round.Run(engine, plan)
+	if err != nil {
+		return nil, err
+	}
+	d.Rows = tallies.Rows
+	for k, i := range read {
+		d.describe(&d.Columns[i], tallies.Columns[k])
+	}
+	return d, nil
+}
+
+func (d *Description) note(format string, values ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, values...))
+}
+
+var (
+	date       = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
+	namedAsKey = regexp.MustCompile(`(?i:(^|[\W_])(id|key|index|row|no|ref)$|^unnamed)|[a-z]I[dD]$`)
+)
+
+func (d *Description) describe(c *Column, t Tally) {
+	const shown, fewRows = 5, 20
+	c.Missing, c.Many, c.Distinct = t.Missing, t.Many, len(t.Counts)
+	values := slices.SortedFunc(maps.Keys(t.Counts), func(a, b string) int { return cmp.Or(cmp.Compare(t.Counts[b], t.Counts[a]), cmp.Compare(a, b)) })
+	for _, value := range values[:min(len(values), shown)] {
+		c.Commonest = append(c.Commonest, Value{value, t.Counts[value]})
+	}
+	cells, name := t.Numbers+t.Words, formula.Quote(c.Name)
+	switch {
+	case cells == 0:
+		c.Type = Empty
+		return
+	case table.IsText(t.Words, t.Numbers):
+		c.Type = Text
+	default:
+		c.Type, c.Range = Number, t.Range
+	}
+	unique := cells >= fewRows && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
+	switch {
+	case c.Type == Number && t.Stray != "":
+		d.note("%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, list it with --na, or write factor(%s).",
+			c.Name, words.Quote(t.Stray), t.StrayAt, name)
+	case c.Type == Text && date.MatchString(t.Stray):
+		d.note("%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name)
+	case c.Type == Text && (t.Many || c.Distinct > fewRows && 2*int64(c.Distinct) > cells || unique),
+		c.Type == Number && unique && !t.Fractions && (t.Range[1]-t.Range[0] < 2*float64(cells) || namedAsKey.MatchString(c.Name)):
+		d.note("%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name)
+	case c.Distinct == 1 && cells > 1:
+		d.note("%s has only one value.", c.Name)
+	}
+}

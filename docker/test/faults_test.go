@@ -118,6 +118,13 @@ func TestJobThatIsNeverScheduled(t *testing.T) {
 	s.leftNothing()
 }
 
+// No application master starts within a second, and yet this one's queue has room.
+func TestJobThatIsSlowToStart(t *testing.T) {
+	s := newSession(t)
+	s.write("rows.csv", "y,x\n"+rows(0, 1000, "\n"))
+	s.says(s.run(onHadoop(spec("rows.csv"), "--wait", "1s")...), "900 of 1,000 rows")
+}
+
 // stopDaemon stops one of the master's daemons until the end of the test.
 func (s session) stopDaemon(name string) {
 	s.Helper()

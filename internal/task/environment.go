@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gevreg/gevreg/internal/consensus"
@@ -57,6 +59,16 @@ func (e Environment) checkShard() error {
 		return fmt.Errorf("this is shard %d of %d; mapreduce_task_partition counts from 0, and there can be at most %d shards", e.Partition, e.Maps, consensus.MostShards)
 	}
 	return nil
+}
+
+// peakBytes reads Linux's high-water mark of resident memory. getrusage's would
+// include that of the Java process from which this one was forked.
+func peakBytes() int64 {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, mark, _ := strings.Cut(string(status), "VmHWM:")
+	var kilobytes int64
+	_, _ = fmt.Sscan(mark, &kilobytes) // it stays 0 on other systems
+	return kilobytes << 10
 }
 
 // HeartbeatInterval is well inside any usable mapreduce.task.timeout, whose default is ten minutes.

@@ -45,6 +45,8 @@ type Tally struct {
 	Lines int64 `json:"lines"`
 	// Rows is -1 if the round stopped reading early.
 	Rows int64 `json:"rows"`
+	// PeakBytes is the most memory that the mapper held, or 0 if its system does not say.
+	PeakBytes int64 `json:"peak_bytes"`
 }
 
 // Failure is an error that running the task again would only repeat. Hadoop has no

@@ -34,7 +34,7 @@ func (j *Job) Map(env Environment, board *progress.Board, in io.Reader, out io.W
 	if _, err := io.Copy(io.Discard, lines); err != nil {
 		return err
 	}
-	tally.Lines = lines.count
+	tally.Lines, tally.PeakBytes = lines.count, peakBytes()
 	sendJSON(s, 0, tallyLine, int64(index), tally)
 	return cmp.Or(s.failure, s.out.Flush())
 }

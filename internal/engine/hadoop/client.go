@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
@@ -36,7 +37,7 @@ func (e *Engine) command(ctx context.Context, program string, arguments ...strin
 }
 
 // submit returns when the job has succeeded, failed or been killed.
-func (e *Engine) submit(title string, arguments []string) error {
+func (e *Engine) submit(r *report, arguments []string) error {
 	ctx, abort := context.WithCancelCause(e.ctx)
 	defer abort(nil)
 	client := e.command(ctx, "hadoop", arguments...)
@@ -48,7 +49,6 @@ func (e *Engine) submit(title string, arguments []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot start Hadoop's client: %w", err)
 	}
-	r := &report{title: title, say: e.Say, began: time.Now()}
 	if e.install.onYARN {
 		go e.guard(ctx, abort, r, e.passes == 1)
 	}
@@ -61,7 +61,6 @@ func (e *Engine) submit(title string, arguments []string) error {
 	cause := context.Cause(ctx)
 	abort(nil)
 	if err == nil {
-		r.finish()
 		return e.closed()
 	}
 	if id := r.unfinishedJob(); id != "" && e.install.onYARN { // it outlives its client
@@ -95,6 +94,19 @@ func (e *Engine) kill(id string, cause error) {
 	}
 }
 
+// hasContainer matches YARN's report on an application whose master has been given a container.
+var hasContainer = regexp.MustCompile(`\sState : (RUNNING|FINISHED)|assigned a container for AM|AM container is launched`)
+
+// scheduled tells a job that is slow to start, on a busy worker, from one that is still in
+// its queue. The client's log is the same for both.
+func (e *Engine) scheduled(ctx context.Context, r *report) bool {
+	ctx, cancel := context.WithTimeout(ctx, killLimit)
+	defer cancel()
+	status, _ := e.command(ctx, "yarn", "application", "-status", r.application()).Output() // with no answer, the log's word stands
+	_, now := r.waiting()
+	return now != queued || hasContainer.Match(status)
+}
+
 // guard gives up where Hadoop's client would wait for a quarter of an hour, or for ever.
 // Once one job has run, the queue is known to work, and later ones wait their turn.
 func (e *Engine) guard(ctx context.Context, abort context.CancelCauseFunc, r *report, first bool) {
@@ -112,6 +124,8 @@ func (e *Engine) guard(ctx context.Context, abort context.CancelCauseFunc, r *re
 		}
 		switch waited, stage := r.waiting(); {
 		case waited < e.Wait || time.Since(answered) > time.Second:
+		case stage == queued && warned != queued && e.scheduled(ctx, r):
+			r.start()
 		case stage == queued && first:
 			abort(fmt.Errorf("%s was not scheduled within %v, as its queue has no room or the cluster has no live workers; see yarn node -list, choose another --queue, or allow longer with --wait", r.title, e.Wait))
 		case stage != warned:

@@ -32,7 +32,7 @@ func (d *dataSet) learn(tallies []task.Tally) error {
 	case d.layouts == nil || slices.ContainsFunc(tallies, func(t task.Tally) bool { return t.Rows < 0 }):
 	case d.tallies == nil:
 		d.tallies, d.splits = tallies, task.Settle(d.splits, tallies)
-	case !slices.Equal(d.tallies, tallies):
+	case !slices.EqualFunc(d.tallies, tallies, func(a, b task.Tally) bool { return a.Rows == b.Rows && a.Lines == b.Lines }):
 		return errors.New("the table changed between two jobs; fit it again when nothing is writing to it")
 	}
 	return nil

@@ -210,8 +210,9 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	if err == nil {
 		err = os.WriteFile(filepath.Join(e.work, jobFile), text, 0o600)
 	}
+	r := &report{title: fmt.Sprintf("job %d (%s)", e.passes, name), say: e.Say, began: time.Now()}
 	if err == nil {
-		err = e.submit(fmt.Sprintf("job %d (%s)", e.passes, name), arguments)
+		err = e.submit(r, arguments)
 	}
 	if err != nil {
 		return nil, "", err
@@ -223,6 +224,7 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	case outcome.Failure != nil:
 		return nil, "", outcome.Failure.Err()
 	}
+	r.finish(outcome.Tallies)
 	return outcome.Result, output, data.learn(outcome.Tallies)
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/task"
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -119,6 +120,20 @@ func (r *report) waiting() (time.Duration, stage) {
 	return time.Since(r.started), idle
 }
 
+// start notes that the job has left its queue.
+func (r *report) start() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.started = cmp.Or(r.started, time.Now())
+}
+
+// application is YARN's name for the job.
+func (r *report) application() string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return strings.Replace(r.id, "job", "application", 1)
+}
+
 // The methods below are called once the log has ended.
 
 func (r *report) unfinishedJob() string {
@@ -129,8 +144,16 @@ func (r *report) unfinishedJob() string {
 	return r.id
 }
 
-func (r *report) finish() {
-	r.say(fmt.Sprintf("%s: done in %.0f s, with %s shuffled", r.title, time.Since(r.began).Seconds(), words.Count(r.shuffled, "byte")))
+func (r *report) finish(tallies []task.Tally) {
+	line := fmt.Sprintf("%s: done in %.0f s, with %s shuffled", r.title, time.Since(r.began).Seconds(), words.Count(r.shuffled, "byte"))
+	var peak int64
+	for _, tally := range tallies {
+		peak = max(peak, tally.PeakBytes)
+	}
+	if peak > 0 {
+		line += fmt.Sprintf("; the largest gevmap held %.0f MB", float64(peak)/1e6)
+	}
+	r.say(line)
 }
 
 func (r *report) failure(exit error, in *installation) error {
@@ -154,7 +177,7 @@ func (r *report) failure(exit error, in *installation) error {
 		advice = fmt.Sprintf("; gevmap and gevreduce were built for %s, so if the workers are not that, build them with the workers' GOARCH and pass --binaries", in.platform)
 	}
 	if in.onYARN && r.attempt != "" {
-		advice += ". For the tasks' own messages, run: yarn logs -applicationId " + strings.Replace(r.id, "job", "application", 1)
+		advice += ". For the tasks' own messages, run: yarn logs -applicationId " + r.application()
 	}
 	return fmt.Errorf("%s failed: %s%s", r.title, reason, advice)
 }

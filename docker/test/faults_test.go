@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -62,48 +61,51 @@ func TestBinariesForAnotherProcessor(t *testing.T) {
 	s.leftNothing()
 }
 
-func TestSlowShardOutlivesTheTimeOut(t *testing.T) {
-	s := newSession(t)
-	const timeOut = 10 * time.Second
-	data := s.paper(1_000_000)
-	consensus := func(out string, iterations int) []string {
-		return fit(data, out, "--method", "consensus", "--shards", "1", "--iterations", strconv.Itoa(iterations))
-	}
-	oneCore := func(iterations int) time.Duration {
-		return s.run(append([]string{"env", "GOMAXPROCS=1"}, consensus(fmt.Sprint("trial", iterations), iterations)...)...).took
-	}
-	perThousand := max(oneCore(1500)-oneCore(500), time.Second)
-	r := s.run(onHadoop(consensus("fit", int(1000*4*timeOut/perThousand)),
-		"-D", fmt.Sprint("mapreduce.task.timeout=", timeOut.Milliseconds()), "-D", "mapreduce.task.timeout.check-interval-ms=1000")...)
-	t.Log(r.stderr)
-	took, err := time.ParseDuration(regexp.MustCompile(`\(consensus\): done in (\d+) s`).FindStringSubmatch(r.stderr)[1] + "s")
-	s.check(err)
-	if took < 3*timeOut || strings.Contains(r.stderr, "task failed") {
-		t.Errorf("want a job of over three time-outs, and no failed task; it took %v", took)
-	}
+// signal sends one to the command that the edge node is running.
+func (s session) signal(signal syscall.Signal) {
+	s.Helper()
+	edge := s.docker("ps", "--quiet", "--filter", "name="+strings.TrimSuffix(container("edge"), "1")).stdout
+	s.docker("kill", "--signal", strconv.Itoa(int(signal)), strings.TrimSpace(edge))
 }
 
-func TestSignalKillsTheJob(t *testing.T) {
-	s := newSession(t)
-	data := s.paper(100_000)
-	for signal, when := range map[syscall.Signal]string{syscall.SIGINT: "job 3 (consensus): map", syscall.SIGTERM: "job 1 (profile): job_"} {
-		sent := false
-		r := s.watch(s.edge(onHadoop(fit(data, "fit", slow...))...), func(line string) {
-			if strings.Contains(line, when) && !sent {
-				sent = true
-				edge := s.docker("ps", "--quiet", "--filter", "name="+strings.TrimSuffix(container("edge"), "1")).stdout
-				s.docker("kill", "--signal", strconv.Itoa(int(signal)), strings.TrimSpace(edge))
-			}
-		})
-		ids := jobs(r)
-		last := ids[len(ids)-1]
-		if s.says(r, "killed "+last, "interrupted"); r.status != 1 {
-			t.Errorf("exit status %d after %v", r.status, signal)
-		}
-		s.says(s.run("yarn", "application", "-status", strings.Replace(last, "job", "application", 1)), "Final-State : KILLED")
-		s.absent("fit")
-		s.leftNothing()
+// stoppedBy wants the last job killed, and nothing left.
+func (s session) stoppedBy(signal syscall.Signal, r result) {
+	s.Helper()
+	ids := jobs(r)
+	last := ids[len(ids)-1]
+	if s.says(r, "killed "+last, "interrupted"); r.status != 1 {
+		s.Errorf("exit status %d after %v", r.status, signal)
 	}
+	s.says(s.run("yarn", "application", "-status", strings.Replace(last, "job", "application", 1)), "Final-State : KILLED")
+	s.absent("fit")
+	s.leftNothing()
+}
+
+func TestSlowShardOutlivesTheTimeOutButNotCtrlC(t *testing.T) {
+	s := newSession(t)
+	const timeOut = 20 * time.Second
+	sent := false
+	r := s.watch(s.edge(onHadoop(fit(s.paper(100_000), "fit", slow...),
+		"-D", fmt.Sprint("mapreduce.task.timeout=", timeOut.Milliseconds()), "-D", "mapreduce.task.timeout.check-interval-ms=1000")...), func(line string) {
+		if strings.Contains(line, "job 3 (consensus): map") && !sent {
+			sent = true
+			time.Sleep(3 * timeOut)
+			s.signal(syscall.SIGINT)
+		}
+	})
+	if t.Log(r.stderr); strings.Contains(r.stderr, "(consensus): a task failed") {
+		t.Error("the shard was killed")
+	}
+	s.stoppedBy(syscall.SIGINT, r)
+}
+
+func TestSigtermKillsAJobThatHasNotStarted(t *testing.T) {
+	s := newSession(t)
+	s.stoppedBy(syscall.SIGTERM, s.watch(s.edge(onHadoop(fit(s.paper(2000), "fit"))...), func(line string) {
+		if strings.Contains(line, "job 1 (profile): job_") {
+			s.signal(syscall.SIGTERM)
+		}
+	}))
 }
 
 func TestJobThatIsNeverScheduled(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 
 const tallPredictors = 20
 
-// tall puts the benchmarks' table in HDFS: xⱼ = 0.8 zⱼ + 0.6 z₀, slopes evenly spaced from
+// tall writes the benchmarks' table: xⱼ = 0.8 zⱼ + 0.6 z₀, slopes evenly spaced from
 // −0.25 to 0.3, and a logit link with an intercept of −4.9, so about 1% of rows are events.
 func (s session) tall(rows int) string {
 	s.Helper()
@@ -47,7 +47,7 @@ func (s session) tall(rows int) string {
 	}
 	s.check(out.Flush())
 	s.check(file.Close())
-	return s.put(name)
+	return name
 }
 
 // cost is what gevreg says of a finished job. The bytes are Hadoop's own count.
@@ -70,14 +70,15 @@ func (s session) costs(r result) (found []cost) {
 	return found
 }
 
+// The local runner has the cluster's tasks and counters, and spares a hundred starts of Java.
 func TestTallTable(t *testing.T) {
 	s := newSession(t)
 	const mostMB = 300
 	measure := func(data string, splits int) []cost {
-		r := s.run(onHadoop(fit(data, "fit", "--link", "logit", "--overwrite"), "--splits", strconv.Itoa(splits))...)
+		r := s.run(onHadoop(fit(data, "fit", "--link", "logit", "--overwrite", "--splits", strconv.Itoa(splits)), localRunner...)...)
 		for line := range strings.Lines(r.stderr) {
 			if strings.Contains(line, "done in") {
-				t.Logf("%s in %d splits: %s", filepath.Base(data), splits, strings.TrimSpace(line))
+				t.Logf("%s in %d splits: %s", data, splits, strings.TrimSpace(line))
 			}
 		}
 		costs := s.costs(r)

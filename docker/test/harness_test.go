@@ -244,7 +244,8 @@ func (s session) estimates(summary string) map[string]estimate {
 			s.check(err)
 			return value
 		}
-		found[row[0]] = estimate{number("mean"), number("sd"), number("q2.5"), number("q97.5")}
+		name := strings.Join(row[:slices.Index(rows[0], "mean")], " ") // a mixture's has the component in it
+		found[name] = estimate{number("mean"), number("sd"), number("q2.5"), number("q97.5")}
 	}
 	return found
 }

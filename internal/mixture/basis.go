@@ -89,8 +89,8 @@ func apply(m mat.Matrix, v []float64) []float64 {
 const tileRows = 256
 
 // load sets x to a column of ones and the standardised columns, for a tile of rows from first.
-func (b Basis) load(x *vec.Columns, rows *gevmodel.Rows, first, end int) {
-	x.Resize(min(tileRows, end-first), b.width())
+func (b Basis) load(x *vec.Columns, rows *gevmodel.Rows, first int) {
+	x.Resize(min(tileRows, rows.Len()-first), b.width())
 	vec.Fill(x.At(0), 1)
 	b.standardise(x.From(1).At, rows, first)
 }

@@ -24,8 +24,8 @@ const (
 	widestShare = 0.4
 	// sameLevel is the level of the Wald test that two components have the same coefficients.
 	sameLevel = 0.01
-	// Starts within sameObjective nats have found the same fit. One within rivalObjective,
-	// with a share that differs by rivalShare, has found another that is nearly as good.
+	// Starts within sameObjective nats have found the same fit, unless a share differs by
+	// rivalShare. Any other fit within rivalObjective is nearly as good.
 	sameObjective, rivalObjective, rivalShare = 0.5, 3, 0.1
 	// priorBound is the ratio of a coefficient's sd to the prior's above which the prior is holding it.
 	priorBound = 0.3
@@ -168,6 +168,10 @@ func (j *judgement) checkStarts() {
 			j.doubt("The starts disagree: shares of %s fit almost as well as shares of %s.", percentages(s.Weights), percentages(best.Weights))
 			return
 		}
+		if s.Converged && gap < rivalObjective && gap >= sameObjective {
+			j.doubt("The starts disagree: other components fit almost as well, with a %s only %.1f lower. The intervals do not allow for them.", j.Objective, gap)
+			return
+		}
 		if gap < sameObjective {
 			agreeing++
 		}
@@ -195,6 +199,10 @@ func (j *judgement) checkConvergence(identified bool) {
 	case j.Settings.Bound == fitfile.UpperBound:
 		j.Failures = []string{"The paper's updates did not converge in " + passes + ", which is usual. Leave out --bound upper."}
 	default:
-		j.Failures = []string{"The fit did not converge in " + passes + ". Raise --max-passes or --subsample-rows, or try fewer components."}
+		raise := "--max-passes"
+		if j.SubsampleRows > 0 && !j.Settings.SubsampleOnly {
+			raise += " or --subsample-rows"
+		}
+		j.Failures = []string{"The fit did not converge in " + passes + ". Raise " + raise + ", or try fewer components."}
 	}
 }

@@ -27,7 +27,7 @@ func addAt(m *mat.SymDense, i, j int, v float64) { m.SetSym(i, j, m.At(i, j)+v) 
 // on the rows only through the score.
 func (s Sums) point(theta Theta) point {
 	size, d, odds := len(theta.Values), theta.width(), theta.odds()
-	p := point{theta: theta, value: s.Totals[0], logLikelihood: s.Totals[0], gradient: s.Score, expected: mat.NewSymDense(size, s.Expected)}
+	p := point{theta: theta, value: s.LogLikelihood[0], logLikelihood: s.LogLikelihood[0], gradient: s.Score, expected: mat.NewSymDense(size, s.Expected)}
 	if s.Outer == nil {
 		return p
 	}

@@ -113,7 +113,7 @@ const farthest = 1e50
 
 // evaluate fills the tile that begins at first, but for its gradient.
 func (p *Predictor) evaluate(t *predictionTile, rows *gevmodel.Rows, first int) {
-	p.basis.load(&t.x, rows, first, rows.Len())
+	p.basis.load(&t.x, rows, first)
 	for i, v := range t.x.Data {
 		t.x.Data[i] = min(max(v, -farthest), farthest)
 	}

@@ -31,7 +31,7 @@ func (f *fitter) search(components int) (*climb, []fitfile.Start) {
 		return nil
 	})
 	best := slices.MaxFunc(climbs, func(a, b *climb) int { return cmp.Compare(a.best.value, b.best.value) })
-	f.climbSubsample(best, polishPasses)
+	f.climbSubsample(best, max(polishPasses, f.settings.MaxPasses)) // which is all the climbing that a small table gets
 	var starts []fitfile.Start
 	for _, c := range climbs {
 		weights := c.best.theta.shares()

@@ -48,9 +48,9 @@ func (t Theta) shares() []float64 {
 
 // Sums are totals over rows at one θ. The matrices are upper triangles, stored by row.
 type Sums struct {
-	// Totals holds the log-likelihood and the count of rows.
-	Totals record.Floats `json:"totals"`
-	Score  record.Floats `json:"score"`
+	// LogLikelihood has one element.
+	LogLikelihood record.Floats `json:"log_likelihood"`
+	Score         record.Floats `json:"score"`
 	// Expected is Fisher's information, Σ uu' f/(1 − f).
 	Expected record.Floats `json:"expected"`
 	// Outer is Σ uu', and Within holds Σ rₖqₖ(qₖ − pₖ) xx' for each k. The observed information follows from them.
@@ -60,7 +60,7 @@ type Sums struct {
 
 func newSums(theta Theta, observed bool) Sums {
 	size := len(theta.Values)
-	s := Sums{Totals: make([]float64, 2), Score: make([]float64, size), Expected: make([]float64, size*size)}
+	s := Sums{LogLikelihood: make([]float64, 1), Score: make([]float64, size), Expected: make([]float64, size*size)}
 	if observed {
 		s.Outer, s.Within = make([]float64, size*size), make([]float64, theta.odds()*theta.width())
 	}
@@ -68,7 +68,7 @@ func newSums(theta Theta, observed bool) Sums {
 }
 
 func (s Sums) merge(other Sums) {
-	floats.Add(s.Totals, other.Totals)
+	floats.Add(s.LogLikelihood, other.LogLikelihood)
 	floats.Add(s.Score, other.Score)
 	floats.Add(s.Expected, other.Expected)
 	floats.Add(s.Outer, other.Outer)
@@ -82,13 +82,14 @@ type workspace struct{ x, members, misses, scores, weighted, scratch vec.Columns
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// add adds rows, each of which has events or non-events but not both.
-func (s Sums) add(theta Theta, basis Basis, rows *gevmodel.Rows, first, end int) {
+// sumsOver sums over rows, each of which has events or non-events but not both. Unless observed is set it leaves out Outer and Within.
+func sumsOver(theta Theta, basis Basis, rows *gevmodel.Rows, observed bool) Sums {
+	s := newSums(theta, observed)
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	logShares, shares, d := theta.logShares(), theta.shares(), theta.width()
-	for ; first < end; first += tileRows {
-		basis.load(&w.x, rows, first, end)
+	for first := 0; first < rows.Len(); first += tileRows {
+		basis.load(&w.x, rows, first)
 		n := w.x.Rows
 		w.members.Resize(n, len(shares))
 		w.misses.Resize(n, len(shares))
@@ -110,8 +111,7 @@ func (s Sums) add(theta Theta, basis Basis, rows *gevmodel.Rows, first, end int)
 			vec.Add(miss, miss, spare)
 		}
 		vec.Softmax(value, spare, w.members)
-		s.Totals[0] += vec.Dot(counts, value)
-		s.Totals[1] += vec.Dot(counts, w.x.At(0))
+		s.LogLikelihood[0] += vec.Dot(counts, value)
 
 		for k, share := range shares {
 			r, q := w.members.At(k), w.misses.At(k)
@@ -142,10 +142,5 @@ func (s Sums) add(theta Theta, basis Basis, rows *gevmodel.Rows, first, end int)
 		vec.ScaleRows(w.weighted, w.scores, value)
 		vec.AddGram(s.Expected, w.scores, w.weighted)
 	}
-}
-
-func sumsOver(theta Theta, basis Basis, rows *gevmodel.Rows, observed bool) Sums {
-	s := newSums(theta, observed)
-	s.add(theta, basis, rows, 0, rows.Len())
 	return s
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/store"
 )
 
 func fitCommand() *cli.Command {
@@ -78,6 +79,10 @@ func readSettings(flags *command.Flags) fitfile.Settings {
 	return s
 }
 
+func savedLine(folder store.Folder) string {
+	return fmt.Sprintf("Saved in %s. Open %s in a browser for the plots.\n", folder.Path, store.Join(folder.Path, fitfile.ReportFile))
+}
+
 // fitJob is what fit and demo share.
 type fitJob struct {
 	source  source
@@ -111,10 +116,10 @@ func (j fitJob) run(flags *command.Flags) error {
 	result.Data.Paths, result.Data.Options = j.source.paths, j.source.options
 	saved := ""
 	if folder.Path != "" {
-		if err := result.Save(folder); err != nil {
+		if err := result.Save(folder, report.Page(result)); err != nil {
 			return err
 		}
-		saved = fmt.Sprintf("Saved in %s.\n", folder.Path)
+		saved = savedLine(folder)
 	}
 	if err := report.Text(os.Stdout, result, j.truth); err != nil {
 		return err

@@ -143,13 +143,13 @@ func mix(flags *command.Flags) error {
 		return err
 	}
 	result.Data.Paths, result.Data.Options = source.paths, source.options
-	if err := result.Save(folder); err != nil {
+	if err := result.Save(folder, report.MixturePage(result)); err != nil {
 		return err
 	}
 	if err := report.MixtureText(os.Stdout, result); err != nil {
 		return err
 	}
-	fmt.Printf("Saved in %s.\n", folder.Path)
+	fmt.Print(savedLine(folder))
 	if failures := result.Diagnostics.Failures; len(failures) > 0 {
 		return command.Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // Sample is some of the rows that a spec uses, as one block.
@@ -13,6 +14,14 @@ type Sample struct {
 	Block *table.Block
 	// Inflation is how many rows of the table each stands for.
 	Inflation []float64
+}
+
+// Subsample is a sample in both its forms.
+type Subsample struct {
+	Raw *Sample // nil for a mixture
+	// Rows are encoded, and weighted to stand for the table. Whole says that they are all of it.
+	Rows  *gevmodel.Rows
+	Whole bool
 }
 
 // weights counts the observations that each row stands for.

@@ -45,5 +45,6 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 	if len(d.Failures) > 0 {
 		d.Verdict = "Do not trust this fit yet: a diagnostic failed."
 	}
-	return &fitfile.Fit{Data: fitfile.Data{Census: surveyed.Census}, Settings: settings, Posterior: *posterior}, nil
+	sample := &design.Subsample{Raw: surveyed.Raw.Joined(), Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
+	return &fitfile.Fit{Data: fitfile.Data{Census: surveyed.Census, Subsample: sample}, Settings: settings, Posterior: *posterior}, nil
 }

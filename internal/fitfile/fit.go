@@ -25,6 +25,8 @@ type Data struct {
 	Paths   []string      `json:"paths"`
 	Options table.Options `json:"options"`
 	design.Census
+	// Subsample serves the report, and is not saved.
+	Subsample *design.Subsample `json:"-"`
 }
 
 // The methods of fitting.

@@ -17,11 +17,13 @@ import (
 const (
 	modelFile   = "model.json"
 	summaryFile = "summary.csv"
+	// ReportFile is the page that package report adds to a folder.
+	ReportFile = "report.html"
 )
 
 func drawsFile(chain int) string { return fmt.Sprintf("draws-%d.csv", chain+1) }
 
-var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|draws-\d+\.csv|\.DS_Store)$`)
+var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|report\.html|draws-\d+\.csv|\.DS_Store)$`)
 
 // Folder is the place for a fit. It replaces only an earlier fit that holds nothing else.
 func Folder(path string, overwrite bool) store.Folder {
@@ -37,8 +39,8 @@ func Folder(path string, overwrite bool) store.Folder {
 	}}
 }
 
-// Save writes the fit, whole or not at all.
-func (f *Fit) Save(folder store.Folder) error {
+// Save writes the fit, whole or not at all. More files, such as a report, go in with it.
+func (f *Fit) Save(folder store.Folder, more ...store.File) error {
 	f.Header = newHeader(fitFormat)
 	names := f.Model.Parameters().Names
 	files := []store.File{
@@ -48,7 +50,7 @@ func (f *Fit) Save(folder store.Folder) error {
 	for chain := range f.Draws {
 		files = append(files, store.File{Name: drawsFile(chain), Write: func(w io.Writer) error { return f.writeChain(w, names, chain) }})
 	}
-	return folder.Write(files)
+	return folder.Write(append(files, more...))
 }
 
 // Load reads a fit, with its draws.

@@ -99,6 +99,7 @@ func Fit(engine round.Engine, request design.Request, settings fitfile.MixtureSe
 		return nil, err
 	}
 	m := &fitfile.Mixture{Data: fitfile.Data{Census: surveyed.Census}, Settings: settings, Model: f.model}
+	m.Data.Subsample = &design.Subsample{Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
 	p.summarise(m)
 	m.Diagnostics = fitfile.MixtureDiagnostics{
 		Notes: surveyed.Notes, Warnings: surveyed.Warnings, Passes: engine.Passes(),

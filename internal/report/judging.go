@@ -72,6 +72,14 @@ func countHeader(label string) [][]string {
 	return [][]string{{label, "size", "expected", "observed", "mean p", "event rate"}}
 }
 
+func topRows(tops []score.Top) [][]string {
+	rows := [][]string{{"highest p", "event rate", "recall", "lift"}}
+	for _, t := range tops {
+		rows = append(rows, []string{fmt.Sprintf("top %.0f%%", 100*t.Share), percent(float64(t.Precision)), percent(float64(t.Recall)), figure("%.1f", t.Lift)})
+	}
+	return rows
+}
+
 // EvaluationText gives the scores, the top of the ranking and the calibration.
 func EvaluationText(e *score.Evaluation) string {
 	m, base := e.Model, e.BaseRate
@@ -83,10 +91,7 @@ func EvaluationText(e *score.Evaluation) string {
 		{"AUC", figure("%.4f", m.AUC), figure("%.4f", base.AUC), "higher"},
 		{"average precision", figure("%.4f", m.AveragePrecision), figure("%.4f", base.AveragePrecision), "higher"},
 	})}
-	top, bins, groups := [][]string{{"highest p", "event rate", "recall", "lift"}}, countHeader("bin, by rising p"), countHeader(e.By)
-	for _, t := range e.Top {
-		top = append(top, []string{fmt.Sprintf("top %.0f%%", 100*t.Share), percent(float64(t.Precision)), percent(float64(t.Recall)), figure("%.1f", t.Lift)})
-	}
+	bins, groups := countHeader("bin, by rising p"), countHeader(e.By)
 	for i, bin := range e.Calibration {
 		bins = append(bins, countCells(strconv.Itoa(i+1), bin))
 	}
@@ -96,7 +101,7 @@ func EvaluationText(e *score.Evaluation) string {
 		}
 		groups = append(groups, countCells(group.Value, group.Counts))
 	}
-	if tables = append(tables, Table(top), Table(bins)); e.By != "" {
+	if tables = append(tables, Table(topRows(e.Top)), Table(bins)); e.By != "" {
 		tables = append(tables, Table(groups))
 	}
 	return strings.Join(tables, "\n") + warningLines(e.Warnings)

@@ -75,13 +75,33 @@ func AppendDraw(line []byte, draw []float64, separator byte) []byte {
 	return line
 }
 
+// cmdstanpy insists on a column lp__ and on the times, which gevreg does not keep, and so writes
+// as 0. Under any algorithm but fixed_param it would also insist on the state of Stan's own sampler.
+const (
+	stanOpening = `# model = gevreg
+# method = sample
+#   num_samples = %d
+#   num_warmup = 0
+#   save_warmup = 0
+#   thin = 1
+#   algorithm = fixed_param
+# id = %d
+lp__,%s
+`
+	stanClosing = `#
+#  Elapsed Time: 0 seconds (Warm-up)
+#                0 seconds (Sampling)
+#                0 seconds (Total)
+#
+`
+)
+
 func (f *Fit) writeChain(w io.Writer, names []string, chain int) error {
-	text := fmt.Appendf(nil, "# model = gevreg\n# method = sample\n#   num_samples = %d\n#   num_warmup = 0\n#   save_warmup = 0\n#   thin = 1\n# id = %d\n%s\n",
-		len(f.Draws[chain]), chain+1, strings.Join(stanNames(names), ","))
+	text := fmt.Appendf(nil, stanOpening, len(f.Draws[chain]), chain+1, strings.Join(stanNames(names), ","))
 	for _, draw := range f.Draws[chain] {
-		text = AppendDraw(text, draw, ',')
+		text = AppendDraw(append(text, "0,"...), draw, ',')
 	}
-	_, err := w.Write(text)
+	_, err := w.Write(append(text, stanClosing...))
 	return err
 }
 

@@ -24,7 +24,7 @@ func Page(f *fitfile.Fit) store.File {
 	d, model := f.Diagnostics, score.Thin("", f, pageDraws)
 	quality := make(chan section, 1)
 	go func() { quality <- qualitySection(model) }()
-	return page{f.Model.Spec.Formula, d.Verdict, d.Failures, d.Warnings, d.Notes, []section{
+	return page{f.Model.Spec.Formula, d.Verdict, f.Settings.Method == fitfile.Consensus, d.Failures, d.Warnings, d.Notes, []section{
 		dataSection(f.Data, Facts(f)), estimateSection(f), linkSection(f), chainSection(f), shardSection(f), effectSection(model), <-quality,
 	}}.file()
 }
@@ -71,7 +71,7 @@ func linkSection(f *fitfile.Fit) section {
 	}
 	for k, other := range []gevmodel.Link{gevmodel.Logit, gevmodel.Cloglog} {
 		if other != family.Link {
-			c.line(fmt.Sprint("thin colour", k+1), other.String(), eta, curve(other, 0))
+			c.line(fmt.Sprint("colour", k+1), other.String(), eta, curve(other, 0))
 		}
 	}
 	c.line("main", label, eta, curve(family.Link, xi))

@@ -15,7 +15,7 @@ import (
 // MixturePage is the report of a mixture that has just been fitted.
 func MixturePage(m *fitfile.Mixture) store.File {
 	d := m.Diagnostics
-	return page{m.Model.Spec.Formula, d.Verdict, d.Failures, d.Warnings, d.Notes, []section{
+	return page{m.Model.Spec.Formula, d.Verdict, false, d.Failures, d.Warnings, d.Notes, []section{
 		dataSection(m.Data, MixtureFacts(m)), shareSection(m), componentSection(m), searchSection(m), qualitySection(score.OfMixture("", m)),
 	}}.file()
 }

@@ -23,6 +23,7 @@ var (
 
 type page struct {
 	Formula, Verdict          string
+	Approximate               bool
 	Failures, Warnings, Notes []string
 	Sections                  []section
 }
@@ -62,7 +63,7 @@ func (p page) Tone() string {
 	switch {
 	case len(p.Failures) > 0:
 		return "failed"
-	case len(p.Warnings) > 0:
+	case len(p.Warnings) > 0 || p.Approximate:
 		return "warned"
 	}
 	return "passed"

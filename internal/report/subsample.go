@@ -16,7 +16,7 @@ const (
 	pagePredictors = 24
 )
 
-var pageDetail = score.Detail{Rows: 300, Points: 13, Levels: 12, CurvesOnly: true}
+var pageDetail = score.Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true}
 
 func effectSection(model *score.Fit) section {
 	spec, sample := model.Model.Spec, model.Data.Subsample

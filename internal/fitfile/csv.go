@@ -76,12 +76,12 @@ func AppendDraw(line []byte, draw []float64, separator byte) []byte {
 }
 
 // cmdstanpy insists on a column lp__ and on the times, which gevreg does not keep, and so writes
-// as 0. Under any algorithm but fixed_param it would also insist on the state of Stan's own sampler.
+// as 0, and on some warm-up. Under any algorithm but fixed_param it would also insist on the state of Stan's own sampler.
 const (
 	stanOpening = `# model = gevreg
 # method = sample
 #   num_samples = %d
-#   num_warmup = 0
+#   num_warmup = 1
 #   save_warmup = 0
 #   thin = 1
 #   algorithm = fixed_param

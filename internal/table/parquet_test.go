@@ -31,7 +31,7 @@ func fixture(t testing.TB, name string) string {
 	return string(content)
 }
 
-var flatColumns = []string{"y", "double", "single", "flag", "town", "price", "wide", "id", "unsigned", "huge", "day", "moment", "nothing"}
+var flatColumns = []string{"y", "double", "single", "flag", "town", "price", "wide", "id", "unsigned", "huge", "day", "moment", "swings", "nothing"}
 
 func TestParquetReadsAsItsCSV(t *testing.T) {
 	want, _, err := read(inputs(fixture(t, "table.csv")), table.Options{}, flatColumns...)

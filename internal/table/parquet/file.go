@@ -124,7 +124,11 @@ func (f *reader) openGroup(wanted []int) error {
 		if n, err := f.file.ReadAt(chunk.content, chunk.start); n < len(chunk.content) {
 			return cmp.Or(err, io.ErrUnexpectedEOF)
 		}
-		if err := checkPages(chunk.content, f.left); err != nil {
+		pages, err := splitPages(chunk.content, f.left)
+		if err == nil && meta.Type == format.Int32 {
+			chunk.content, err = relabelDeltas(chunk.content, pages)
+		}
+		if err != nil {
 			return err
 		}
 		convert, _ := converterFor(column)
@@ -143,24 +147,29 @@ func (f fetched) ReadAt(p []byte, offset int64) (int, error) {
 	return bytes.NewReader(f.content).ReadAt(p, offset-f.start)
 }
 
-// checkPages reads a column's page headers before the library allocates what they ask for.
-func checkPages(chunk []byte, rows int64) error {
+type page struct {
+	header format.PageHeader
+	body   []byte
+}
+
+// splitPages checks a column's page headers before the library allocates what they ask for.
+func splitPages(chunk []byte, rows int64) (pages []page, err error) {
 	var protocol thrift.CompactProtocol
 	for rows > 0 {
 		var header format.PageHeader
 		reader := protocol.NewReaderFromBytes(chunk)
 		if err := thrift.NewDecoder(reader).Decode(&header); err != nil {
-			return err
+			return nil, err
 		}
 		values, size := header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues, int(header.CompressedPageSize)
 		switch chunk, rows = chunk[reader.BytesRead():], rows-int64(values); {
 		case values < 0 || rows < 0 || size < 0 || size > len(chunk):
-			return errInconsistent
+			return nil, errInconsistent
 		case max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues, header.DictionaryPageHeader.V.NumValues) > mostPageValues,
 			header.UncompressedPageSize > mostPageBytes:
-			return table.ErrLargePage
+			return nil, table.ErrLargePage
 		}
-		chunk = chunk[size:]
+		pages, chunk = append(pages, page{header, chunk[:size]}), chunk[size:]
 	}
-	return nil
+	return pages, nil
 }

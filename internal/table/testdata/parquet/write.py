@@ -33,6 +33,7 @@ flat = pa.table(
         "huge": column([2**64 - 1 - i for i in rows], pa.uint64()),
         "day": column([datetime.date(1969, 12, 1) + datetime.timedelta(i) for i in rows], pa.date32()),
         "moment": column([1_700_000_000 + 4000 * i for i in rows], pa.timestamp("s")),
+        "swings": column([rng.randint(-(2**31), 2**31 - 1) for _ in rows], pa.int32()),
         "nothing": pa.nulls(ROWS),
     }
 )
@@ -49,7 +50,7 @@ pq.write_table(
     compression="brotli",
     use_dictionary=False,
     store_schema=False,
-    column_encoding={"id": "DELTA_BINARY_PACKED", "double": "BYTE_STREAM_SPLIT", "town": "DELTA_BYTE_ARRAY", "flag": "RLE"},
+    column_encoding={"id": "DELTA_BINARY_PACKED", "swings": "DELTA_BINARY_PACKED", "double": "BYTE_STREAM_SPLIT", "town": "DELTA_BYTE_ARRAY", "flag": "RLE"},
 )
 pq.write_table(table, "arrow-checksums.parquet", compression="none", write_page_checksum=True, data_page_size=64, write_batch_size=17, store_schema=False)
 pq.write_table(table.slice(0, 0), "no-rows.parquet", store_schema=False)
@@ -57,7 +58,6 @@ pq.write_table(pa.table({"y": [0, 1, 0], "x": [1.5, float("nan"), float("inf")]}
 
 duckdb.register("rows", table)
 duckdb.sql("COPY rows TO 'duckdb-snappy.parquet'")
-# In version 2, DuckDB writes an unsigned 32-bit value past 2^31 in a way that parquet-go refuses.
-duckdb.sql("COPY (SELECT * REPLACE (unsigned::BIGINT AS unsigned) FROM rows) TO 'duckdb-zstd-v2.parquet' (COMPRESSION zstd, PARQUET_VERSION v2)")
+duckdb.sql("COPY rows TO 'duckdb-zstd-v2.parquet' (COMPRESSION zstd, PARQUET_VERSION v2)")
 shutil.rmtree("by-town", ignore_errors=True)
 duckdb.sql("COPY (SELECT y, double, town FROM rows) TO 'by-town' (FORMAT parquet, PARTITION_BY town)")

@@ -29,12 +29,11 @@ func (e *wideDelta) DecodeInt32(dst []int32, src []byte) ([]int32, error) {
 	return dst, err
 }
 
-// relabelDeltas returns the pages of a 32-bit column. It drops their statistics, so that they take no more room than before.
+// relabelDeltas returns the pages of a 32-bit column.
 func relabelDeltas(chunk []byte, pages []page) ([]byte, error) {
 	found := false
 	for i := range pages {
 		v1, v2 := &pages[i].header.DataPageHeader.V, &pages[i].header.DataPageHeaderV2.V
-		v1.Statistics, v2.Statistics = format.Statistics{}, format.Statistics{}
 		for _, encoding := range []*format.Encoding{&v1.Encoding, &v2.Encoding} {
 			if *encoding == format.DeltaBinaryPacked {
 				*encoding, found = wideDeltaEncoding, true

@@ -115,7 +115,7 @@ func (f *reader) openGroup(wanted []int) error {
 	}
 	for _, i := range wanted {
 		column := f.columns[i]
-		meta := described.Columns[column.Index()].MetaData
+		meta := &described.Columns[column.Index()].MetaData
 		chunk := fetched{start: cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset)}
 		if chunk.start < 0 || meta.TotalCompressedSize > f.file.Size()-chunk.start {
 			return errInconsistent
@@ -131,6 +131,7 @@ func (f *reader) openGroup(wanted []int) error {
 		if err != nil {
 			return err
 		}
+		meta.TotalCompressedSize = int64(len(chunk.content)) // relabelled headers can be longer
 		convert, _ := converterFor(column)
 		f.cursors = append(f.cursors, &cursor{convert: convert, pages: group.ColumnChunks()[column.Index()].(*parquet.FileColumnChunk).PagesFrom(chunk)})
 	}

@@ -65,5 +65,5 @@ func writeSpec(c *cli.Context) error {
 	if out == "" {
 		return spec.Write(os.Stdout)
 	}
-	return store.WriteFile(out, spec.Write)
+	return store.WriteFile(out, 0, spec.Write)
 }

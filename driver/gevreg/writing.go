@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"time"
 
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
@@ -36,5 +37,9 @@ func (s source) writing(path string, overwrite bool, work func(engine round.Engi
 	if err := store.CheckFile(path, overwrite); err != nil {
 		return err
 	}
-	return store.WriteFile(path, func(w io.Writer) error { return run(round.Output{Stream: w}) })
+	grace := 100 * time.Millisecond
+	if s.cluster != nil { // the engine has a job to kill
+		grace = time.Hour
+	}
+	return store.WriteFile(path, grace, func(w io.Writer) error { return run(round.Output{Stream: w}) })
 }

@@ -175,7 +175,7 @@ func (c *cells) checkCounts() {
 		case k < 0 || k != math.Trunc(k):
 			c.fail(row, name, fmt.Sprintf("%v is not a count; with --trials the outcome is the number of events, not their share", k))
 		case k > n:
-			c.fail(row, name, fmt.Sprintf("%v events cannot come from %v trials; correct the row, or check --trials", k, n))
+			c.fail(row, name, fmt.Sprintf("there are more events (%v) than trials (%v); correct the row, or check --trials", k, n))
 		}
 	}
 }

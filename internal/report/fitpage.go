@@ -148,7 +148,8 @@ func shardSection(f *fitfile.Fit) section {
 	agreement := func(j int) (sum float64) {
 		for _, shard := range shards {
 			if shard.Means != nil && shard.SDs[j] > 0 {
-				sum -= math.Pow((shard.Means[j]-f.Summary[j].Mean)/shard.SDs[j], 2)
+				z := (shard.Means[j] - f.Summary[j].Mean) / shard.SDs[j]
+				sum -= z * z
 			}
 		}
 		return sum

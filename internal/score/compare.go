@@ -59,7 +59,8 @@ type Standing struct {
 func Comparable(fits []*Fit) error {
 	first := fits[0]
 	for _, other := range fits[1:] {
-		a, b, problem := first.Data, other.Data, ""
+		a, b := first.Data, other.Data
+		var problem string
 		x, y := first.Model.Spec.Holdout, other.Model.Spec.Holdout
 		switch {
 		case (x == nil) != (y == nil) || x != nil && *x != *y:

@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // ErrInterrupted is the result of a signal.
@@ -31,14 +32,18 @@ func CheckFile(path string, overwrite bool) error {
 	return probe(path, absolute)
 }
 
-// WriteFile calls write once. An error that is write's own comes back unchanged, and a signal makes its writer fail.
-func WriteFile(path string, write func(io.Writer) error) error {
+// WriteFile calls write once. An error that is write's own comes back unchanged. A signal makes its
+// writer fail, and leaves it some grace in which to return, as it may be waiting on a pipe for good.
+func WriteFile(path string, grace time.Duration, write func(io.Writer) error) error {
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	create := func(name string) error {
 		return disk{}.Create(name, func(w io.Writer) error {
 			sink := &interruptible{Writer: w, signalled: signalled}
-			switch err := write(sink); {
+			done := make(chan error, 2)
+			go func() { done <- write(sink) }()
+			defer context.AfterFunc(signalled, func() { time.AfterFunc(grace, func() { done <- nil }) })()
+			switch err := <-done; {
 			case signalled.Err() != nil:
 				return contentError{ErrInterrupted}
 			case err != nil && sink.failure == nil:

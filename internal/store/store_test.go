@@ -80,11 +80,11 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	inFolder(t, "out")
 	wantError(t, CheckFile("out", false), "--overwrite")
 	bad := errors.New("a bad cell")
-	if err := WriteFile("out", writing("half", bad)); err == nil || err.Error() != bad.Error() {
+	if err := WriteFile("out", 0, writing("half", bad)); err == nil || err.Error() != bad.Error() {
 		t.Errorf("got %v; want the content's own error", err)
 	}
 	wantContent(t, "out", "out")
-	check(t, WriteFile("out", writing("new", nil)))
+	check(t, WriteFile("out", 0, writing("new", nil)))
 	wantContent(t, "out", "new")
 	wantNames(t, ".", "out")
 }

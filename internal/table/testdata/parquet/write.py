@@ -42,7 +42,9 @@ table = flat.add_column(1, "tags", pa.array([[1, 2]] * ROWS)).add_column(3, "pai
 
 pq.write_table(table, "arrow-snappy.parquet", row_group_size=25, store_schema=False)
 pq.write_table(table, "arrow-gzip-plain.parquet", compression="gzip", use_dictionary=False, store_schema=False)
-pq.write_table(table, "arrow-zstd-v2.parquet", compression="zstd", data_page_version="2.0", store_decimal_as_integer=True, store_schema=False)
+pq.write_table(
+    table, "arrow-zstd-v2.parquet", compression="zstd", data_page_version="2.0", store_decimal_as_integer=True, store_schema=False
+)
 pq.write_table(table, "arrow-lz4-int96.parquet", compression="lz4", use_deprecated_int96_timestamps=True, store_schema=False)
 pq.write_table(
     table,
@@ -50,9 +52,23 @@ pq.write_table(
     compression="brotli",
     use_dictionary=False,
     store_schema=False,
-    column_encoding={"id": "DELTA_BINARY_PACKED", "swings": "DELTA_BINARY_PACKED", "double": "BYTE_STREAM_SPLIT", "town": "DELTA_BYTE_ARRAY", "flag": "RLE"},
+    column_encoding={
+        "id": "DELTA_BINARY_PACKED",
+        "swings": "DELTA_BINARY_PACKED",
+        "double": "BYTE_STREAM_SPLIT",
+        "town": "DELTA_BYTE_ARRAY",
+        "flag": "RLE",
+    },
 )
-pq.write_table(table, "arrow-checksums.parquet", compression="none", write_page_checksum=True, data_page_size=64, write_batch_size=17, store_schema=False)
+pq.write_table(
+    table,
+    "arrow-checksums.parquet",
+    compression="none",
+    write_page_checksum=True,
+    data_page_size=64,
+    write_batch_size=17,
+    store_schema=False,
+)
 pq.write_table(table.slice(0, 0), "no-rows.parquet", store_schema=False)
 pq.write_table(pa.table({"y": [0, 1, 0], "x": [1.5, float("nan"), float("inf")]}), "infinite.parquet", store_schema=False)
 

@@ -14,7 +14,10 @@ MARKUP = "<img src=x>"
 WIDTHS = {"desktop": 1100, "phone": 375}
 # For each report: the command, and plots that it must have.
 REPORTS = {
-    "wide": (["fit", "--formula", "y ~ .", "--ess", "100", "--shape-sd", "0.1"], ["ξ against its prior", "The link's curve", "xi", MARKUP, "Calibration", "Lift"]),
+    "wide": (
+        ["fit", "--formula", "y ~ .", "--ess", "100", "--shape-sd", "0.1"],
+        ["ξ against its prior", "The link's curve", "xi", MARKUP, "Calibration", "Lift"],
+    ),
     "shards": (["fit", "--formula", "y ~ ns(income, 3)", "--method", "consensus", "--shards", "4"], ["income", "Lift"]),
     "mixture": (["mix", "--formula", "y ~ . - town", "--method", "vb"], ["Trace", "Starts", "Calibration"]),
 }

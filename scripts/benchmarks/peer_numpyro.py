@@ -1,18 +1,13 @@
-"""Time gevreg and NumPyro side by side on one numeric table, whose outcome comes first.
+"""Sample one numeric CSV, whose outcome comes first, with NumPyro, and print the timings as JSON.
 
-gevreg's rate is 1,000 divided by the seconds of its whole process. NumPyro's is its
-smallest ESS divided by the seconds of warm-up and sampling: it is handed a start at the
-posterior mean, and reading the file is not counted. Compiling is left out in two ways.
-The usual one times a second call in the same process, but NumPyro compiles parts of
-that again. The strict one also subtracts every span that JAX reports as compiling.
+It starts at the posterior mean in gevreg's summary.csv, and reading the file is not counted.
+Compiling is left out in two ways. The usual one times a second call in the same process, but
+NumPyro compiles parts of that again. The strict one also subtracts every span that JAX reports
+as compiling.
 """
 
 import argparse
-import csv
-import os
-import statistics
-import subprocess
-import tempfile
+import json
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -23,6 +18,7 @@ import jax.numpy as jnp
 import numpy as np
 import numpyro
 import numpyro.distributions as dist
+import polars as pl
 from numpy.typing import NDArray
 from numpyro.diagnostics import effective_sample_size
 from numpyro.infer import HMCECS, MCMC, NUTS, init_to_value
@@ -31,23 +27,6 @@ Array: TypeAlias = NDArray[np.float64]
 PRIOR_SD = 100.0
 CHAINS, WARM_UP, DRAWS = 2, 400, 1000
 SUBSAMPLE, BLOCKS = 1000, 100
-
-
-def run_gevreg(program: str, data: Path, link: str, method: str, seed: int, env: dict[str, str]) -> tuple[float, float, Array, Array]:
-    """Return the seconds, the peak memory in MB, and the posterior means and sds."""
-    with tempfile.TemporaryDirectory() as folder, data.open() as table:
-        outcome = table.readline().split(",")[0]
-        command = [program, "fit", "--data", str(data), "--formula", f"{outcome} ~ .", "--out", f"{folder}/fit"]
-        command += ["--link", link, "--method", method, "--seed", str(seed)]
-        for flag in ["--prior-sd", "--intercept-sd"] + ["--shape-sd"] * (link == "gev"):
-            command += [flag, str(PRIOR_SD)]
-        began = time.perf_counter()
-        # GNU time measures the memory, as a child of this process would inherit its peak.
-        done = subprocess.run(["time", "-f", "%M", *command], env=os.environ | env, check=True, capture_output=True)
-        seconds = time.perf_counter() - began
-        rows = list(csv.DictReader(Path(folder, "fit", "summary.csv").read_text().splitlines()))
-    means, sds = (np.array([float(row[key]) for row in rows]) for key in ("mean", "sd"))
-    return seconds, int(done.stderr.split()[-1]) / 1024, means, sds
 
 
 def log_likelihood(link: str, theta: jax.Array, x: jax.Array, y: jax.Array) -> jax.Array:
@@ -113,28 +92,15 @@ def covered(spans: list[tuple[float, float]]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--gevreg", default="gevreg")
-    parser.add_argument("--link", choices=["gev", "logit"], default="gev")
-    parser.add_argument("--method", required=True)
-    parser.add_argument("--peer", choices=["nuts", "hmcecs"], required=True)
-    parser.add_argument("--portable", action="store_true", help="also time gevreg with no vector kernels")
+    parser.add_argument("summary", type=Path)
+    parser.add_argument("link", choices=["gev", "logit"])
+    parser.add_argument("sampler", choices=["nuts", "hmcecs"])
     options = parser.parse_args()
     numpyro.set_host_device_count(CHAINS)
     numpyro.enable_x64()
-
-    runs = [run_gevreg(options.gevreg, options.data, options.link, options.method, seed, {}) for seed in range(1, 6)]
-    seconds = statistics.median(run[0] for run in runs)
-    _, _, means, sds = runs[0]
-    print(f"gevreg {options.method}: {seconds:.2f} s (median of 5), {1000 / seconds:.0f} ESS/s, {max(run[1] for run in runs):.0f} MB")
-    if options.portable:
-        slow = run_gevreg(options.gevreg, options.data, options.link, options.method, 1, {"GODEBUG": "cpu.all=off"})[0]
-        print(f"with no vector kernels: {slow:.2f} s, {slow / runs[0][0]:.1f} times as long with the same seed")
-
-    table = np.loadtxt(options.data, delimiter=",", skiprows=1)
-    peer_seconds, ess, peer_means = run_numpyro(options.peer, options.link, table, means)
-    print(f"NumPyro {options.peer}: ESS {ess:.0f}; the means differ by at most {np.max(np.abs(peer_means - means) / sds):.2f} sds")
-    for counting, taken in peer_seconds.items():
-        print(f"  {counting}: {taken:.1f} s, {ess / taken:.0f} ESS/s, ratio {1000 / seconds / (ess / taken):.1f}")
+    table, start = pl.read_csv(options.data).to_numpy(order="c"), pl.read_csv(options.summary)["mean"].to_numpy()
+    seconds, ess, means = run_numpyro(options.sampler, options.link, table, start)
+    print(json.dumps({"seconds": seconds, "ess": ess, "means": means.tolist()}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# Usage: Rscript flexmix.R FILE COMPONENTS SEED [own]
+# Usage: Rscript peer_flexmix.R FILE COMPONENTS SEED [own]
 # Fits y to the other columns from one start, at flexmix's default tolerance. It prints the fit's
 # seconds and CPU seconds, which leave out starting R and reading the file, the log-likelihood and the iterations.
 #

@@ -1,4 +1,4 @@
-// GEV regression in anchored coordinates (docs/methods.md), for cmdstan.py.
+// GEV regression in anchored coordinates (docs/methods.md), for peer_cmdstan.py.
 // Distinct rows come in two sets, with an event (1) and without (0), and w counts their copies.
 functions {
   vector hazard(vector eta, real xi) {

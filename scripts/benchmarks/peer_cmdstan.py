@@ -1,15 +1,11 @@
-"""Time gevreg and CmdStan side by side on a GEV regression, to an ESS of 1,000.
+"""Sample with CmdStan the GEV regression that gevreg has fitted, and print the timing as JSON.
 
 CmdStan runs two chains with a dense metric, in anchored coordinates, from the posterior
-mean. Compiling is not counted. It is stopped at --patience times gevreg's time; if it is
-still warming up by then, that multiple is a lower bound on the ratio.
+mean. It is stopped after a limit in seconds; if it is still warming up by then, the ESS is null.
 """
 
 import argparse
 import json
-import os
-import shutil
-import statistics
 import subprocess
 import tempfile
 import time
@@ -22,16 +18,9 @@ from numpyro.diagnostics import effective_sample_size
 CHAINS, WARM_UP, DRAWS = 2, 400, 1000
 
 
-def run_gevreg(program: str, data: Path, formula: str, folder: Path, seed: int) -> float:
-    began = time.perf_counter()
-    command = [program, "fit", "--data", str(data), "--formula", formula, "--out", str(folder / "fit")]
-    subprocess.run([*command, "--seed", str(seed), "--overwrite"], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
-
-
-def write_inputs(data: Path, outcome: str, folder: Path) -> None:
+def write_inputs(data: Path, outcome: str, summary: Path, folder: Path) -> None:
     """Rebuild the design from the names of gevreg's parameters: numeric columns and levels only."""
-    means = pd.read_csv(folder / "fit" / "summary.csv", index_col="parameter")["mean"]
+    means = pd.read_csv(summary, index_col="parameter")["mean"]
     table = pd.read_csv(data, sep=None, engine="python", dtype=str)
     columns, prior_sds = [], [10.0]
     for name in means.index[1:-1]:
@@ -41,12 +30,16 @@ def write_inputs(data: Path, outcome: str, folder: Path) -> None:
     x = np.column_stack(columns)
     event = table[outcome].str.lower().isin(["1", "yes", "true"]).to_numpy()
     slopes, xi = means.to_numpy()[1:-1], means["xi"]
-    z = 1 - xi * (means["Intercept"] + x[event].mean(axis=0) @ slopes)
+    # The anchor is the mean of the rows, weighted by the information p(1 - p)(d logit p/d eta)^2 that each holds.
+    each_z = np.maximum(1 - xi * (means["Intercept"] + x @ slopes), 1e-9)
+    hazard = np.exp(np.clip(-np.log(each_z) / xi, -600, 6))
+    anchor = np.average(x, axis=0, weights=(hazard / each_z) ** 2 / np.expm1(hazard))
+    z, anchor = 1 - xi * (means["Intercept"] + anchor @ slopes), anchor - x.mean(axis=0)
     x -= x.mean(axis=0)
-    inputs = {"link": 1, "d": len(prior_sds), "prior_sd": prior_sds, "shape_sd": 1, "anchor": x[event].mean(axis=0).tolist()}
+    inputs = {"d": len(prior_sds), "prior_sd": prior_sds, "shape_sd": 1, "anchor": anchor.tolist()}
     for suffix, rows in (("1", x[event]), ("0", x[~event])):
         distinct, counts = np.unique(rows, axis=0, return_counts=True)  # gevreg too counts identical rows once
-        inputs[f"n{suffix}"], inputs[f"w{suffix}"], inputs[f"offset{suffix}"] = len(counts), counts.tolist(), [0] * len(counts)
+        inputs[f"n{suffix}"], inputs[f"w{suffix}"] = len(counts), counts.tolist()
         inputs[f"x{suffix}"] = np.column_stack([np.ones(len(counts)), distinct]).tolist()
     (folder / "data.json").write_text(json.dumps(inputs))
     (folder / "start.json").write_text(json.dumps({"free": [-np.log(z) / xi, *(slopes / z)], "xi": [xi]}))
@@ -78,27 +71,20 @@ def run_cmdstan(program: Path, folder: Path, limit: float) -> tuple[float, list[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="gev.stan, compiled")
     parser.add_argument("data", type=Path)
-    parser.add_argument("formula")
-    parser.add_argument("--gevreg", default="gevreg")
-    parser.add_argument("--model", type=Path, default=Path(__file__).with_name("gev.stan"), help="a Stan program, or one already compiled")
-    parser.add_argument("--patience", type=float, default=30)
+    parser.add_argument("outcome")
+    parser.add_argument("summary", type=Path, help="gevreg's summary.csv")
+    parser.add_argument("limit", type=float)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder, program = Path(name), options.model.resolve()
-        if program.suffix == ".stan":
-            program = Path(shutil.copy(program, folder)).with_suffix("")
-            subprocess.run(["make", "-s", "-C", os.environ["CMDSTAN"], program], check=True, stdout=subprocess.DEVNULL)
-        ours = statistics.median(run_gevreg(options.gevreg, options.data, options.formula, folder, seed) for seed in (1, 2, 3))
-        print(f"gevreg: {ours:.2f} s (median of 3)")
-        write_inputs(options.data, options.formula.split("~")[0].strip(), folder)
-        seconds, chains = run_cmdstan(program, folder, options.patience * ours)
-    reached = min(len(chain) for chain in chains)
-    if reached < WARM_UP + 50:
-        print(f"CmdStan: stopped after {seconds:.0f} s, at iteration {reached} of {WARM_UP} + {DRAWS}; ratio: over {seconds / ours:.0f}")
-        return
-    ess = effective_sample_size(np.stack([chain.filter(regex=r"^(beta|xi)").to_numpy()[WARM_UP:reached] for chain in chains])).min()
-    print(f"CmdStan: {seconds:.0f} s for an ESS of {ess:.0f}; ratio, scaled to 1,000: {seconds * 1000 / ess / ours:.0f}")
+        write_inputs(options.data, options.outcome, options.summary, Path(name))
+        seconds, chains = run_cmdstan(options.program.resolve(), Path(name), options.limit)
+    reached, ess = min(len(chain) for chain in chains), None
+    if reached >= WARM_UP + 50:
+        draws = np.stack([chain.filter(regex=r"^(beta|xi)").to_numpy()[WARM_UP:reached] for chain in chains])
+        ess = float(effective_sample_size(draws).min())
+    print(json.dumps({"seconds": seconds, "iterations": reached, "ess": ess}))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,169 @@
+"""Measure gevreg beside its peers, and print the tables of docs/performance.md. Start it with scripts/bench."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+from measure import HERE, Bench, cost, heading, python, show, timed, typical
+
+LOGIT = ("--link", "logit")
+MILLION = 1_000_000
+
+
+def glum(bench: Bench) -> None:
+    rows = bench.rows(10 * MILLION)
+    heading(f"Against a point estimate, on {rows:,} rows", "Program", "Time and peak memory", "Times as fast as glum", "Slopes")
+    data = bench.table("tall", rows)
+    runs = [python("peer_glum.py", data) for _ in range(1 if bench.quick else 3)]
+    peer = min((json.loads(run.printed) for run in runs), key=lambda found: found["seconds"])
+    show("polars + glum, logit", f"{peer['seconds']:.1f} s, {min(run.megabytes for run in runs):,.0f} MB", "", "")
+    own = bench.gevreg("fit", data, *LOGIT)
+    show(
+        "gevreg, logit",
+        cost(own),
+        f"{peer['seconds'] / own.seconds:.1f}",
+        f"within {bench.largest_gap(peer['slopes'], 1):.2f} sds of glum's",
+    )
+    own = bench.gevreg("fit", bench.table("tall-gev", rows))
+    show("gevreg, GEV with ξ estimated", cost(own), f"{peer['seconds'] / own.seconds:.1f}", "")
+
+
+def scale(bench: Bench) -> None:
+    rows = bench.rows(MILLION)
+    heading("Scale", f"Change from `tall`, {rows:,} rows, logit", "Time and peak memory", "Times as long")
+    data = bench.table("tall", rows)
+    base = bench.gevreg("fit", data, *LOGIT)
+    show("none", cost(base), "")
+    scoring = ("--fit", bench.fit, "--data", data, "--out", bench.folder / "scores.csv", "--overwrite")
+    changes = {
+        "`predict` on the same rows": typical([timed(bench.folder / "gevreg", "predict", *scoring) for _ in range(3)]),
+        "one core": bench.gevreg("fit", data, *LOGIT, env={"GOMAXPROCS": "1"}),
+        "no vector kernels": bench.once("fit", data, *LOGIT, env={"GODEBUG": "cpu.all=off"}),
+        "Parquet, with Snappy": bench.gevreg("fit", bench.table("tall", rows, "parquet"), *LOGIT),
+        "a text column of 400 levels as well": bench.once("fit", bench.table("tall-levels", rows), *LOGIT),
+    }
+    data = bench.table("tall", 10 * rows)
+    changes["ten times the rows"] = bench.gevreg("fit", data, *LOGIT)
+    held, budget = (bench.fit / "summary.csv").read_text(), "150MB" if bench.quick else "400MB"
+    changes[f"ten times the rows, with `--memory {budget}`"] = bench.gevreg("fit", data, *LOGIT, "--memory", budget)
+    if (bench.fit / "summary.csv").read_text() != held:
+        raise SystemExit("spilling changed summary.csv")
+    for change, run in changes.items():
+        show(change, cost(run), f"{run.seconds / base.seconds:.2f}")
+
+
+def numpyro(bench: Bench) -> None:
+    columns = ("Table", "Method", "gevreg", "Peer", "Its whole run", "Its ESS a second", "Ratio", "Ratio, strict", "Means differ by")
+    heading("Against NumPyro", *columns)
+    cases = [
+        ("paper", 100_000, "gev", "exact", "hmcecs"),
+        ("paper", 100_000, "gev", "mcmc", "nuts"),
+        ("tall", MILLION, "logit", "exact", "hmcecs"),
+    ]
+    for name, rows, link, method, sampler in cases[: 1 if bench.quick else None]:
+        data, vague = bench.table(name, rows), ["--prior-sd=100", "--intercept-sd=100"] + ["--shape-sd=100"] * (link == "gev")
+        own = bench.gevreg("fit", data, "--link", link, "--method", method, *vague)
+        run = python("peer_numpyro.py", data, bench.fit / "summary.csv", link, sampler)
+        peer = json.loads(run.printed)
+        rate, strict = (peer["ess"] / peer["seconds"][counting] for counting in ("second call", "strict"))
+        whole = f"{run.seconds - peer['seconds']['second call']:.0f} s, {run.megabytes:,.0f} MB"
+        ratios = (f"{1000 / own.seconds / r:.1f}" for r in (rate, strict))
+        show(
+            f"`{name}`",
+            f"`{method}`",
+            cost(own),
+            sampler.upper(),
+            whole,
+            f"{rate:.0f}",
+            *ratios,
+            f"{bench.largest_gap(peer['means']):.2f} sds",
+        )
+
+
+def cmdstan(bench: Bench, tables: list[list[str]], patience: float) -> None:
+    heading("Against CmdStan, to an ESS of 1,000", "Table", "gevreg", "CmdStan", "Ratio")
+    program = Path(shutil.copy2(HERE / "gev.stan", bench.folder)).with_suffix("")
+    timed("make", "--silent", "-C", os.environ["CMDSTAN"], program)
+    for path, formula in tables or [[str(bench.table("paper", bench.rows(100_000))), "y ~ ."]]:
+        own, outcome = bench.gevreg("fit", Path(path), formula=formula), formula.split("~")[0].strip()
+        peer = json.loads(python("peer_cmdstan.py", program, path, outcome, bench.fit / "summary.csv", str(patience * own.seconds)).printed)
+        seconds, ess, name = peer["seconds"], peer["ess"], f"`{Path(path).name.split('.')[0]}`"
+        if ess is None:
+            show(
+                name,
+                cost(own),
+                f"stopped after {seconds:.0f} s, at warm-up iteration {peer['iterations']}",
+                f"over {seconds / own.seconds:.0f}",
+            )
+        else:
+            show(name, cost(own), f"{seconds:.0f} s for an ESS of {ess:,.0f}", f"{seconds * 1000 / ess / own.seconds:.0f}")
+
+
+def flexmix(bench: Bench) -> None:
+    rows = bench.rows(100_000)
+    columns = (
+        "Components",
+        "gevreg",
+        "On ten times the rows",
+        "flexmix's start",
+        "flexmix",
+        "Ratio",
+        "gevreg's log-likelihood is higher by",
+    )
+    heading(f"Against flexmix, on {rows:,} rows", *columns)
+    for components in ("2", "3"):
+        larger = bench.gevreg("mix", bench.table(f"mixture-{components}", 10 * rows), "--components", components)
+        data = bench.table(f"mixture-{components}", rows)
+        own = bench.gevreg("mix", data, "--components", components)
+        likelihood = json.loads((bench.fit / "model.json").read_text())["diagnostics"]["comparison"][-1]["value"]
+        for start, flag in (("random coefficients", []), ("random labels", ["own"])):
+            seconds, _, reached, _ = map(float, timed("Rscript", HERE / "peer_flexmix.R", data, components, "1", *flag).printed.split())
+            show(
+                components,
+                cost(own),
+                cost(larger),
+                start,
+                f"{seconds:.1f} s",
+                f"{seconds / own.seconds:.0f}",
+                f"{likelihood - reached:,.1f}",
+            )
+
+
+def describe(bench: Bench, sections: list[str]) -> None:
+    cpu = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", cpu.read_text()) if cpu.exists() else None
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 1e9
+    programs = [timed(bench.folder / "gevreg", "--version").printed.strip()]
+    programs += [f"{name} {version(name)}" for name in ("polars", "glum", "numpyro", "jax")]
+    if "cmdstan" in sections:
+        programs.append(timed(Path(os.environ["CMDSTAN"], "bin", "stanc"), "--version").printed.strip())
+    if "flexmix" in sections:
+        programs.append(timed("Rscript", "-e", 'cat("flexmix", format(packageVersion("flexmix")))').printed)
+    print(f"{named[1] if named else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GB; {'; '.join(programs)}.")
+
+
+def main() -> None:
+    runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix}
+    runners["cmdstan"] = lambda bench: cmdstan(bench, options.table, options.patience)
+    parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure gevreg beside its peers, and print the tables in Markdown.")
+    parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("sections", nargs="*", help=f"some of {', '.join(runners)}; all by default")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the rows and one seed, and of NumPyro only HMCECS on paper")
+    parser.add_argument("--table", nargs=2, action="append", metavar=("FILE", "FORMULA"), help="for cmdstan, in place of paper; can repeat")
+    parser.add_argument("--patience", type=float, default=1000, help="stop CmdStan at this many times gevreg's time")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(runners):
+        parser.error(f"there is no section {min(unknown)}; choose from {', '.join(runners)}")
+    bench, sections = Bench(options.folder, options.quick), options.sections or list(runners)
+    describe(bench, sections)
+    for section in sections:
+        runners[section](bench)
+
+
+if __name__ == "__main__":
+    main()

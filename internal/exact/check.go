@@ -3,6 +3,7 @@ package exact
 // This file decides, from the weights, whether a sketch's draws can stand for the posterior.
 
 import (
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gevreg/gevreg/internal/diagnose"
@@ -28,15 +29,19 @@ const (
 	weightingMargin = 1.25
 	// quickCheckWork is the rows times draws at which a full check takes about a tenth of a second.
 	quickCheckWork = 1e8
+	// dearCheckWork is the rows times effective draws at which it takes far longer than a new sketch.
+	dearCheckWork = 2e9
 )
 
 // checker samples one sketch, and remembers the log weights of its draws.
 type checker struct {
 	*fitter
+	attempt    int
 	sketch     *sketch
 	sample     *sampler.Sample
 	result     *fitfile.Posterior
 	logWeights map[place]float64
+	slope      []float64 // of the log weight, at the mean of the first draws; not finite if that is impossible
 }
 
 func (c *checker) converge(goal sampler.Goal) error {
@@ -50,23 +55,21 @@ func (c *checker) converge(goal sampler.Goal) error {
 
 // run reports whether the sketch is faithful. If so, it has sampled until the
 // weighted draws pass the diagnostics, or up to the cap.
-func (c *checker) run(firstAttempt bool) (faithful bool, err error) {
+func (c *checker) run() (faithful bool, err error) {
 	goal, d := sampler.NewGoal(c.settings), &c.result.Diagnostics
 	caps := goal
 	goal.Most, goal.Work = caps.Most/3, caps.Work/3 // a bad sketch can mix badly, so it is checked well before the caps
+	if c.work(int(goal.ESS)) > dearCheckWork {
+		goal.Margin = weightingMargin
+	}
 	for quick := true; ; goal.Most, goal.Work = caps.Most, caps.Work {
 		if err := c.converge(goal); err != nil {
 			return false, err
 		}
-		if quick = quick && c.quickCheckPays(firstAttempt); quick {
-			logWeights, err := c.weigh(c.extremes())
-			if err != nil {
+		if quick = quick && c.quickCheckPays(); quick {
+			if quick, err = c.checkSome(); err != nil || !quick && c.newSketchPays() {
 				return false, err
 			}
-			if d.Check, _ = c.measure(logWeights); d.Check.Error > hopelessError {
-				return false, nil
-			}
-			quick = d.Check.Error < negligibleError && d.Check.Impossible == 0
 		}
 		if !quick {
 			goal.Margin = weightingMargin
@@ -84,13 +87,52 @@ func (c *checker) run(firstAttempt bool) (faithful bool, err error) {
 	}
 }
 
-func (c *checker) quickCheckPays(firstAttempt bool) bool {
+func (c *checker) work(draws int) float64 { return float64(c.survey.Census.Used) * float64(draws) }
+
+func (c *checker) quickCheckPays() bool {
 	if c.settings.Check != CheckAuto {
 		return c.settings.Check == CheckQuick
 	}
 	// Once a sketch has failed, a quick check is less likely to be the last, so it must save more.
-	work := float64(c.survey.Census.Used) * float64(sampler.Chains*c.sample.Length())
-	return work > quickCheckWork && firstAttempt || work > 10*quickCheckWork
+	work := c.work(sampler.Chains * c.sample.Length())
+	return work > quickCheckWork && c.attempt == 1 || work > 10*quickCheckWork
+}
+
+// newSketchPays reports whether, after a quick check has failed, a new sketch is a better use of a pass than a full check.
+func (c *checker) newSketchPays() bool {
+	return c.result.Diagnostics.Check.Error > hopelessError ||
+		c.work(int(c.settings.ESS)) > dearCheckWork && c.attempt <= 2 && c.sketches < mostSketches
+}
+
+// checkSome weighs the extreme draws, and reports whether that settles the matter.
+//
+// A sketch's centre is found on a subsample, so its error grows as the root of the table's
+// size. But across a narrow posterior that error is a plane. If the plane with the measured
+// slope gives the extreme draws' log weights, it is trusted to give them all.
+func (c *checker) checkSome() (passed bool, err error) {
+	some := c.extremes()
+	logWeights, err := c.weigh(some)
+	if err != nil {
+		return false, err
+	}
+	check, _ := c.measure(logWeights)
+	if c.result.Diagnostics.Check = check; check.Impossible > 0 || check.Error > correctableError {
+		return false, nil
+	}
+	if check.Error < negligibleError {
+		return true, nil
+	}
+	plane := func(phi []float64) float64 { return floats.Dot(c.slope, phi) }
+	floats.Sub(logWeights, c.each(some, plane))
+	if check.Weighted = diagnose.Variation(diagnose.Weights(logWeights)) < negligibleError; check.Weighted {
+		c.correct(diagnose.Weights(c.each(c.places(), plane)))
+	}
+	return check.Weighted, nil
+}
+
+func (c *checker) correct(weights []float64) {
+	draws := resample(c.result.Draws, weights, c.seed.Branch(seed.Resampling).Rand())
+	c.result.SetDraws(draws, draws.Summarise())
 }
 
 // checkAll weighs every draw and, if that can be trusted, resamples them.
@@ -105,8 +147,7 @@ func (c *checker) checkAll(goal sampler.Goal) (faithful bool, err error) {
 	check, weights := c.measure(logWeights)
 	c.result.Diagnostics.Check = check
 	if check.Weighted = correctable(check, weights); check.Weighted {
-		draws := resample(c.result.Draws, weights, c.seed.Branch(seed.Resampling).Rand())
-		c.result.SetDraws(draws, draws.Summarise())
+		c.correct(weights)
 	}
 	return check.Weighted, nil
 }

@@ -4,6 +4,7 @@ package exact
 
 import (
 	"iter"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -18,14 +20,17 @@ import (
 type Checking struct {
 	Model  *design.Model `json:"model"`
 	Thetas [][]float64   `json:"thetas"`
+	// SlopeAt, unless it is nil, is a φ about Anchor at which the gradient is wanted too.
+	SlopeAt []float64       `json:"slope_at"`
+	Anchor  gevmodel.Anchor `json:"anchor"`
 }
 
 // Info names the round.
 func (c Checking) Info() round.Info { return round.Info{Name: "check", Columns: c.Model.Spec.Columns} }
 
-// Map emits the split's log-likelihood at each θ.
+// Map emits the split's log-likelihood at each θ, and then the gradient.
 func (c Checking) Map(split *round.Split, emit func(int, record.Floats)) error {
-	total, config := make([]float64, len(c.Thetas)), c.Model.Config()
+	total, config := make([]float64, len(c.Thetas)+len(c.SlopeAt)), c.Model.Config()
 	err := round.Fold(split, func(block *table.Block) ([]float64, error) {
 		rows, err := c.Model.Spec.Encode(block)
 		if err != nil {
@@ -35,7 +40,11 @@ func (c Checking) Map(split *round.Split, emit func(int, record.Floats)) error {
 		if err != nil {
 			return nil, err
 		}
-		return model.LogLikelihoods(c.Thetas), nil
+		slope := make([]float64, len(c.SlopeAt))
+		if c.SlopeAt != nil && math.IsInf(model.At(c.Anchor).LogLikelihood(c.SlopeAt, slope, nil), -1) {
+			vec.Fill(slope, math.Inf(-1))
+		}
+		return append(model.LogLikelihoods(c.Thetas), slope...), nil
 	}, func(values []float64) error {
 		floats.Add(total, values)
 		return nil
@@ -48,7 +57,7 @@ func (c Checking) Map(split *round.Split, emit func(int, record.Floats)) error {
 
 // Reduce adds the splits up.
 func (c Checking) Reduce(records iter.Seq2[record.Record[record.Floats], error]) (record.Floats, error) {
-	total := make([]float64, len(c.Thetas))
+	total := make([]float64, len(c.Thetas)+len(c.SlopeAt))
 	return total, round.Each(records, func(values record.Floats) error {
 		floats.Add(total, values)
 		return nil

@@ -182,8 +182,8 @@ func (f *fitter) sample(s *sketch, attempt int) (p *fitfile.Posterior, positions
 	if err != nil {
 		return nil, nil, false, err
 	}
-	c := &checker{fitter: f, sketch: s, sample: sample, result: &fitfile.Posterior{Model: f.model}, logWeights: map[place]float64{}}
-	faithful, err = c.run(attempt == 1)
+	c := &checker{fitter: f, attempt: attempt, sketch: s, sample: sample, result: &fitfile.Posterior{Model: f.model}, logWeights: map[place]float64{}}
+	faithful, err = c.run()
 	return c.result, sample.Positions, faithful, err
 }
 

@@ -15,27 +15,35 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// The draws of a quick check. Of draws taken at random, 200 once gave an error of
-// 0.002 where all gave 0.94, so most are sought where a sketch fails first.
+// Of draws taken at random, 200 once gave an error of 0.002 where all gave 0.94, so
+// a quick check seeks many of its draws where a sketch fails first. These are percentages.
 const (
-	quickDraws   = 200
-	farthest     = 40 // by Mahalanobis distance
-	mostLopsided = 30 // by their largest single coordinate
-	nearestWalls = 40
+	farthest     = 20 // by Mahalanobis distance
+	mostLopsided = 15 // by their largest single coordinate
+	nearestWalls = 20
 )
+
+// quickDraws is smaller for a link with no walls, whose sketch errs smoothly.
+func (c *checker) quickDraws() int {
+	if c.model.Family.Link == gevmodel.GEV {
+		return 200
+	}
+	return min(max(3*len(c.sketch.center), 64), 200)
+}
 
 // extremes chooses the draws of a quick check, and fills up with evenly spaced ones.
 func (c *checker) extremes() []place {
 	all := slices.DeleteFunc(c.places(), func(p place) bool { return p.draw > 0 && slices.Equal(c.at(p), c.at(place{p.chain, p.draw - 1})) })
+	quickDraws := c.quickDraws()
 	if len(all) <= quickDraws {
 		return all
 	}
 	var chosen []place
-	take := func(n int, score func(phi []float64) float64) {
+	take := func(percent int, score func(phi []float64) float64) {
 		order := make([]int, len(all))
 		floats.ArgsortStable(c.each(all, score), order)
 		slices.Reverse(order)
-		for _, i := range slices.Backward(slices.Sorted(slices.Values(order[:n]))) {
+		for _, i := range slices.Backward(slices.Sorted(slices.Values(order[:quickDraws*percent/100]))) {
 			chosen, all = append(chosen, all[i]), slices.Delete(all, i, i+1)
 		}
 	}

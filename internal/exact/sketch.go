@@ -123,6 +123,13 @@ func (s *sketch) logLikelihood(phi []float64) float64 {
 	return s.coordinates().LogLikelihood(phi, nil, nil) + s.addBracket(phi, nil, nil)
 }
 
+func (s *sketch) gradient(phi []float64) []float64 {
+	grad := make([]float64, len(phi))
+	s.coordinates().LogLikelihood(phi, grad, nil)
+	s.addBracket(phi, grad, nil)
+	return grad
+}
+
 // climb starts from the centre. If a kept row is impossible there, it first backs away
 // from the walls: by shrinking ξ or, if that is fixed, the slopes.
 func (s *sketch) climb(estimatesXi bool) {

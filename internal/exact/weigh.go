@@ -51,8 +51,13 @@ func (c *checker) each(places []place, f func(phi []float64) float64) []float64 
 }
 
 // weigh returns the draws' log weights. It makes a pass unless it has them all already.
+// The first pass also finds their slope.
 func (c *checker) weigh(places []place) ([]float64, error) {
 	plan, arrivals := Checking{Model: c.model}, make([]place, len(places))
+	if c.slope == nil {
+		plan.Anchor = c.sketch.anchor
+		plan.SlopeAt, _ = moments(c.sample.Positions, nil)
+	}
 	var fresh []place
 	for i, p := range places {
 		arrivals[i] = c.arrival(p)
@@ -69,6 +74,9 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 		}
 		for i, sketched := range c.each(fresh, c.sketch.logLikelihood) {
 			c.logWeights[fresh[i]] = exact[i] - sketched
+		}
+		if c.slope == nil {
+			c.slope = floats.SubTo(make([]float64, len(plan.SlopeAt)), exact[len(fresh):], c.sketch.gradient(plan.SlopeAt))
 		}
 	}
 	logWeights := make([]float64, len(places))

@@ -9,39 +9,13 @@ import (
 	"strconv"
 
 	"golang.org/x/text/width"
+
+	"github.com/gevreg/gevreg/internal/vec"
 )
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// shortNumber reads a decimal of up to 15 digits at line[at:], and returns where it
-// ends. Its digits and its power of ten are both exact, so their quotient is
-// correctly rounded (Clinger 1990): the same value that strconv gives.
-func shortNumber(line []byte, at int, decimal byte) (value float64, end int, ok bool) {
-	var sign, digits uint64
-	if at < len(line) { // without a branch, as signs cannot be predicted
-		sign = (uint64(line[at]^'-') - 1) >> 63
-	}
-	at += int(sign)
-	end = at
-	for ; end < len(line) && line[end]-'0' < 10; end++ {
-		digits = 10*digits + uint64(line[end]-'0')
-	}
-	count, decimals := end-at, 0
-	if end < len(line) && line[end] == decimal {
-		for end++; end < len(line) && line[end]-'0' < 10; end++ {
-			digits = 10*digits + uint64(line[end]-'0')
-		}
-		decimals = end - at - count - 1
-	}
-	if count += decimals; count == 0 || count >= len(powersOfTen) {
-		return 0, end, false
-	}
-	return math.Float64frombits(math.Float64bits(float64(int64(digits))/powersOfTen[decimals]) | sign<<63), end, true
-}
 
 // parseNumber reads a finite decimal number, with or without an exponent.
 func parseNumber(cell []byte, decimal byte) (float64, bool) {
-	if value, end, ok := shortNumber(cell, 0, decimal); ok && end == len(cell) {
+	if value, end, ok := vec.ShortNumber(cell, 0, decimal); ok && end == len(cell) {
 		return value, true
 	}
 	for _, c := range cell { // strconv would also take Inf, hexadecimal and underscores

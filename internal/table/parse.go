@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -50,6 +51,7 @@ func (b *builder) holdText(rows int) {
 
 func (p *parser) parse(raw *rawBlock) (*Block, error) {
 	defer rawBlocks.Put(raw)
+	raw.text = slices.Grow(raw.text, vec.SpareBytes)
 	builders := make([]builder, len(p.requests))
 	for again := true; again; {
 		for i, request := range p.requests {
@@ -79,6 +81,7 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 
 // parseRows goes in order of rows within each column, which store relies on.
 func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
+	var direct [][]float64
 	start, pieces := 0, raw.pieces
 	fault := func(row int, column string, err error) *Fault {
 		return &Fault{Place: (&Block{Runs: raw.runs}).Place(row), Column: column, Problem: err.Error()}
@@ -88,9 +91,12 @@ func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
 		if i+1 < len(raw.runs) {
 			stop = raw.runs[i+1].Start
 		}
+		if i == 0 || d != raw.dialects[i-1] {
+			direct = p.direct(d, builders)
+		}
 		for row := run.Start; row < stop && !d.parquet; row++ {
 			line := raw.text[start:raw.ends[row]]
-			if cell, err := p.parseRow(line, row, d, builders); errors.Is(err, errRagged) {
+			if cell, err := p.parseRow(line, row, d, builders, direct); errors.Is(err, errRagged) {
 				return fault(row, "", errors.New(raggedProblem(line, d)))
 			} else if err != nil {
 				return fault(row, d.names[cell], err)
@@ -162,22 +168,35 @@ func raggedProblem(line []byte, d *dialect) string {
 	return fmt.Sprintf("the row has %s, but the table has %s; %s", has, words.Count(len(d.names), "column"), advice)
 }
 
-// parseRow returns, with an error, the cell at fault.
-func (p *parser) parseRow(line []byte, row int, d *dialect, builders []builder) (int, error) {
-	at, quick := 0, p.sentinels == nil && d.decimal != d.separator
+// direct returns, for each of a file's columns, where a short number can go with no further checks, or nil.
+func (p *parser) direct(d *dialect, builders []builder) [][]float64 {
+	columns := make([][]float64, len(d.names))
 	for i, request := range d.wants(p.verbatim) {
+		if request >= 0 && p.sentinels == nil && !strings.Contains("-0123456789"+string(d.decimal), string(d.separator)) {
+			columns[i] = builders[request].Numbers
+		}
+	}
+	return columns
+}
+
+// parseRow returns, with an error, the cell at fault.
+func (p *parser) parseRow(line []byte, row int, d *dialect, builders []builder, direct [][]float64) (int, error) {
+	at, wants := 0, d.wants(p.verbatim)
+	for i := 0; i < len(wants); i++ {
+		if direct[i] != nil {
+			cells, next := vec.ShortCells(direct[i:], row, line, at, d.separator, d.decimal)
+			if i, at = i+cells, next; i == len(wants) {
+				break
+			}
+		}
 		if at > len(line) {
 			return i, errRagged
 		}
-		if request >= 0 && quick && builders[request].Numbers != nil {
-			if v, end, ok := shortNumber(line, at, d.decimal); ok && (end == len(line) || line[end] == d.separator) {
-				builders[request].Numbers[row], at = v, end+1
-				continue
-			}
-		}
 		cell, next, err := d.nextCell(line, at)
-		if err == nil && request >= 0 {
-			err = p.store(&builders[request], row, cell, d.decimal)
+		if request := wants[i]; err == nil && request >= 0 {
+			if err = p.store(&builders[request], row, cell, d.decimal); builders[request].Numbers == nil {
+				direct[i] = nil
+			}
 		}
 		if err != nil {
 			return i, err

@@ -157,3 +157,6 @@ func logPhiSlopeAVX512(value []float64, slope []float64, t []float64, sign float
 
 //go:noescape
 func negExpSlopeAVX512(value []float64, slope []float64, t []float64, sign float64)
+
+//go:noescape
+func shortCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)

@@ -1,6 +1,6 @@
 package vec
 
-// This file holds the portable twin of every kernel.
+// This file holds the portable twin of every arithmetic kernel.
 
 import "math"
 
@@ -22,6 +22,7 @@ var portable = Path{
 	sqrt:            sqrt,
 	pack:            pack,
 	unpack:          unpack,
+	shortCells:      shortCells,
 	logHazard:       gevLogHazard,
 	logHazardSlopes: gevLogHazardSlopes,
 	value: [curveCount]func(value, t []float64, sign float64){

@@ -39,6 +39,7 @@ type Path struct {
 	unpack              func(dst, packed, t []float64, limit float64)
 	logHazard           func(h, eta []float64, negXi, negInverseXi, beyond float64)
 	logHazardSlopes     func(h, byEta, byXi, eta []float64, negXi, negInverseXi, beyond float64)
+	shortCells          func(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int)
 	value               [curveCount]func(value, t []float64, sign float64)
 	slope               [curveCount]func(value, slope, t []float64, sign float64)
 }

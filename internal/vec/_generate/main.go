@@ -25,5 +25,6 @@ func main() {
 			response(set, "negExp", slopes, negExp)
 		}
 	}
+	shortCells()
 	build.Generate()
 }

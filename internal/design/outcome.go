@@ -128,6 +128,12 @@ func (p *Profile) tallyOutcome(c *cells, heldOut []int) map[string]*Stratum {
 		}
 		values[code].Rows++
 	}
+	for code, stratum := range stratumOf {
+		if stratum != nil {
+			rows := int(values[code].Rows)
+			stratum.Rows, stratum.Sizes = make([]int, 0, rows), make([]float64, 0, rows)
+		}
+	}
 	for _, row := range heldOut {
 		values[coded.Codes[row]].HeldOut++
 	}

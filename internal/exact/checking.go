@@ -40,6 +40,7 @@ func (c Checking) Map(split *round.Split, emit func(int, record.Floats)) error {
 		if err != nil {
 			return nil, err
 		}
+		defer model.Release()
 		slope := make([]float64, len(c.SlopeAt))
 		if c.SlopeAt != nil && math.IsInf(model.At(c.Anchor).LogLikelihood(c.SlopeAt, slope, nil), -1) {
 			vec.Fill(slope, math.Inf(-1))

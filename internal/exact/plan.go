@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	pilots = 32
+	// Only the GEV link has walls, which few pilots would miss.
+	smoothPilots, walledPilots = 16, 32
 	// pilotSpread, in posterior sds, reaches past the tails and past the error in the
 	// centre. Pilots at 1.4 sds missed the rows that make the walls.
 	pilotSpread = 4
@@ -35,15 +36,20 @@ func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
 		return s, nil, sampler.ErrCollinear
 	}
 	rng := own.Branch(1).Rand()
+	pilots := smoothPilots
+	if f.model.Family.Link == gevmodel.GEV {
+		pilots = walledPilots
+	}
 	for range pilots {
 		s.Pilots = append(s.Pilots, floats.AddScaledTo(make([]float64, len(at.Phi)), at.Phi, pilotSpread, symmetric.Normal(root, rng)))
 	}
 	rows := f.survey.Subsample.Rows
-	anchored, err := s.expansion(1).anchored(rows)
+	e := s.expansion(1)
+	model, err := gevmodel.New(e.config, rows)
 	if err != nil {
 		return s, nil, err
 	}
-	gaps, chances := anchored.Remainders(s.Center, s.Pilots), f.survey.Subsample.Chances(rows)
+	gaps, chances := e.gaps(model), f.survey.Subsample.Chances(rows)
 	share := float64(s.Rows) / float64(f.survey.Census.Used)
 	s.Floor = max(floorShare*share*threshold(gaps, chances, 0, (1-floorShare)*float64(s.Rows)), smallestSize)
 	s.Threshold = threshold(gaps, chances, s.Floor, oversend*float64(s.Rows))

@@ -53,7 +53,7 @@ func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, confi
 		}
 	}
 	e := plan.expansion(runtime.GOMAXPROCS(0))
-	sampled, err := e.anchored(rowset.Inflated(s.rows, s.chances))
+	sampled, err := gevmodel.New(e.config, rowset.Inflated(s.rows, s.chances))
 	if err != nil {
 		return nil, err
 	}

@@ -95,17 +95,13 @@ func (s Sketching) expansion(workers int) expansion {
 	return expansion{s, config}
 }
 
-func (e expansion) anchored(rows *gevmodel.Rows) (*gevmodel.Anchored, error) {
-	model, err := gevmodel.New(e.config, rows)
-	if err != nil {
-		return nil, err
-	}
-	return model.At(e.Anchor), nil
+func (e expansion) gaps(rows *gevmodel.Model) []float64 {
+	return rows.At(e.Anchor).Remainders(e.Center, e.Pilots)
 }
 
-func (e expansion) quadratic(rows *gevmodel.Anchored) Quadratic {
+func (e expansion) quadratic(rows *gevmodel.Model) Quadratic {
 	q := newQuadratic(len(e.Center))
-	q.Value = rows.LogLikelihood(e.Center, q.Gradient, q.hessian())
+	q.Value = rows.At(e.Anchor).LogLikelihood(e.Center, q.Gradient, q.hessian())
 	return q
 }
 
@@ -122,11 +118,11 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 	if err != nil {
 		return nil, err
 	}
-	anchored, err := e.anchored(rows.Rows)
+	model, err := gevmodel.New(e.config, rows.Rows)
 	if err != nil {
 		return nil, err
 	}
-	b := &sketchedBlock{rows: rows.Rows, moments: design.Measure(rows.Rows), sizes: anchored.Remainders(e.Center, e.Pilots), priorities: make([]float64, rows.Len())}
+	b := &sketchedBlock{rows: rows.Rows, moments: design.Measure(rows.Rows), sizes: e.gaps(model), priorities: make([]float64, rows.Len())}
 	var tame []float64
 	for i, gap := range b.sizes {
 		u := e.Seed.Branch(int(block.Number(rows.Used[i]))).Uniform()
@@ -141,11 +137,13 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 		tame[i], b.wildness[i] = math.Inf(1), gap*(1+u/100) // u breaks ties
 	}
 	if tame != nil {
-		if anchored, err = e.anchored(rowset.Inflated(rows.Rows, tame)); err != nil {
+		model.Release()
+		if model, err = gevmodel.New(e.config, rowset.Inflated(rows.Rows, tame)); err != nil {
 			return nil, err
 		}
 	}
-	b.tame = e.quadratic(anchored)
+	b.tame = e.quadratic(model)
+	model.Release()
 	return b, nil
 }
 

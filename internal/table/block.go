@@ -75,7 +75,12 @@ func (b *Block) run(row int) Run {
 }
 
 // Number returns a row's number in the table, which is its identity.
-func (b *Block) Number(row int) int64 { return b.run(row).Number }
+func (b *Block) Number(row int) int64 {
+	if len(b.Runs) == 1 {
+		return b.Runs[0].Number + int64(row)
+	}
+	return b.run(row).Number
+}
 
 // Place returns where a row starts.
 func (b *Block) Place(row int) Place { return b.run(row).Place }

@@ -2,7 +2,10 @@ package table
 
 // This file gathers a block's rows, from one file or several, before they are parsed.
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // rawBlock is a block's rows, not yet parsed.
 type rawBlock struct {
@@ -25,9 +28,12 @@ type piece struct {
 
 var rawBlocks = sync.Pool{New: func() any { return new(rawBlock) }}
 
-func newRawBlock(first int64, requests int) *rawBlock {
+func newRawBlock(first int64, requests, likelyBytes int) *rawBlock {
 	b := rawBlocks.Get().(*rawBlock)
-	*b = rawBlock{first: first, requests: requests, text: b.text[:0], ends: b.ends[:0]}
+	*b = rawBlock{first: first, requests: requests, text: b.text[:0], ends: slices.Grow(b.ends[:0], BlockRows)}
+	if cap(b.text) < likelyBytes {
+		b.text = make([]byte, 0, likelyBytes+likelyBytes/8)
+	}
 	return b
 }
 

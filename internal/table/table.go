@@ -197,7 +197,7 @@ func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error]
 
 func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, error] {
 	return func(yield func(*rawBlock, error) bool) {
-		block := newRawBlock(t.offset, len(requests))
+		block := newRawBlock(t.offset, len(requests), 0)
 		readFile := func(input Input) (more bool, err error) {
 			file := t.first
 			if t.first = nil; file == nil {
@@ -213,7 +213,7 @@ func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, 
 				if err := file.fill(block, workers); err != nil || block.rows() < BlockRows {
 					return true, err
 				}
-				next := newRawBlock(block.first+BlockRows, len(requests))
+				next := newRawBlock(block.first+BlockRows, len(requests), len(block.text))
 				if !yield(block, nil) {
 					return false, nil
 				}

@@ -89,6 +89,7 @@ func allFinite(values []float64) bool {
 type Model struct {
 	config     Config
 	tiles      []tile
+	space      *tileSpace
 	rows       int
 	dim        int
 	columns    int // numeric predictors
@@ -121,11 +122,21 @@ func New(config Config, batches ...*Rows) (*Model, error) {
 			return nil, errors.New("gevmodel: the batches have different columns")
 		}
 		m.columns, m.hasOffset = len(batch.Columns), batch.Offset != nil
+	}
+	m.reserveTiles(batches)
+	for _, batch := range batches {
 		m.addTiles(batch, m.rows, true)
 		m.addTiles(batch, m.rows, false)
 		m.rows += batch.Len()
 	}
 	return m, nil
+}
+
+// Release lets a later New use the model's memory, which saves time when a table is modelled one
+// batch after another. Neither the model nor anything that shares its rows may be used afterwards.
+func (m *Model) Release() {
+	spareSpace.Put(m.space)
+	*m = Model{}
 }
 
 // WithWorkers returns the same model, sharing its rows, with another Config.Workers.

@@ -5,6 +5,9 @@ package gevmodel
 import (
 	"math"
 	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/vec"
 )
@@ -32,6 +35,32 @@ type tileFactor struct {
 func (t *tile) rows() int { return len(t.weight) }
 
 func (t *tile) column(j int) []float64 { return t.x[j*t.rows():][:t.rows()] }
+
+// tileSpace holds the sources and the numeric columns of all a model's tiles.
+type tileSpace struct {
+	source []int
+	x      []float64
+}
+
+var spareSpace = sync.Pool{New: func() any { return new(tileSpace) }}
+
+func (m *Model) reserveTiles(batches []*Rows) {
+	rows := 0
+	for _, batch := range batches {
+		for _, counts := range [][]float64{batch.Events, batch.NonEvents} {
+			rows += floats.Count(func(count float64) bool { return count > 0 }, counts)
+		}
+	}
+	m.space = spareSpace.Get().(*tileSpace)
+	m.space.source, m.space.x = slices.Grow(m.space.source[:0], rows), slices.Grow(m.space.x[:0], rows*m.denseColumns())
+}
+
+// carve returns the next n elements of reserved space.
+func carve[T any](space *[]T, n int) []T {
+	used := len(*space)
+	*space = (*space)[:used+n]
+	return (*space)[used : used+n : used+n]
+}
 
 // addTiles appends the tiles of one outcome. A batch's first row is row number first.
 func (m *Model) addTiles(batch *Rows, first int, event bool) {
@@ -73,7 +102,10 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 		}
 		return dst
 	}
-	t := tile{event: event, source: make([]int, n), weight: pick(make([]float64, n), counts, 0), x: make([]float64, n*m.denseColumns())}
+	t := tile{event: event, source: carve(&m.space.source, n), weight: ones[:n], x: carve(&m.space.x, n*m.denseColumns())}
+	if batch.Exposure != nil && !event || slices.ContainsFunc(picked, func(i int) bool { return counts[i] != 1 }) {
+		t.weight = pick(make([]float64, n), counts, 0)
+	}
 	for k, i := range picked {
 		t.source[k] = first + i
 	}
@@ -93,9 +125,6 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 		} else {
 			vec.Mul(t.weight, t.weight, exposure)
 		}
-	}
-	if slices.Equal(t.weight, ones[:n]) { // shared weights stay in the cache
-		t.weight = ones[:n]
 	}
 	before := m.columns // level k of a factor is θ[before + k]
 	for _, f := range batch.Factors {
@@ -154,7 +183,7 @@ func (t *tile) addFactors(eta, slopes []float64) {
 	}
 }
 
-// ones are unit weights, with which Dot adds up a tile's values.
+// ones are unit weights, which tiles share so that they stay in the cache.
 var ones = func() (v [tileRows]float64) {
 	for i := range v {
 		v[i] = 1

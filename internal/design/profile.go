@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -93,20 +93,8 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 
 func numberEvidence(c *cells, column *table.Column) Evidence {
 	e := Evidence{Numbers: int64(c.block.Rows - column.Missing)}
-	if len(c.used) > 0 {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, row := range c.used {
-			v := column.Numbers[row] // NaN, where missing, passes neither test
-			if v < low {
-				low = v
-			}
-			if v > high {
-				high = v
-			}
-		}
-		if e.SpellingLost = low <= high; e.SpellingLost {
-			e.Range = []float64{low, high}
-		}
+	if low, high := vec.Range(c.pick(column.Numbers)); low <= high {
+		e.SpellingLost, e.Range = true, []float64{low, high}
 	}
 	return e
 }

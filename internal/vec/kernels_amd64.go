@@ -15,6 +15,9 @@ func dotAVX2(a []float64, b []float64) float64
 func dotBlockAVX2(sums *[8]float64, a []float64, b []float64, rows int)
 
 //go:noescape
+func extremesAVX2(t []float64) (low float64, high float64)
+
+//go:noescape
 func mulAVX2(dst []float64, a []float64, b []float64)
 
 //go:noescape
@@ -91,6 +94,9 @@ func dotAVX512(a []float64, b []float64) float64
 
 //go:noescape
 func dotBlockAVX512(sums *[8]float64, a []float64, b []float64, rows int)
+
+//go:noescape
+func extremesAVX512(t []float64) (low float64, high float64)
 
 //go:noescape
 func mulAVX512(dst []float64, a []float64, b []float64)

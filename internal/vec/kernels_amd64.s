@@ -264,7 +264,8 @@ done:
 	VADDPD       Y0, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
-	VHADDPD      X1, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
 	VZEROUPPER
 	MOVSD        X1, ret+48(FP)
 	RET
@@ -342,38 +343,112 @@ done:
 	MOVQ         sums+0(FP), AX
 	VEXTRACTF128 $0x01, Y1, X8
 	VADDPD       X8, X1, X1
-	VHADDPD      X1, X1, X1
+	VUNPCKHPD    X1, X1, X8
+	VADDPD       X8, X1, X1
 	VMOVSD       X1, (AX)
 	VEXTRACTF128 $0x01, Y2, X1
 	VADDPD       X1, X2, X2
-	VHADDPD      X2, X2, X2
+	VUNPCKHPD    X2, X2, X1
+	VADDPD       X1, X2, X2
 	VMOVSD       X2, 8(AX)
 	VEXTRACTF128 $0x01, Y3, X1
 	VADDPD       X1, X3, X3
-	VHADDPD      X3, X3, X3
+	VUNPCKHPD    X3, X3, X1
+	VADDPD       X1, X3, X3
 	VMOVSD       X3, 16(AX)
 	VEXTRACTF128 $0x01, Y4, X1
 	VADDPD       X1, X4, X4
-	VHADDPD      X4, X4, X4
+	VUNPCKHPD    X4, X4, X1
+	VADDPD       X1, X4, X4
 	VMOVSD       X4, 24(AX)
 	VEXTRACTF128 $0x01, Y5, X1
 	VADDPD       X1, X5, X5
-	VHADDPD      X5, X5, X5
+	VUNPCKHPD    X5, X5, X1
+	VADDPD       X1, X5, X5
 	VMOVSD       X5, 32(AX)
 	VEXTRACTF128 $0x01, Y6, X1
 	VADDPD       X1, X6, X6
-	VHADDPD      X6, X6, X6
+	VUNPCKHPD    X6, X6, X1
+	VADDPD       X1, X6, X6
 	VMOVSD       X6, 40(AX)
 	VEXTRACTF128 $0x01, Y7, X1
 	VADDPD       X1, X7, X7
-	VHADDPD      X7, X7, X7
+	VUNPCKHPD    X7, X7, X1
+	VADDPD       X1, X7, X7
 	VMOVSD       X7, 48(AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
-	VHADDPD      X0, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
 	VMOVSD       X0, 56(AX)
 	VZEROUPPER
 	RET
+
+// func extremesAVX2(t []float64) (low float64, high float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·extremesAVX2(SB), NOSPLIT, $0-40
+	MOVQ         t_base+0(FP), AX
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y0
+	VBROADCASTSD cfff0000000000000<>+0(SB), Y2
+	VMOVAPD      Y2, Y3
+	VMOVAPD      Y2, Y2
+	MOVQ         t_len+8(FP), CX
+	XORQ         DX, DX
+
+whole:
+	CMPQ    CX, $0x08
+	JL      tail
+	VMOVUPD (AX)(DX*8), Y4
+	VMOVUPD 32(AX)(DX*8), Y5
+	VMINPD  Y1, Y4, Y1
+	VMAXPD  Y3, Y4, Y3
+	VMINPD  Y0, Y5, Y0
+	VMAXPD  Y2, Y5, Y2
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, CX
+	JMP     whole
+
+tail:
+	TESTQ        CX, CX
+	JLE          done
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     positions<>+0(SB), Y4, Y4
+	VMASKMOVPD   (AX)(DX*8), Y4, Y5
+	VBROADCASTSD c7ff8000000000001<>+0(SB), Y6
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VMINPD       Y1, Y4, Y1
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x04, DX
+	SUBQ         $0x04, CX
+	JMP          tail
+
+done:
+	VMINPD       Y0, Y1, Y1
+	VMAXPD       Y2, Y3, Y3
+	VEXTRACTF128 $0x01, Y1, X0
+	VMINPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VMINPD       X0, X1, X1
+	VEXTRACTF128 $0x01, Y3, X0
+	VMAXPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMAXPD       X0, X3, X3
+	VZEROUPPER
+	MOVSD        X1, low+24(FP)
+	MOVSD        X3, high+32(FP)
+	RET
+
+DATA c7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
+GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA c7ff8000000000001<>+0(SB)/8, $0x7ff8000000000001
+GLOBL c7ff8000000000001<>(SB), RODATA|NOPTR, $8
 
 // func mulAVX2(dst []float64, a []float64, b []float64)
 // Requires: AVX, AVX2
@@ -4856,7 +4931,8 @@ done:
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X0
 	VADDPD        X0, X1, X1
-	VHADDPD       X1, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
 	VZEROUPPER
 	MOVSD         X1, ret+48(FP)
 	RET
@@ -4933,51 +5009,121 @@ done:
 	VADDPD        Y8, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X8
 	VADDPD        X8, X1, X1
-	VHADDPD       X1, X1, X1
+	VUNPCKHPD     X1, X1, X8
+	VADDPD        X8, X1, X1
 	VMOVSD        X1, (AX)
 	VEXTRACTF64X4 $0x01, Z2, Y1
 	VADDPD        Y1, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X1
 	VADDPD        X1, X2, X2
-	VHADDPD       X2, X2, X2
+	VUNPCKHPD     X2, X2, X1
+	VADDPD        X1, X2, X2
 	VMOVSD        X2, 8(AX)
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VADDPD        Y1, Y3, Y3
 	VEXTRACTF128  $0x01, Y3, X1
 	VADDPD        X1, X3, X3
-	VHADDPD       X3, X3, X3
+	VUNPCKHPD     X3, X3, X1
+	VADDPD        X1, X3, X3
 	VMOVSD        X3, 16(AX)
 	VEXTRACTF64X4 $0x01, Z4, Y1
 	VADDPD        Y1, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X1
 	VADDPD        X1, X4, X4
-	VHADDPD       X4, X4, X4
+	VUNPCKHPD     X4, X4, X1
+	VADDPD        X1, X4, X4
 	VMOVSD        X4, 24(AX)
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VADDPD        Y1, Y5, Y5
 	VEXTRACTF128  $0x01, Y5, X1
 	VADDPD        X1, X5, X5
-	VHADDPD       X5, X5, X5
+	VUNPCKHPD     X5, X5, X1
+	VADDPD        X1, X5, X5
 	VMOVSD        X5, 32(AX)
 	VEXTRACTF64X4 $0x01, Z6, Y1
 	VADDPD        Y1, Y6, Y6
 	VEXTRACTF128  $0x01, Y6, X1
 	VADDPD        X1, X6, X6
-	VHADDPD       X6, X6, X6
+	VUNPCKHPD     X6, X6, X1
+	VADDPD        X1, X6, X6
 	VMOVSD        X6, 40(AX)
 	VEXTRACTF64X4 $0x01, Z7, Y1
 	VADDPD        Y1, Y7, Y7
 	VEXTRACTF128  $0x01, Y7, X1
 	VADDPD        X1, X7, X7
-	VHADDPD       X7, X7, X7
+	VUNPCKHPD     X7, X7, X1
+	VADDPD        X1, X7, X7
 	VMOVSD        X7, 48(AX)
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPD        X1, X0, X0
-	VHADDPD       X0, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
 	VMOVSD        X0, 56(AX)
 	VZEROUPPER
+	RET
+
+// func extremesAVX512(t []float64) (low float64, high float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·extremesAVX512(SB), NOSPLIT, $0-40
+	MOVQ         t_base+0(FP), AX
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z0, Z1
+	VMOVAPD      Z0, Z0
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z2
+	VMOVAPD      Z2, Z3
+	VMOVAPD      Z2, Z2
+	MOVQ         t_len+8(FP), CX
+	XORQ         DX, DX
+
+whole:
+	CMPQ    CX, $0x10
+	JL      tail
+	VMOVUPD (AX)(DX*8), Z4
+	VMOVUPD 64(AX)(DX*8), Z5
+	VMINPD  Z1, Z4, Z1
+	VMAXPD  Z3, Z4, Z3
+	VMINPD  Z0, Z5, Z0
+	VMAXPD  Z2, Z5, Z2
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, CX
+	JMP     whole
+
+tail:
+	TESTQ        CX, CX
+	JLE          done
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPGTQ     positions<>+0(SB), Z4, K1
+	VMOVUPD.Z    (AX)(DX*8), K1, Z4
+	VBROADCASTSD c7ff8000000000001<>+0(SB), Z5
+	VMOVAPD      Z5, Z5
+	VMOVAPD      Z4, K1, Z5
+	VMINPD       Z1, Z5, Z1
+	VMAXPD       Z3, Z5, Z3
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+	JMP          tail
+
+done:
+	VMINPD        Z0, Z1, Z1
+	VMAXPD        Z2, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VMINPD        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VMINPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VMINPD        X0, X1, X1
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VMAXPD        Y0, Y3, Y3
+	VEXTRACTF128  $0x01, Y3, X0
+	VMAXPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VMAXPD        X0, X3, X3
+	VZEROUPPER
+	MOVSD         X1, low+24(FP)
+	MOVSD         X3, high+32(FP)
 	RET
 
 // func mulAVX512(dst []float64, a []float64, b []float64)

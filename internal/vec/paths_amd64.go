@@ -15,7 +15,7 @@ func vectorPaths() []*Path {
 
 var avx2 = Path{
 	Name: "AVX2", linear: linearAVX2, linearFour: linearFourAVX2,
-	dot: dotAVX2, add: addAVX2, mul: mulAVX2, pack: packAVX2, unpack: unpackAVX2,
+	dot: dotAVX2, extremes: extremesAVX2, add: addAVX2, mul: mulAVX2, pack: packAVX2, unpack: unpackAVX2,
 	dotBlock: dotBlockAVX2, sub: subAVX2, div: divAVX2, max: maxAVX2, addProduct: addProductAVX2,
 	affine: affineAVX2, smallExp: smallExpAVX2, log: logAVX2, sqrt: sqrtAVX2, shortCells: shortCellsAVX2,
 	logHazard: gevLogHazardAVX2, logHazardSlopes: gevLogHazardSlopesAVX2,
@@ -29,7 +29,7 @@ var avx2 = Path{
 
 var avx512 = Path{
 	Name: "AVX-512", linear: linearAVX512, linearFour: linearFourAVX512,
-	dot: dotAVX512, add: addAVX512, mul: mulAVX512, pack: packAVX512, unpack: unpackAVX512,
+	dot: dotAVX512, extremes: extremesAVX512, add: addAVX512, mul: mulAVX512, pack: packAVX512, unpack: unpackAVX512,
 	dotBlock: dotBlockAVX512, sub: subAVX512, div: divAVX512, max: maxAVX512, addProduct: addProductAVX512,
 	affine: affineAVX512, smallExp: smallExpAVX512, log: logAVX512, sqrt: sqrtAVX512, shortCells: shortCellsAVX2,
 	logHazard: gevLogHazardAVX512, logHazardSlopes: gevLogHazardSlopesAVX512,

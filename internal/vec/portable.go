@@ -11,6 +11,7 @@ var portable = Path{
 	dot:             dot,
 	add:             add,
 	mul:             mul,
+	extremes:        extremes,
 	dotBlock:        dotBlock,
 	sub:             sub,
 	div:             div,
@@ -42,6 +43,19 @@ func linear(eta, x, beta []float64, intercept float64) {
 			eta[i] += b * v
 		}
 	}
+}
+
+func extremes(t []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, v := range t {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
 }
 
 func linearFour(etas, x, betas []float64, rows, columns int) {

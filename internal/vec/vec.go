@@ -3,7 +3,7 @@
 // processor's flags; GODEBUG=cpu.avx512f=off and GODEBUG=cpu.all=off narrow the
 // choice. The paths agree to rounding error, but not bit for bit.
 //
-// Inputs must not be NaN. An output may be the same slice as an input only in
+// Inputs must not be NaN unless a kernel says so. An output may be the same slice as an input only in
 // the kernels whose output is named dst, Unpack excepted.
 package vec
 
@@ -30,6 +30,7 @@ type Path struct {
 	linear              func(eta, x, beta []float64, intercept float64)
 	linearFour          func(etas, x, betas []float64, rows, columns int)
 	dot                 func(a, b []float64) float64
+	extremes            func(t []float64) (low, high float64)
 	dotBlock            func(sums *[8]float64, a, b []float64, rows int)
 	add, sub, mul, div  func(dst, a, b []float64)
 	max, addProduct     func(dst, a, b []float64)
@@ -65,6 +66,9 @@ func LinearFour(etas, x, betas []float64) {
 
 // Dot returns Σ aᵢbᵢ.
 func Dot(a, b []float64) float64 { return Active.dot(a, b[:len(a)]) }
+
+// Range returns the least and the greatest element that is not NaN, or +Inf and −Inf if there is none.
+func Range(t []float64) (low, high float64) { return Active.extremes(t) }
 
 // Add sets dstᵢ to aᵢ + bᵢ.
 func Add(dst, a, b []float64) { Active.add(dst, a[:len(dst)], b[:len(dst)]) }

@@ -178,3 +178,22 @@ func TestAVX2KernelsUseOnlyAVX2Registers(t *testing.T) {
 		}
 	}
 }
+
+func TestRangeSkipsNaN(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 200 {
+		values, low, high := spread(rng, n), math.Inf(1), math.Inf(-1)
+		for i := range values {
+			if values[i] += float64(n%3-1) * 1000; rng.IntN(3) == 0 {
+				values[i] = math.NaN()
+			} else {
+				low, high = min(low, values[i]), max(high, values[i])
+			}
+		}
+		for _, path := range Paths {
+			if gotLow, gotHigh := path.extremes(values); gotLow != low || gotHigh != high {
+				t.Fatalf("%s gives %v to %v for %v", path.Name, gotLow, gotHigh, values)
+			}
+		}
+	}
+}

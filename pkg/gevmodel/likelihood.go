@@ -129,9 +129,16 @@ func (m *Model) addTileHessian(hess []float64, w *terms, t *tile) {
 	}
 	vec.Mul(r, t.weight, w.byEtaEta[:])
 	t.project(row(0), r, 0)
+	x := vec.Columns{Rows: t.rows(), Data: t.x[:m.columns*t.rows()]}
+	w.weighted.Resize(t.rows(), m.columns)
+	vec.ScaleRows(w.weighted, x, r)
+	w.gram = append(w.gram[:0], make([]float64, m.columns*m.columns)...)
+	vec.AddGram(w.gram, w.weighted, x)
 	for j := range m.columns {
-		vec.Mul(product, r, t.column(j))
-		t.project(row(1+j), product, j+1)
+		t.project(row(1+j), w.weighted.At(j), 0)
+		for k := range j + 1 {
+			row(1 + j)[1+k] += w.gram[k*m.columns+j]
+		}
 	}
 	for a, f := range t.factors {
 		copy(product, r)

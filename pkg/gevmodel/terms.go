@@ -30,6 +30,8 @@ type terms struct {
 	slope, curvature            buffer // of the value, by h
 	scratch, spare              buffer
 	fourEtas                    [4 * tileRows]float64
+	weighted                    vec.Columns // WX, for the Hessian
+	gram                        []float64
 }
 
 var termsPool = sync.Pool{New: func() any { return new(terms) }}

@@ -3,6 +3,8 @@ package main
 // This file holds the kernels of linear algebra.
 
 import (
+	"math"
+
 	"fmt"
 
 	"github.com/mmcloughlin/avo/build"
@@ -74,7 +76,7 @@ func dot(set instructionSet) {
 	for _, other := range sums[1:] {
 		build.VADDPD(other, sums[0], sums[0])
 	}
-	total := across(set, sums[0])
+	total := across(set, sums[0], build.VADDPD)
 	build.VZEROUPPER()
 	build.Store(total, build.ReturnIndex(0))
 	build.RET()
@@ -132,20 +134,45 @@ func dotBlock(set instructionSet) {
 	})
 	out := build.Load(build.Param("sums"), build.GP64())
 	for k, sum := range sums {
-		build.VMOVSD(across(set, sum), operand.Mem{Base: out, Disp: 8 * k})
+		build.VMOVSD(across(set, sum, build.VADDPD), operand.Mem{Base: out, Disp: 8 * k})
 	}
 	end()
 }
 
-// across adds up a register's elements, into the first.
-func across(set instructionSet, sum reg.Register) reg.Register {
-	total, high := sum.(reg.VecVirtual), build.YMM()
+// extremes relies on VMINPD and VMAXPD giving their second operand when the first is NaN.
+func extremes(set instructionSet) {
+	begin(set, "extremes", "func(t []float64) (low, high float64)")
+	t, all := array("t"), lanes{set: set, count: 2}
+	lows, highs := all.clone(all.constant(math.Inf(1))), all.clone(all.constant(math.Inf(-1)))
+	loop(set, all.count, length("t"), func(l lanes) {
+		v := l.load(t)
+		if l.tail != nil {
+			v = l.choose(value{l.tail}, v, l.constant(math.NaN()))
+		}
+		for i := range v {
+			build.VMINPD(lows[i], v[i], lows[i])
+			build.VMAXPD(highs[i], v[i], highs[i])
+		}
+	})
+	build.VMINPD(lows[1], lows[0], lows[0])
+	build.VMAXPD(highs[1], highs[0], highs[0])
+	low, high := across(set, lows[0], build.VMINPD), across(set, highs[0], build.VMAXPD)
+	build.VZEROUPPER()
+	build.Store(low, build.Return("low"))
+	build.Store(high, build.Return("high"))
+	build.RET()
+}
+
+// across combines a register's elements, into the first.
+func across(set instructionSet, v reg.Register, combine func(...operand.Op)) reg.Register {
+	total, high := v.(reg.VecVirtual), build.YMM()
 	if set == avx512 {
 		build.VEXTRACTF64X4(operand.U8(1), total, high)
-		build.VADDPD(high, total.AsY(), total.AsY())
+		combine(high, total.AsY(), total.AsY())
 	}
 	build.VEXTRACTF128(operand.U8(1), total.AsY(), high.AsX())
-	build.VADDPD(high.AsX(), total.AsX(), total.AsX())
-	build.VHADDPD(total.AsX(), total.AsX(), total.AsX())
+	combine(high.AsX(), total.AsX(), total.AsX())
+	build.VUNPCKHPD(total.AsX(), total.AsX(), high.AsX())
+	combine(high.AsX(), total.AsX(), total.AsX())
 	return total.AsX()
 }

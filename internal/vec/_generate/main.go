@@ -12,6 +12,7 @@ func main() {
 		linearFour(set)
 		dot(set)
 		dotBlock(set)
+		extremes(set)
 		arithmetic(set)
 		elementary(set)
 		pack(set)

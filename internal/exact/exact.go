@@ -112,7 +112,7 @@ func (f *fitter) sketchAndSample(start gevmodel.Mode) (*fitfile.Posterior, error
 		return nil, err
 	}
 	for attempt := 1; ; attempt++ {
-		s, err := f.best()
+		s, err := f.promising()
 		if err != nil {
 			return nil, err
 		}
@@ -148,9 +148,10 @@ const lostRhat = 1.2
 const largestGrowth = 250_000
 
 // grow doubles the sketch. If that has not helped, the posterior is too wide for quadratics, so it grows faster.
+// With many parameters, promising sets the pace instead.
 func (f *fitter) grow() {
 	factor := 2
-	if f.sketchRows > f.settings.SketchRows {
+	if f.sketchRows > f.settings.SketchRows && f.model.Config().Dim() < manyParameters {
 		factor = 4
 	}
 	f.sketchRows = min(factor*f.sketchRows, max(largestGrowth, f.settings.SketchRows))

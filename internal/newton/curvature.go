@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gevreg/gevreg/internal/symmetric"
+	"github.com/gevreg/gevreg/internal/vec"
 )
 
 // curvature is −H = D⁻¹ C D⁻¹, with D chosen to give C a unit diagonal, so that
@@ -33,13 +34,38 @@ func newCurvature(hess *mat.SymDense) curvature {
 	if c.factor.Factorize(scaled) && c.factor.Cond() < 1e15 {
 		return c
 	}
-	// Away from a peak, directions that curve upwards are treated as if they curved
-	// down as much. If even that fails, each coordinate is treated alone.
-	repaired, ok := symmetric.MapEigenvalues(scaled, func(v float64) float64 { return max(math.Abs(v), flattest) })
-	if !ok || !c.factor.Factorize(repaired) {
-		c.factor.Factorize(symmetric.Identity(d))
+	if repaired, ok := repair(scaled); !ok || !c.factor.Factorize(repaired) {
+		c.factor.Factorize(symmetric.Identity(d)) // each coordinate is treated alone
 	}
 	return c
+}
+
+// mostEigenvalues is the size above which finding them would take most of a fit's time.
+const mostEigenvalues = 150
+
+// repair treats directions that curve upwards, as they can away from a peak, as if they curved down as much.
+func repair(c *mat.SymDense) (*mat.SymDense, bool) {
+	d := c.SymmetricDim()
+	if d <= mostEigenvalues {
+		return symmetric.MapEigenvalues(c, func(v float64) float64 { return max(math.Abs(v), flattest) })
+	}
+	// The modified Cholesky factorisation of Gill, Murray and Wright (1981) raises the diagonal. It starts
+	// from the last coordinate, since a factor's levels come last and hardly bear on one another.
+	root, column := mat.NewDense(d, d, nil), make([]float64, d)
+	for j := d - 1; j >= 0; j-- {
+		largest := 0.0
+		for i := range j + 1 {
+			if column[i] = c.At(i, j) - vec.Dot(root.RawRowView(i)[j+1:], root.RawRowView(j)[j+1:]); i < j {
+				largest = max(largest, column[i]*column[i])
+			}
+		}
+		pivot := max(math.Abs(column[j]), largest, flattest)
+		c.SetSym(j, j, c.At(j, j)+pivot-column[j])
+		for i := range j {
+			root.Set(i, j, column[i]/math.Sqrt(pivot))
+		}
+	}
+	return c, isFinite(mat.Trace(c))
 }
 
 func (c curvature) solve(grad []float64) []float64 {

@@ -2,6 +2,7 @@ package newton
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -39,5 +40,36 @@ func TestClimbsPastConvexityWallsAndUnits(t *testing.T) {
 func TestRefusesAnImpossibleStart(t *testing.T) {
 	if _, ok := Maximise(awkward, []float64{0, -1}, 1e-9); ok {
 		t.Error("climbed from outside the support")
+	}
+}
+
+// A sum of Cauchy log densities curves upwards far from its peak.
+func TestManyCoordinatesClimbFromWhereTheCurvatureIsWrong(t *testing.T) {
+	const d = 2 * mostEigenvalues
+	cauchy := func(x, grad []float64, hess *mat.SymDense) (sum float64) {
+		if hess != nil {
+			clear(grad)
+			hess.Zero()
+		}
+		for j := range x {
+			u := x[j] - float64(j%7) + x[0]/10
+			if sum -= math.Log1p(u * u); hess == nil {
+				continue
+			}
+			slope, bend := -2*u/(1+u*u), -2*(1-u*u)/((1+u*u)*(1+u*u))
+			if j == 0 {
+				grad[0] += 1.1 * slope
+				hess.SetSym(0, 0, 1.21*bend)
+				continue
+			}
+			grad[0], grad[j] = grad[0]+slope/10, slope
+			hess.SetSym(0, 0, hess.At(0, 0)+bend/100)
+			hess.SetSym(0, j, bend/10)
+			hess.SetSym(j, j, bend)
+		}
+		return sum
+	}
+	if peak, ok := Maximise(cauchy, slices.Repeat([]float64{0.3}, d), 1e-9); !ok || peak.Value < -1e-6 {
+		t.Errorf("the climb ended at %v, want 0", peak.Value)
 	}
 }

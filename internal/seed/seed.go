@@ -17,6 +17,7 @@ const (
 	Sketching
 	Resampling
 	Starting
+	Foreseeing
 )
 
 // Branch returns the seed of one purpose, shard, chain or row. It is the

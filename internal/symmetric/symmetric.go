@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gevreg/gevreg/internal/vec"
 )
 
 // Identity returns the d by d identity.
@@ -36,10 +38,22 @@ func Root(a *mat.SymDense) (*mat.TriDense, bool) {
 
 // Sandwich returns B A B', for a square B.
 func Sandwich(b mat.Matrix, a *mat.SymDense) *mat.SymDense {
-	var half, product mat.Dense
-	half.Mul(b, a)
-	product.Mul(&half, b.T())
-	return mat.NewSymDense(a.SymmetricDim(), product.RawMatrix().Data)
+	return mat.NewSymDense(a.SymmetricDim(), Product(Product(b, a), b.T()).RawMatrix().Data)
+}
+
+// Product multiplies square matrices on the vector kernels. With mixed types, gonum's reads them an element at a time.
+func Product(a, b mat.Matrix) *mat.Dense {
+	d, _ := a.Dims()
+	right, fourRows, product := mat.DenseCopyOf(b).RawMatrix().Data, make([]float64, 4*(d+1)), make([]float64, (d+3)*d)
+	for i := 0; i < d; i += 4 {
+		for k := range min(4, d-i) {
+			for j := range d {
+				fourRows[4*(j+1)+k] = a.At(i+k, j)
+			}
+		}
+		vec.LinearFour(product[i*d:][:4*d], right, fourRows)
+	}
+	return mat.NewDense(d, d, product[:d*d])
 }
 
 // MapEigenvalues returns the matrix with the eigenvectors of a, and f of its

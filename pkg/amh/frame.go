@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gevreg/gevreg/internal/symmetric"
+	"github.com/gevreg/gevreg/internal/vec"
 )
 
 // frame defines whitened coordinates u by x = center + R'u, for covariance R'R.
@@ -56,16 +57,17 @@ func (f *frame) whiten(dst, x []float64) []float64 {
 }
 
 func (f *frame) whitenGradient(dst, grad []float64) []float64 {
-	copy(dst, grad)
-	blas64.Trmv(blas.NoTrans, f.root.RawTriangular(), vector(dst))
+	root := f.root.RawTriangular()
+	for i := range dst {
+		dst[i] = vec.Dot(grad[i:], root.Data[i*root.Stride+i:])
+	}
 	return dst
 }
 
 // reshape adopts a covariance given in whitened coordinates, unless it is degenerate.
 func (f *frame) reshape(covariance *mat.SymDense) {
 	if root, ok := symmetric.Root(covariance); ok {
-		root.MulTri(root, f.root)
-		f.root = root
+		f.root = mat.NewTriDense(len(f.center), mat.Upper, symmetric.Product(root, f.root).RawMatrix().Data)
 	}
 }
 

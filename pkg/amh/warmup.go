@@ -20,10 +20,11 @@ const (
 	trialSteps  = 100
 
 	goodIndependence = 0.7 // acceptance at which Auto keeps the independence kernel
-	// goodStep is a leapfrog step at which a path takes two or three evaluations.
-	// More windows could not save what they would cost.
-	goodStep = 0.6
 )
+
+// goodStep is a leapfrog step at which a path takes two or three evaluations, or about as few
+// as on a normal target. More windows could not save what they would cost.
+func goodStep(d int) float64 { return min(0.6, 1.2*usualStep(Hamiltonian, d)) }
 
 // Acceptance rates to aim for. The walk's is from Roberts, Gelman and Gilks (1997).
 const (
@@ -159,7 +160,7 @@ func (c *Chain) closeWindow() {
 		floats.Add(c.frame.center, c.frame.color(c.v))
 		c.frame.reshape(blend(positions, weight, 1))
 	}
-	if w.windows++; c.stats.Kernel == Hamiltonian && w.windows >= 2 && c.stats.Step >= goodStep {
+	if w.windows++; c.stats.Kernel == Hamiltonian && w.windows >= 2 && c.stats.Step >= goodStep(d) {
 		w.left = min(w.left, w.scaled(lastWindow)/2)
 	}
 	w.openNext(2 * w.length)

@@ -76,10 +76,14 @@ func sumLogSigmoids(scratch, eta []float64, sign float64) (sum float64, ok bool)
 func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
 	w := termsPool.Get().(*terms)
 	defer termsPool.Put(w)
-	values, set := make([]float64, len(thetas)), m.pointSet(thetas)
-	for i := range m.tiles {
-		t := &m.tiles[i]
-		set.eachPoint(w, t, func(k int, eta []float64) { values[k] += m.sumTile(w, t, eta, set.points[k]) })
+	const together = 200 // points whose coefficients are held at once
+	values := make([]float64, len(thetas))
+	for first := 0; first < len(thetas); first += together {
+		set := m.pointSet(thetas[first:min(first+together, len(thetas))])
+		for i := range m.tiles {
+			t := &m.tiles[i]
+			set.eachPoint(w, t, func(k int, eta []float64) { values[first+k] += m.sumTile(w, t, eta, set.points[k]) })
+		}
 	}
 	for k, v := range values {
 		if math.IsNaN(v) || !allFinite(thetas[k]) {

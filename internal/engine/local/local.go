@@ -5,9 +5,7 @@ import (
 	"io"
 	"iter"
 	"math"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/parallel"
@@ -94,6 +92,7 @@ func (e *Engine) stream(requests []table.Request) iter.Seq2[*table.Block, error]
 
 func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] {
 	return func(yield func(*table.Block, error) bool) {
+		limitGarbage()
 		e.parsed = nil
 		e.shelf.empty()
 		for block, err := range e.stream(requests) {
@@ -103,20 +102,8 @@ func (e *Engine) parse(requests []table.Request) iter.Seq2[*table.Block, error] 
 			if !yield(block, err) || err != nil {
 				return
 			}
-			if n := len(e.shelf.blocks) + len(e.shelf.spilled); n&(n-1) == 0 || n%32 == 0 { // the call stops the world
-				allowGarbage(e.shelf.held)
-			}
 		}
 		e.parsed = slices.Clone(requests)
-	}
-}
-
-// allowGarbage holds uncollected garbage near a fixed size. By default it would grow
-// as large as the table, which holds no pointers and so costs a collection little.
-func allowGarbage(tableBytes int64) {
-	const garbage = 48 << 20
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(int(max(2, min(100*garbage/max(tableBytes, 1), 200))))
 	}
 }
 

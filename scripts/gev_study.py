@@ -21,8 +21,9 @@ VAGUE = ["--prior-sd=100", "--intercept-sd=100", "--shape-sd=100"]
 CHAIN = ["--iterations=1250", "--keep=0.8"]
 SCHEMES = {"One machine": ["--method=mcmc", *CHAIN], "Consensus": ["--method=consensus", "--shards=12", *CHAIN]}
 LITERAL = ["--kernel=walk", "--init=zero"]
-SAMPLERS = {"step 0.005": [*LITERAL, "--step=0.005"], "step 0.1": [*LITERAL, "--step=0.1"], "gevreg's sampler": []}
-METHODS = {f"{scheme}, {sampler}": a + b for sampler, b in SAMPLERS.items() for scheme, a in SCHEMES.items()} | {"exact": []}
+SAMPLERS: dict[str, list[str]] = {"step 0.005": [*LITERAL, "--step=0.005"], "step 0.1": [*LITERAL, "--step=0.1"], "gevreg's sampler": []}
+METHODS = {f"{scheme}, {sampler}": a + b for sampler, b in SAMPLERS.items() for scheme, a in SCHEMES.items()}
+METHODS["exact"] = []
 COMBINERS = ["covariance", "diagonal", "equal", "semiparametric"]
 SHARDS = [2, 4, 12, 24, 48, 96]
 DIAGNOSTIC_FAILED = 3

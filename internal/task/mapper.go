@@ -86,9 +86,13 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 	return design.RawModel(spec, m.Family), nil
 }
 
-// explain points to --spec when plain rows turn out to hold text.
+// explain points to gevreg spec, since gevmap has no flags for reading a table.
 func (m *Mapper) explain(err error) error {
-	if fault, ok := errors.AsType[*table.Fault](err); ok && m.Spec == nil && fault.Column != "" {
+	fault, ok := errors.AsType[*table.Fault](err)
+	switch {
+	case ok && m.Spec != nil:
+		fault.Problem += ". gevmap takes the columns, and how to read them, from --spec; if this file differs from the spec's, run gevreg spec on it"
+	case ok && fault.Column != "":
 		fault.Problem, _, _ = strings.Cut(fault.Problem, "; ")
 		fault.Problem += "; correct the cell. Without --spec, gevmap reads only numbers, with a 0/1 outcome first; for anything else, write a spec with gevreg spec"
 	}

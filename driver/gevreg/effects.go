@@ -41,6 +41,9 @@ func effects(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, remark := range fit.Remarks { // collinearity or separation can leave an effect to the prior
+		command.Remarks(c)("note on the fit", remark)
+	}
 	return judge(j, fit, func(engine round.Engine) (*score.Effects, error) {
 		return score.FindEffects(engine, fit, j.choice, only, detail)
 	}, func(e *score.Effects) string { return report.EffectsText(e, only != nil) })

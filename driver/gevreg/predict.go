@@ -6,9 +6,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -43,6 +45,9 @@ func predict(c *cli.Context) error {
 	}
 	if fit.Mixture != nil && c.IsSet("draws") {
 		return command.Usage("--draws does not apply to a mixture, which has none; leave it out")
+	}
+	if err := store.CheckApart(c.String("out"), fitfile.Files(c.String("fit"))); err != nil {
+		return err
 	}
 	data.readLike(fit)
 	var counts score.Predicted

@@ -49,7 +49,7 @@ func loadFit(flags *command.Flags, path string) (*score.Fit, error) {
 func loadRegression(flags *command.Flags, path string) (*score.Fit, error) {
 	fit, err := loadFit(flags, path)
 	if err == nil && !fit.HasDraws() {
-		return nil, fmt.Errorf("%s holds a mixture, and this command takes only what gevreg fit wrote; gevreg evaluate takes both", path)
+		return nil, fmt.Errorf("%s holds a mixture, and this command takes only what gevreg fit wrote; a mixture goes with summary, predict and evaluate", path)
 	}
 	return fit, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -37,7 +38,7 @@ func writeSpec(c *cli.Context) error {
 		return err
 	}
 	if out != "" {
-		if err := store.CheckFile(out, c.Bool("overwrite")); err != nil {
+		if err := cmp.Or(data.checkApart(out), store.CheckFile(out, c.Bool("overwrite"))); err != nil {
 			return err
 		}
 	}

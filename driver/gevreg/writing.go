@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"os"
 	"time"
@@ -21,7 +22,7 @@ func (s source) writing(path string, overwrite bool, work func(engine round.Engi
 		return s.readOnce().with(func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
 	}
 	switch {
-	case path == "":
+	case path == "" || path == "-":
 		buffered := bufio.NewWriterSize(os.Stdout, 1<<16)
 		if err := run(round.Output{Stream: buffered}); err != nil {
 			return err
@@ -34,7 +35,7 @@ func (s source) writing(path string, overwrite bool, work func(engine round.Engi
 		}
 		return run(round.Output{Parts: folder.Adopt})
 	}
-	if err := store.CheckFile(path, overwrite); err != nil {
+	if err := cmp.Or(s.checkApart(path), store.CheckFile(path, overwrite)); err != nil {
 		return err
 	}
 	grace := 100 * time.Millisecond
@@ -42,4 +43,10 @@ func (s source) writing(path string, overwrite bool, work func(engine round.Engi
 		grace = time.Hour
 	}
 	return store.WriteFile(path, grace, func(w io.Writer) error { return run(round.Output{Stream: w}) })
+}
+
+// checkApart refuses to write over the table.
+func (s source) checkApart(out string) error {
+	files, _ := store.Files(s.paths) // opening the table reports a failure
+	return store.CheckApart(out, files)
 }

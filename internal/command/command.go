@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -52,6 +53,9 @@ func Run(app *cli.App, args []string) int {
 	guard := func(action cli.ActionFunc) cli.ActionFunc {
 		return func(c *cli.Context) error {
 			invoked = c.Command.HelpName
+			if c.NArg() == 1 && !c.IsSet("fit") && takes(c.Command, "fit") {
+				return Usage(fmt.Sprintf("%[1]s is not a flag; if it is the fit, write --fit %[1]s", words.Quote(c.Args().First())))
+			}
 			if c.Args().Present() {
 				return Usage(fmt.Sprintf("%s is not a flag, and nothing after it was read as one; put each value after its flag, and quote a formula or a glob", words.Quote(c.Args().First())))
 			}
@@ -74,6 +78,10 @@ func Run(app *cli.App, args []string) int {
 		invoked = wrong.command
 	}
 	return complain(app.Name, invoked, err)
+}
+
+func takes(command *cli.Command, flag string) bool {
+	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), flag) })
 }
 
 func complain(program, invoked string, err error) int {
@@ -126,7 +134,15 @@ func flagError(c *cli.Context, err error, _ bool) error {
 	text := strings.NewReplacer("flag -", "--", ": parse error", "; it needs a number", "argument: -", "argument: --").Replace(err.Error())
 	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
 		text = "there is no flag --" + name
-		if nearest := cli.SuggestFlag(c.Command.Flags, name, true); nearest != "" && strings.HasPrefix(nearest, "--"+name[:min(len(name), 2)]) {
+		var owners []string
+		for _, other := range c.App.Commands {
+			if takes(other, name) {
+				owners = append(owners, other.Name)
+			}
+		}
+		if owners != nil {
+			text += " here; it belongs to " + strings.Join(owners, ", ")
+		} else if nearest := cli.SuggestFlag(c.Command.Flags, name, true); nearest != "" && strings.HasPrefix(nearest, "--"+name[:min(len(name), 2)]) {
 			text += "; did you mean " + nearest + "?"
 		}
 	}

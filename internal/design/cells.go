@@ -21,6 +21,7 @@ type cells struct {
 	// used lists the rows that are complete and count for something.
 	used               []int
 	excluded, complete int
+	undecided          int // of those excluded
 
 	outcome                           *table.Column
 	trials, weights, exposure, offset []float64 // nil if not in the spec
@@ -142,7 +143,7 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 				codes, texts := c.Texts(names[0], true)
 				name, given = names[0], fmt.Sprintf(" where %s is %s", formula.Quote(names[0]), texts[codes[row]])
 			}
-			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row, or use a form that allows it, such as log1p() or pmax()", e, given))
+			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row, or fit a form that allows it, as log(pmax(x, 1)) does", e, given))
 			break
 		}
 	}

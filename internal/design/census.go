@@ -13,8 +13,9 @@ type Census struct {
 	Rows       int64          `json:"rows"`
 	Used       int64          `json:"rows_used"`
 	Incomplete int64          `json:"rows_incomplete"`
-	Weightless int64          `json:"rows_weightless"`         // with a weight of 0, or no trials
-	Excluded   int64          `json:"rows_excluded,omitempty"` // by --where
+	Weightless int64          `json:"rows_weightless"`          // with a weight of 0, or no trials
+	Excluded   int64          `json:"rows_excluded,omitempty"`  // by --where
+	Undecided  int64          `json:"rows_undecided,omitempty"` // those of them for which it is unknown
 	HeldOut    int64          `json:"rows_held_out,omitempty"`
 	Missing    []MissingCells `json:"missing,omitempty"`
 	// Events and NonEvents count trials and weights.
@@ -37,8 +38,11 @@ func (c Census) WhyDropped() string {
 	for _, m := range c.Missing {
 		columns = append(columns, words.Number(m.Cells)+" in "+m.Column)
 	}
-	if c.Excluded > 0 {
-		reasons = append(reasons, words.Number(c.Excluded)+" that do not meet --where")
+	if c.Excluded > c.Undecided {
+		reasons = append(reasons, words.Number(c.Excluded-c.Undecided)+" that do not meet --where")
+	}
+	if c.Undecided > 0 {
+		reasons = append(reasons, words.Number(c.Undecided)+" that lack a cell which --where needs")
 	}
 	if c.Incomplete > 0 {
 		reasons = append(reasons, "missing cells: "+words.List(columns))

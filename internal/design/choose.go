@@ -3,11 +3,14 @@ package design
 // This file chooses rows: by --where, and then by --holdout.
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/seed"
+	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
 )
 
 // required counts the Columns, from the first, in which a row that is used has no missing cell.
@@ -45,6 +48,9 @@ func (c *cells) applyWhere() {
 		if v == 0 || math.IsNaN(v) {
 			out = append(out, row)
 		}
+		if math.IsNaN(v) {
+			c.undecided++
+		}
 	}
 	if c.excluded = len(out); out == nil {
 		return
@@ -67,6 +73,34 @@ func (c *cells) applyWhere() {
 		}
 	}
 	c.block = &blanked
+}
+
+// soughtLabels lists the texts that the condition and the formula test columns for.
+func (s *Spec) soughtLabels() (labels []formula.Label) {
+	for _, e := range append(s.predictors(), s.Where, s.Outcome.Expr) {
+		if e != nil {
+			labels = append(labels, e.Labels()...)
+		}
+	}
+	return labels
+}
+
+// labelsHeld says which of the soughtLabels some row of a block holds, chosen or not.
+func (s *Spec) labelsHeld(block *table.Block) (held []bool) {
+	for _, label := range s.soughtLabels() {
+		texts := block.Columns[s.column(label.Column)].AsCodes().Texts
+		held = append(held, slices.ContainsFunc(texts, func(t table.Text) bool { return t.Text == label.Text }))
+	}
+	return held
+}
+
+func (s *Spec) labelWarnings(p *Profile) (warnings []string) {
+	for i, label := range s.soughtLabels() {
+		if !p.LabelsHeld[i] {
+			warnings = append(warnings, fmt.Sprintf("%s is compared with %s, which no row holds. Text is matched exactly, in its case.", label.Column, words.Quote(label.Text)))
+		}
+	}
+	return warnings
 }
 
 // Holdout keeps a random share of the rows out of a fit.

@@ -59,7 +59,10 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 	if err != nil {
 		return nil, err
 	}
-	f := &Findings{Census: p.census(s)}
+	f := &Findings{Census: p.census(s), Warnings: s.labelWarnings(p)}
+	for i, v := range s.Variables {
+		f.Notes = append(f.Notes, v.mergedSpellings(p.Variables[i])...)
+	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
 	if s.NeedsSample() {
 		if err := s.learnShapes(p, sample(), f); err != nil {

@@ -3,10 +3,12 @@ package design
 // This file derives, from a fit's spec, those that read other tables.
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/words"
 )
 
 // unchosen returns a copy that uses every row.
@@ -92,12 +94,18 @@ func (s *Spec) EncodeFrom(block *table.Block, read []table.Request) (Encoded, er
 	return s.Encode(&own)
 }
 
-// Lacks returns an error that names the first of the spec's columns that a table does not have.
-func (s *Spec) Lacks(columns []string) error {
+// Lacks returns an error that names the spec's columns that a table does not have.
+func (s *Spec) Lacks(columns []string) (first error) {
+	var others []string
 	for _, request := range s.Columns {
-		if _, err := table.Find(columns, request.Name); err != nil {
-			return err
+		if _, err := table.Find(columns, request.Name); first == nil {
+			first = err
+		} else if err != nil {
+			others = append(others, request.Name)
 		}
 	}
-	return nil
+	if others != nil {
+		return fmt.Errorf("%w (also needed: %s)", first, words.QuoteAll(others))
+	}
+	return first
 }

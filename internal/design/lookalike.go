@@ -4,6 +4,7 @@ package design
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,6 +47,20 @@ func (v Variable) levelWarnings() (warnings []string) {
 			"If it is numeric, list the marks of a missing cell with --na; if not, write factor(%s).", name, words.QuoteAll(others), numbers, v.Expr))
 	}
 	return warnings
+}
+
+// mergedSpellings tells of the first two cells that factor() takes for one number, since they could be different codes.
+func (v Variable) mergedSpellings(e Evidence) []string {
+	first := map[string]string{}
+	for _, text := range slices.Sorted(maps.Keys(e.Levels)) {
+		level := v.level(e.Levels[text])
+		if earlier, seen := first[level]; seen {
+			return []string{fmt.Sprintf("In %s, %s and %s are one level, as they are the same number. If they are different codes, start each with a letter.",
+				v.source().Label(), words.Quote(earlier), words.Quote(text))}
+		}
+		first[level] = text
+	}
+	return nil
 }
 
 // levelIndex returns -1 for a level that the variable lacks. R, pandas and Parquet each write true and false in their own case.

@@ -17,15 +17,17 @@ import (
 
 // Profile describes some rows. Its size does not grow with their number.
 type Profile struct {
-	Rows      int64                    `json:"rows"`
-	Complete  int64                    `json:"complete"`
-	Used      int64                    `json:"used"`
-	Excluded  int64                    `json:"excluded,omitempty"`
-	HeldOut   int64                    `json:"held_out,omitempty"`
-	Missing   []int64                  `json:"missing"` // for each of the spec's Columns
-	Kept      []int64                  `json:"kept"`    // the missing cells of each in the rows used
-	Outcomes  map[string]*OutcomeValue `json:"outcomes"`
-	Variables []Evidence               `json:"variables"`
+	Rows       int64                    `json:"rows"`
+	Complete   int64                    `json:"complete"`
+	Used       int64                    `json:"used"`
+	Excluded   int64                    `json:"excluded,omitempty"`
+	Undecided  int64                    `json:"undecided,omitempty"`
+	LabelsHeld []bool                   `json:"labels_held,omitempty"`
+	HeldOut    int64                    `json:"held_out,omitempty"`
+	Missing    []int64                  `json:"missing"` // for each of the spec's Columns
+	Kept       []int64                  `json:"kept"`    // the missing cells of each in the rows used
+	Outcomes   map[string]*OutcomeValue `json:"outcomes"`
+	Variables  []Evidence               `json:"variables"`
 }
 
 // Evidence describes one variable. It covers held-out rows too, so that they can be scored.
@@ -56,7 +58,7 @@ const (
 
 // NewProfile returns the profile of no rows.
 func (s *Spec) NewProfile() *Profile {
-	return &Profile{Missing: make([]int64, len(s.Columns)), Kept: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
+	return &Profile{LabelsHeld: make([]bool, len(s.soughtLabels())), Missing: make([]int64, len(s.Columns)), Kept: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
 }
 
 // Stratum is the used rows of a block that have one outcome. Under --trials, those with any event are one.
@@ -87,6 +89,7 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 		p.countKept(c)
 	}
 	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
+	p.Undecided, p.LabelsHeld = int64(c.undecided), s.labelsHeld(block)
 	p.Used, p.HeldOut = int64(len(c.used)), int64(len(heldOut))
 	return p, p.tallyOutcome(c, heldOut), nil
 }
@@ -148,7 +151,10 @@ func (e *Evidence) isText() bool { return table.IsText(e.Words, e.Numbers) }
 // many levels at once, so that a long table is not read to its end first.
 func (s *Spec) Merge(p, next *Profile) error {
 	p.Rows, p.Complete, p.Used = p.Rows+next.Rows, p.Complete+next.Complete, p.Used+next.Used
-	p.Excluded, p.HeldOut = p.Excluded+next.Excluded, p.HeldOut+next.HeldOut
+	p.Excluded, p.Undecided, p.HeldOut = p.Excluded+next.Excluded, p.Undecided+next.Undecided, p.HeldOut+next.HeldOut
+	for i, held := range next.LabelsHeld {
+		p.LabelsHeld[i] = p.LabelsHeld[i] || held
+	}
 	for i, n := range next.Missing {
 		p.Missing[i], p.Kept[i] = p.Missing[i]+n, p.Kept[i]+next.Kept[i]
 	}
@@ -199,7 +205,7 @@ func (p *Profile) missingByColumn(s *Spec) []MissingCells {
 
 func (p *Profile) census(s *Spec) Census {
 	return Census{
-		Rows: p.Rows, Used: p.Used, Excluded: p.Excluded, HeldOut: p.HeldOut, Missing: p.missingByColumn(s),
+		Rows: p.Rows, Used: p.Used, Excluded: p.Excluded, Undecided: p.Undecided, HeldOut: p.HeldOut, Missing: p.missingByColumn(s),
 		Incomplete: p.Rows - p.Excluded - p.Complete, Weightless: p.Complete - p.Used - p.HeldOut,
 	}
 }

@@ -44,6 +44,8 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 	d.Warnings = slices.Concat(surveyed.Warnings, surveyed.Spec.OffsetWarnings(family), d.Warnings)
 	if len(d.Failures) > 0 {
 		d.Verdict = "Do not trust this fit yet: a diagnostic failed."
+	} else if len(d.Warnings) > 0 {
+		d.Verdict += " That is about the computation; read the warnings too."
 	}
 	sample := &design.Subsample{Raw: surveyed.Raw.Joined(), Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
 	return &fitfile.Fit{Data: fitfile.Data{Census: surveyed.Census, Subsample: sample}, Settings: settings, Posterior: *posterior}, nil

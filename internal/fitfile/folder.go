@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"regexp"
 	"slices"
+	"syscall"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/words"
@@ -39,6 +43,17 @@ func Folder(path string, overwrite bool) store.Folder {
 	}}
 }
 
+// Files lists the paths of a saved fit's own files.
+func Files(folder string) (paths []string) {
+	names, _ := store.At(folder).List(folder) // a folder that cannot be listed has been reported
+	for _, name := range names {
+		if ownFile.MatchString(name) {
+			paths = append(paths, store.Join(folder, name))
+		}
+	}
+	return paths
+}
+
 // Save writes the fit, whole or not at all. More files, such as a report, go in with it.
 func (f *Fit) Save(folder store.Folder, more ...store.File) error {
 	f.Header = newHeader(fitFormat)
@@ -57,8 +72,8 @@ func (f *Fit) Save(folder store.Folder, more ...store.File) error {
 func Load(path string) (*Fit, error) {
 	store.Restore(path)
 	f, file, err := load(path)
-	if errors.Is(err, fs.ErrNotExist) && file == modelFile {
-		return nil, fmt.Errorf("%s holds no fit; give --fit the folder that gevreg fit --out wrote", path)
+	if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && file == modelFile {
+		return nil, fmt.Errorf("%s holds no fit, as it has no %s; give --fit the folder that gevreg fit --out wrote", path, modelFile)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", store.Join(path, file), err)
@@ -93,6 +108,11 @@ func load(folder string) (f *Fit, file string, err error) {
 			return nil, drawsFile(chain), damaged(err)
 		}
 		f.Draws = append(f.Draws, draws)
+	}
+	for j, s := range f.Summary {
+		if mean := stat.Mean(slices.Concat(f.Draws.Parameter(j)...), nil); !(math.Abs(mean-s.Mean) <= 1e-6*s.SD+1e-9*math.Abs(s.Mean)) {
+			return nil, "draws-*.csv", damaged(errors.New("they are not the draws that " + modelFile + " summarises"))
+		}
 	}
 	return f, "", nil
 }

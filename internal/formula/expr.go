@@ -131,3 +131,26 @@ func formatNumber(v float64) string {
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)
 }
+
+// Label is some text that a condition seeks in a column.
+type Label struct{ Column, Text string }
+
+// Labels lists the texts that columns are tested for, with ==, != or %in%.
+func (e *Expr) Labels() (labels []Label) {
+	var sought []*Expr
+	switch {
+	case e.isOperator("%in%"):
+		sought = e.members()
+	case e.isOperator("==") || e.isOperator("!="):
+		sought = e.Args
+	}
+	for _, text := range sought {
+		if columns := e.Columns(); text.Kind == Text && columns != nil {
+			labels = append(labels, Label{columns[0], text.Name})
+		}
+	}
+	for _, arg := range e.Args {
+		labels = append(labels, arg.Labels()...)
+	}
+	return labels
+}

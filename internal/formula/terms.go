@@ -113,6 +113,8 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 		return x.combine(e)
 	case e.Name == "^" && e.Args[0].Kind == Group && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
 		return x.power(e)
+	case e.isOperator("|") && e.Args[0].Kind == Number:
+		return set, e.Mistake("there are no random effects; give each group its own coefficient with factor(%s)", e.Args[1])
 	default:
 		return set, e.Mistake("%[1]s is not a term; for arithmetic write I(%[1]s), and for a column of that name use backticks", e)
 	}

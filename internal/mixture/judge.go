@@ -52,6 +52,9 @@ func judge(m *fitfile.Mixture) {
 			j.checkStarts()
 		}
 	}
+	if identified && len(m.Components) > 1 {
+		j.Notes = append(j.Notes, "Components need not be populations: they also absorb a wrong link or a missing term. Set this beside gevreg fit, with --holdout and gevreg evaluate.")
+	}
 	j.checkConvergence(identified)
 	switch {
 	case j.Failures != nil:
@@ -92,7 +95,7 @@ func (j *judgement) checkCount() (identified bool) {
 	best := slices.MaxFunc(j.Comparison, func(a, b fitfile.Candidate) int { return cmp.Compare(a.Score, b.Score) })
 	switch fitted := len(j.Components); {
 	case best.Components < fitted:
-		j.doubt("The shares are not identified: the data are described as well by %s as by %d, so the split between them means nothing. Use --components auto.",
+		j.doubt("The shares are not identified: the data are described as well by %s as by %d, allowing for their parameters, so the split between them means nothing. Use --components auto.",
 			words.Count(best.Components, "component"), fitted)
 		return false
 	case j.Settings.Auto && fitted == j.Settings.Components:

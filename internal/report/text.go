@@ -89,7 +89,7 @@ func Facts(f *fitfile.Fit) []Fact {
 func check(d fitfile.Diagnostics) string {
 	c, passes := d.Check, words.Count(d.Passes, "pass")+" over the data"
 	if c.Sketches == 0 {
-		return fmt.Sprintf("%s; none needed, as all %s were sampled directly", passes, words.Count(c.SketchRows, "distinct row"))
+		return fmt.Sprintf("%s; no sketch to check, as all %s were sampled directly", passes, words.Count(c.SketchRows, "distinct row"))
 	}
 	text := fmt.Sprintf("%s; a sketch of %s; %s checked on all rows; estimated error %.2g sds",
 		passes, words.Count(c.SketchRows, "row"), words.Count(c.Checked, "draw"), c.Error)

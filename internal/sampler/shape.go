@@ -79,7 +79,7 @@ func NoteWeakShape(p *fitfile.Posterior) {
 	const wide = 0.2
 	if xi, family := p.Summary[len(p.Summary)-1], p.Model.Family; family.EstimatesXi() && xi.SD > min(family.ShapeSD/2, wide) {
 		p.Diagnostics.Notes = append(p.Diagnostics.Notes, fmt.Sprintf(
-			"The data say little about xi (sd %.2g, against %.2g in the prior). The coefficients' sizes depend on it, so they are less certain than the probabilities are; --xi 0 fixes it.",
+			"The data say little about xi (sd %.2g, against %.2g in the prior). The coefficients' sizes depend on it, so they are less certain than the probabilities are; --xi fixes it at a value of your choice.",
 			xi.SD, family.ShapeSD))
 	}
 }

@@ -99,7 +99,7 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 			return nil, fmt.Errorf("the fits were not all fitted to the same rows of %s; fit them again with the same table and --where", t.Name())
 		}
 	}
-	basis, err := plan.Subjects[0].basis(t.Name(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	basis, err := plan.Subjects[0].basis(t.Label(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
 	if err != nil {
 		return nil, err
 	}

@@ -126,7 +126,7 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	if err != nil {
 		return nil, err
 	}
-	basis, err := subject.basis(t.Name(), choice, found.Account, [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	basis, err := subject.basis(t.Label(), choice, found.Account, [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
 	if err != nil {
 		return nil, err
 	}

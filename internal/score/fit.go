@@ -24,8 +24,8 @@ type Fit struct {
 	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
 	Draws   []record.Floats `json:"draws,omitempty"`
 	Mixture *Mixture        `json:"mixture,omitempty"`
-	// Failures are the fit's own failed diagnostics.
-	Failures []string `json:"-"`
+	// Failures are the fit's own failed diagnostics, and Remarks its notes and warnings.
+	Failures, Remarks []string `json:"-"`
 }
 
 // Load reads a fit, and keeps up to the given number of its draws.
@@ -44,7 +44,7 @@ func Load(path string, draws int) (*Fit, error) {
 func Thin(name string, saved *fitfile.Fit, draws int) *Fit {
 	all, indexes := slices.Concat(saved.Draws...), saved.Model.Parameters().Indexes
 	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(indexes)), Failures: saved.Diagnostics.Failures}
-	draws = min(draws, len(all))
+	f.Remarks, draws = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings), min(draws, len(all))
 	for k := range draws {
 		for j, v := range all[(2*k+1)*len(all)/(2*draws)] {
 			f.Draws[indexes[j]] = append(f.Draws[indexes[j]], v)

@@ -18,7 +18,7 @@ import (
 
 const stored = "../../driver/gevreg/testdata"
 
-var storedFolders = []string{"version1/fit", "version2/indicators", "version2/mixture"}
+var storedFolders = []string{"version1/fit", "version2/indicators", "mixture2/constant", "mixture2/features"}
 
 // FuzzSavedFit damages a saved model. What loads must also print and score without a panic.
 func FuzzSavedFit(f *testing.F) {

@@ -125,7 +125,7 @@ func (p Predict) Map(split *round.Split, emit func(int, Predicted)) error {
 		f := model.forecast(rows.Rows, true)
 		counts := Predicted{Rows: int64(block.Rows), Empty: int64(rows.Dropped), Unseen: int64(rows.Unseen)}
 		for i := range f.event {
-			counts.Zeros, counts.Ones = counts.Zeros+oneIf(f.event[i] == 0), counts.Ones+oneIf(f.nonEvent[i] == 0)
+			counts.Zeros, counts.Ones = counts.Zeros+oneIf(f.event[i] == 0), counts.Ones+oneIf(f.nonEvent[i] < printsAsOne)
 		}
 		return part{p.lines(block.Rows, block.Columns[len(read):], rows.Used, f, model.hasComponents()), counts}, nil
 	}, func(next part) error {
@@ -192,6 +192,9 @@ func (p Predict) lines(rows int, kept []table.Column, used []int, f forecast, wi
 	}
 	return text
 }
+
+// printsAsOne is the gap below 1 that 15 digits cannot show.
+const printsAsOne = 5e-16
 
 // appendProbability writes six digits, or more where six would round to 1.
 func appendProbability(text []byte, p float64) []byte {

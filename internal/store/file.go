@@ -32,6 +32,17 @@ func CheckFile(path string, overwrite bool) error {
 	return probe(path, absolute)
 }
 
+// CheckApart refuses an output that is one of the files to be read.
+func CheckApart(path string, read []string) error {
+	out, err := target(path)
+	for _, file := range read {
+		if in, inErr := target(file); err == nil && inErr == nil && in == out {
+			return fmt.Errorf("--out would replace %s, which this command reads; choose another --out", file)
+		}
+	}
+	return nil
+}
+
 // WriteFile calls write once. An error that is write's own comes back unchanged. A signal makes its
 // writer fail, and leaves it some grace in which to return, as it may be waiting on a pipe for good.
 func WriteFile(path string, grace time.Duration, write func(io.Writer) error) error {

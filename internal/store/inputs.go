@@ -31,8 +31,8 @@ func InputsOnce(paths []string) ([]table.Input, error) {
 
 type opener = func() (io.ReadCloser, error)
 
-func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
-	var files []string
+// Files lists, in name order, the files that the paths name.
+func Files(paths []string) (files []string, err error) {
 	for _, path := range paths {
 		found, err := expand(path)
 		if err != nil {
@@ -41,6 +41,17 @@ func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
 		files = append(files, found...)
 	}
 	slices.Sort(files)
+	return files, nil
+}
+
+// neverEmpty are the suffixes of formats that take some bytes even for no rows.
+var neverEmpty = []string{".parquet", ".gz", ".bz2", ".zst"}
+
+func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
+	files, err := Files(paths)
+	if err != nil {
+		return nil, err
+	}
 	inputs, seen := make([]table.Input, len(files)), map[string]bool{}
 	for i, file := range files {
 		absolute, err := At(file).Abs(file)
@@ -49,6 +60,11 @@ func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
 		}
 		if resolved, err := target(file); err == nil && file != StandardInput { // a link is the same file
 			absolute = resolved
+		}
+		if slices.Contains(neverEmpty, strings.ToLower(path.Ext(file))) {
+			if info, err := At(file).Stat(file); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+				return nil, fmt.Errorf("%s is empty, which no whole file of its kind is, so it was cut off; copy it again, or remove it", file)
+			}
 		}
 		if seen[absolute] {
 			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
@@ -146,6 +162,9 @@ func partFiles(folder string) (files []string, err error) {
 	names, err := At(folder).List(folder)
 	if err != nil {
 		return nil, cannotRead(folder, err)
+	}
+	if slices.Contains(names, "_temporary") && !slices.Contains(names, "_SUCCESS") {
+		return nil, fmt.Errorf("%s has _temporary and no _SUCCESS, so the job that writes it has not finished; to read its parts all the same, name '%s'", folder, Join(folder, "*"))
 	}
 	for _, name := range names {
 		path := Join(folder, name)

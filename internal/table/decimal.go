@@ -27,6 +27,7 @@ func (d *dialect) findDecimal(records []sampled, options Options) {
 	}
 	d.decimal = '.'
 	if d.separator == ',' && !slices.ContainsFunc(records, func(r sampled) bool { return bytes.IndexByte(r.line, '"') >= 0 }) {
+		d.noteThousands(records)
 		return
 	}
 	certain, doubtful := map[string]int{}, map[string]string{}
@@ -58,7 +59,35 @@ func (d *dialect) findDecimal(records []sampled, options Options) {
 			return
 		}
 	}
+	if certain["."]+certain[","] == 0 {
+		d.noteThousands(records)
+	}
 	if d.decimal == ',' {
 		d.assumed = append(d.assumed, fmt.Sprintf("Commas in the numbers of %s are read as decimal marks (--decimal).", d.file))
+	}
+}
+
+// noteThousands tells of each column that mixes cells such as 995 and 4.204, and holds no other kind of decimal.
+func (d *dialect) noteThousands(records []sampled) {
+	for j, name := range d.names {
+		whole, marked := "", ""
+		for _, r := range records {
+			if j >= len(r.cells) {
+				continue
+			}
+			cell := r.cells[j]
+			if digits := strings.TrimPrefix(cell, "-"); len(digits) == 3 && strings.Trim(digits, "0123456789") == "" {
+				whole = cell
+			} else if strings.Contains(cell, ".") && !bytes.Equal(r.line, d.header) {
+				if marked = cell; !grouped.MatchString(cell) {
+					marked = ""
+					break
+				}
+			}
+		}
+		if whole != "" && marked != "" && d.decimal == '.' {
+			d.assumed = append(d.assumed, fmt.Sprintf("%s in %s holds both %s and %s, so its points may separate thousands. They are read as decimal points. "+
+				"If they are, --decimal . says so; if not, save the file without thousands separators.", name, d.file, whole, marked))
+		}
 	}
 }

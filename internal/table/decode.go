@@ -21,7 +21,8 @@ import (
 )
 
 var (
-	errNotUTF8  = errors.New("this is not UTF-8 text; save the table as CSV in UTF-8, or name its encoding, as in --encoding windows-1252")
+	errNotUTF8  = errors.New("this is not UTF-8 text; save the table as CSV in UTF-8, or name its encoding, as in --encoding windows-1252 or utf-16le")
+	errBinary   = errors.New("the column holds binary data, and not text; leave it out")
 	errNoHeader = errors.New("the first line holds only numbers, so there is no header; add one, or name the columns with --columns y,x1,x2")
 )
 

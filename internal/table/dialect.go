@@ -177,7 +177,11 @@ func chooseSyntax(text []byte, whole bool, lineEnd byte, options Options) (chose
 		_, first, _ = layout(records)
 		return chosen, records, first
 	}
-	chosen, records = under(',')
+	candidates := separators
+	if options.Decimal == "," && options.Columns == nil && bytes.IndexByte(text, '"') < 0 { // then every comma is a decimal mark
+		candidates = separators[:len(separators)-1]
+	}
+	chosen, records = under(candidates[len(candidates)-1])
 	best := -sampleRecords
 	try := func(separator byte) {
 		if bytes.IndexByte(text, separator) < 0 {
@@ -194,7 +198,7 @@ func chooseSyntax(text []byte, whole bool, lineEnd byte, options Options) (chose
 		}
 		chosen, records, first, best = s, candidate, from, score
 	}
-	for _, separator := range separators {
+	for _, separator := range candidates {
 		try(separator)
 	}
 	if best <= 0 {

@@ -147,7 +147,9 @@ func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
 	}
 	b := &builders[request]
 	for i, cell := range from.Texts {
-		if err := p.store(b, from.row+i, cell, from.dialect.decimal); err != nil {
+		if err := p.store(b, from.row+i, cell, from.dialect.decimal); errors.Is(err, errNotUTF8) {
+			return from.row + i, errBinary
+		} else if err != nil {
 			return from.row + i, err
 		}
 	}

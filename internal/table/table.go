@@ -171,6 +171,14 @@ func (in Input) check() error {
 // Name names the table in messages.
 func (t *Table) Name() string { return t.inputs[0].Name }
 
+// Label names all of the table's files.
+func (t *Table) Label() string {
+	if len(t.inputs) == 1 {
+		return t.Name()
+	}
+	return t.Name() + " and " + words.Count(len(t.inputs)-1, "other file")
+}
+
 // Close releases the first file, if no pass has.
 func (t *Table) Close() {
 	if t.first != nil {

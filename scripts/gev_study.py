@@ -1,6 +1,7 @@
 """Repeat the simulation study of Wu and Qian (2017), and measure each combiner's error as the shards grow in number.
 
-It prints two tables in Markdown, and draws gev-estimates.png and gev-combiners.png. It needs matplotlib.
+It prints two tables in Markdown, and draws gev-estimates.png and gev-combiners.png. It needs matplotlib, and the three
+commands on the PATH.
 """
 
 import argparse
@@ -25,7 +26,7 @@ SAMPLERS: dict[str, list[str]] = {"step 0.005": [*LITERAL, "--step=0.005"], "ste
 METHODS = {f"{scheme}, {sampler}": a + b for sampler, b in SAMPLERS.items() for scheme, a in SCHEMES.items()}
 METHODS["exact"] = []
 COMBINERS = ["covariance", "diagonal", "equal", "semiparametric"]
-SHARDS = [2, 4, 12, 24, 48, 96]
+SHARDS = [2, 4, 8, 12, 24, 48]
 DIAGNOSTIC_FAILED = 3
 
 
@@ -47,13 +48,25 @@ class Fit:
         return max(abs(a - b) / sd for a, b, sd in zip(self.column("mean"), reference.column("mean"), reference.column("sd"), strict=True))
 
 
-def fit(program: str, data: Path, seed: int, flags: list[str]) -> Fit:
+def fit(data: Path, seed: int, flags: list[str]) -> Fit:
     out, began = data.with_name("fit"), time.perf_counter()
-    command = [program, "fit", f"--data={data}", "--formula=y ~ .", f"--out={out}", "--overwrite", f"--seed={seed}", *VAGUE, *flags]
+    command = ["gevreg", "fit", f"--data={data}", "--formula=y ~ .", f"--out={out}", "--overwrite", f"--seed={seed}", *VAGUE, *flags]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in (0, DIAGNOSTIC_FAILED):
         sys.exit(f"{' '.join(command)}\n{done.stderr}")
     return Fit(list(csv.DictReader((out / "summary.csv").read_text().splitlines())), time.perf_counter() - began)
+
+
+def combine(data: Path, seed: int, shards: int) -> dict[str, Fit]:
+    """Sample the shards once, and combine the same draws by every rule."""
+    records = subprocess.check_output(["gevmap", f"--shards={shards}", f"--seed={seed}", *CHAIN], input=data.read_text(), text=True)
+    combined = {}
+    for combiner in COMBINERS:
+        done = subprocess.run(["gevreduce", "--summary", f"--combine={combiner}"], input=records, capture_output=True, text=True)
+        if done.returncode not in (0, DIAGNOSTIC_FAILED):
+            sys.exit(done.stderr)
+        combined[combiner] = Fit(list(csv.DictReader(done.stdout.splitlines())), 0)
+    return combined
 
 
 def print_methods(fits: dict[str, list[Fit]]) -> None:
@@ -101,9 +114,8 @@ def report_combiners(distances: dict[tuple[str, int], list[float]], path: Path) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--gevreg", default="gevreg", help="the program")
     parser.add_argument("--tables", type=int, default=50)
-    parser.add_argument("--combiner-tables", type=int, default=7, help="how many of the tables each combiner is tried on")
+    parser.add_argument("--combiner-tables", type=int, default=3, help="how many of the tables each combiner is tried on")
     parser.add_argument("--plots", type=Path, default=Path(), help="the folder for the plots")
     options = parser.parse_args()
     fits: dict[str, list[Fit]] = {method: [] for method in METHODS}
@@ -112,12 +124,12 @@ def main() -> None:
         data = Path(folder, "rows.csv")
         for seed in range(1, options.tables + 1):
             simulation = ["--rows=100000", "--coef=1,2,3,4", "--xi=2", f"--seed={seed}"]
-            data.write_bytes(subprocess.check_output([options.gevreg, "simulate", *simulation]))
+            data.write_bytes(subprocess.check_output(["gevreg", "simulate", *simulation]))
             for method, flags in METHODS.items():
-                fits[method].append(fit(options.gevreg, data, seed, flags))
-            for combiner, s in distances if seed <= options.combiner_tables else []:
-                flags = ["--method=consensus", f"--shards={s}", f"--combine={combiner}", *CHAIN]
-                distances[combiner, s].append(fit(options.gevreg, data, seed, flags).sds_from(fits["exact"][-1]))
+                fits[method].append(fit(data, seed, flags))
+            for s in SHARDS if seed <= options.combiner_tables else []:
+                for combiner, combined in combine(data, seed, s).items():
+                    distances[combiner, s].append(combined.sds_from(fits["exact"][-1]))
     print_methods(fits)
     plot_estimates(fits, options.plots / "gev-estimates.png")
     report_combiners(distances, options.plots / "gev-combiners.png")

@@ -48,6 +48,9 @@ func Fit(data round.Data, spec *design.Spec, family design.Family, settings fitf
 // Verdict says that the method is approximate.
 func Verdict(shards int, warnings []string) string {
 	verdict := fmt.Sprintf("This fit is approximate: consensus of %s can be a posterior sd or more from the full-data answer, and it cannot tell by how much.", words.Count(shards, "shard"))
+	if shards == 1 {
+		verdict = "One shard held all the rows, so this is a single chain on the full-data posterior, with no other to check it against."
+	}
 	if len(warnings) > 0 {
 		verdict += " The warnings are reasons to expect worse."
 	}

@@ -34,7 +34,7 @@ func estimateSection(f *fitfile.Fit) section {
 	for j, name := range f.Model.Parameters().Names {
 		s := f.Summary[j]
 		rows = append(rows, estimateRow{name, fitfile.Estimate{Mean: s.Mean, SD: s.SD, Lower: s.Lower, Upper: s.Upper}, unitOf(f.Model, j),
-			[]string{words.Number(int(s.ESSBulk)), fmt.Sprintf("%.3f", s.Rhat)}})
+			[]string{words.Number(int(math.RoundToEven(s.ESSBulk))), fmt.Sprintf("%.3f", s.Rhat)}})
 	}
 	return section{
 		Title: "Estimates", Text: "Posterior means and 95% intervals, on the scale of the link. " + aboutBars,

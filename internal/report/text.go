@@ -127,7 +127,7 @@ func estimates(f *fitfile.Fit, truth []float64) string {
 		s := f.Summary[j]
 		rows = append(rows, []string{
 			name, Rounded(s.Mean, s.SD), Rounded(s.SD, s.SD), Rounded(s.Lower, s.SD), Rounded(s.Upper, s.SD),
-			words.Number(int(s.ESSBulk)), fmt.Sprintf("%.3f", s.Rhat),
+			words.Number(int(math.RoundToEven(s.ESSBulk))), fmt.Sprintf("%.3f", s.Rhat),
 		})
 	}
 	for i := 0; truth != nil && i < len(rows); i++ {

@@ -89,7 +89,7 @@ func (p *problem) sweep(size int, work func(t *tile, sums []float64)) []float64 
 	for first := 0; first < n; first += stretchRows {
 		firsts = append(firsts, first)
 	}
-	for sums := range parallel.Map(p.Workers, parallel.Each(firsts), stretch) { //nolint:errcheck // stretch never fails
+	for sums := range parallel.Map(p.Workers, parallel.Each(firsts), stretch) { // stretch never fails
 		floats.Add(total, sums)
 	}
 	return total

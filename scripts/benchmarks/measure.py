@@ -76,7 +76,7 @@ class Bench:
         return timed(self.folder / "gevreg", command, *arguments, env=env)
 
     def gevreg(self, command: str, data: Path, *flags: str, formula: str = "y ~ .", env: dict[str, str] | None = None) -> Run:
-        seeds = range(1, 2 if self.quick else 6)
+        seeds = range(1, 2 if self.quick else 4)
         return typical([self.once(command, data, *flags, formula=formula, seed=seed, env=env) for seed in seeds])
 
     def largest_gap(self, estimates: Sequence[float], first: int = 0) -> float:

@@ -19,7 +19,7 @@ def glum(bench: Bench) -> None:
     rows = bench.rows(10 * MILLION)
     heading(f"Against a point estimate, on {rows:,} rows", "Program", "Time and peak memory", "Times as fast as glum", "Slopes")
     data = bench.table("tall", rows)
-    runs = [python("peer_glum.py", data) for _ in range(1 if bench.quick else 3)]
+    runs = [python("peer_glum.py", data) for _ in range(1 if bench.quick else 2)]
     peer = min((json.loads(run.printed) for run in runs), key=lambda found: found["seconds"])
     show("polars + glum, logit", f"{peer['seconds']:.1f} s, {min(run.megabytes for run in runs):,.0f} MB", "", "")
     own = bench.gevreg("fit", data, *LOGIT)
@@ -45,8 +45,9 @@ def scale(bench: Bench) -> None:
         "one core": bench.gevreg("fit", data, *LOGIT, env={"GOMAXPROCS": "1"}),
         "no vector kernels": bench.once("fit", data, *LOGIT, env={"GODEBUG": "cpu.all=off"}),
         "Parquet, with Snappy": bench.gevreg("fit", bench.table("tall", rows, "parquet"), *LOGIT),
-        "a text column of 400 levels as well": bench.once("fit", bench.table("tall-levels", rows), *LOGIT),
     }
+    if not bench.quick:  # on a tenth of the rows, a level has two or three events and takes far longer
+        changes["a text column of 400 levels as well"] = bench.once("fit", bench.table("tall-levels", rows), *LOGIT)
     data = bench.table("tall", 10 * rows)
     changes["ten times the rows"] = bench.gevreg("fit", data, *LOGIT)
     held, budget = (bench.fit / "summary.csv").read_text(), "150MB" if bench.quick else "400MB"

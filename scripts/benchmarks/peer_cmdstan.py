@@ -30,10 +30,10 @@ def write_inputs(data: Path, outcome: str, summary: Path, folder: Path) -> None:
     x = np.column_stack(columns)
     event = table[outcome].str.lower().isin(["1", "yes", "true"]).to_numpy()
     slopes, xi = means.to_numpy()[1:-1], means["xi"]
-    # The anchor is the mean of the rows, weighted by the information p(1 - p)(d logit p/d eta)^2 that each holds.
+    # The anchor is the mean of the rows, weighted by each one's information about the log hazard, which vanishes at a wall.
     each_z = np.maximum(1 - xi * (means["Intercept"] + x @ slopes), 1e-9)
     hazard = np.exp(np.clip(-np.log(each_z) / xi, -600, 6))
-    anchor = np.average(x, axis=0, weights=(hazard / each_z) ** 2 / np.expm1(hazard))
+    anchor = np.average(x, axis=0, weights=hazard**2 / np.expm1(hazard))
     z, anchor = 1 - xi * (means["Intercept"] + anchor @ slopes), anchor - x.mean(axis=0)
     x -= x.mean(axis=0)
     inputs = {"d": len(prior_sds), "prior_sd": prior_sds, "shape_sd": 1, "anchor": anchor.tolist()}

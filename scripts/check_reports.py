@@ -51,7 +51,9 @@ def inspect(browser: Browser, report: Path, width: int, plots: list[str], screen
         problems.append("a plot is empty")
     if page.locator("img, i, script").count():
         problems.append("a user's text became markup")
-    if page.locator("#verdict").bounding_box()["y"] > 200:
+    verdict = page.locator("#verdict").bounding_box()
+    assert verdict
+    if verdict["y"] > 200:
         problems.append("the verdict is not first")
     if screenshot:
         page.screenshot(path=screenshot, full_page=True)

@@ -22,7 +22,8 @@ def frame(rng: np.random.Generator, p: Array, x: Array) -> pl.DataFrame:
 
 
 def logistic(eta: Array) -> Array:
-    return 1 / (1 + np.exp(-eta))
+    p: Array = 1 / (1 + np.exp(-eta))
+    return p
 
 
 def correlated(rng: np.random.Generator, n: int) -> Array:

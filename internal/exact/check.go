@@ -59,7 +59,7 @@ func (c *checker) run() (faithful bool, err error) {
 	goal, d := sampler.NewGoal(c.settings), &c.result.Diagnostics
 	caps := goal
 	goal.Most, goal.Work = caps.Most/3, caps.Work/3 // a bad sketch can mix badly, so it is checked well before the caps
-	if c.work(int(goal.ESS)) > dearCheckWork {
+	if c.fullCheckIsDear() {
 		goal.Margin = weightingMargin
 	}
 	for quick := true; ; goal.Most, goal.Work = caps.Most, caps.Work {
@@ -89,6 +89,8 @@ func (c *checker) run() (faithful bool, err error) {
 
 func (c *checker) work(draws int) float64 { return float64(c.survey.Census.Used) * float64(draws) }
 
+func (c *checker) fullCheckIsDear() bool { return c.work(int(c.settings.ESS)) > dearCheckWork }
+
 func (c *checker) quickCheckPays() bool {
 	if c.settings.Check != CheckAuto {
 		return c.settings.Check == CheckQuick
@@ -101,7 +103,7 @@ func (c *checker) quickCheckPays() bool {
 // newSketchPays reports whether, after a quick check has failed, a new sketch is a better use of a pass than a full check.
 func (c *checker) newSketchPays() bool {
 	return c.result.Diagnostics.Check.Error > hopelessError ||
-		c.work(int(c.settings.ESS)) > dearCheckWork && c.attempt <= 2 && c.sketches < mostSketches
+		c.fullCheckIsDear() && c.attempt <= 2 && c.sketches < mostSketches
 }
 
 // checkSome weighs the extreme draws, and reports whether that settles the matter.

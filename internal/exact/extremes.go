@@ -69,13 +69,18 @@ func (c *checker) extremes() []place {
 	return chosen
 }
 
+func meanOf(draws [][]float64) []float64 {
+	mean := make([]float64, len(draws[0]))
+	for _, draw := range draws {
+		floats.AddScaled(mean, 1/float64(len(draws)), draw)
+	}
+	return mean
+}
+
 // moments returns the draws' mean and covariance, or the fallback if they have none.
 func moments(draws diagnose.Draws, fallback *mat.SymDense) ([]float64, *mat.SymDense) {
 	all := slices.Concat(draws...)
-	matrix, mean := mat.NewDense(len(all), len(all[0]), slices.Concat(all...)), make([]float64, len(all[0]))
-	for _, draw := range all {
-		floats.AddScaled(mean, 1/float64(len(all)), draw)
-	}
+	matrix, mean := mat.NewDense(len(all), len(all[0]), slices.Concat(all...)), meanOf(all)
 	var covariance mat.SymDense
 	stat.CovarianceMatrix(&covariance, matrix, nil)
 	if _, ok := symmetric.Root(&covariance); !ok {

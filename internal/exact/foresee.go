@@ -66,8 +66,8 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 		if err != nil {
 			return 0, err
 		}
-		rows, q := model.At(s.anchor), newQuadratic(len(s.center))
-		q.Value = rows.LogLikelihood(s.center, q.Gradient, q.hessian())
+		rows := model.At(s.anchor)
+		q := quadraticAt(rows, s.center)
 		for k, phi := range points {
 			step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, s.center))
 			errors[k] += sign * (rows.LogLikelihood(phi, nil, nil) - q.Value - floats.Dot(step.RawVector().Data, q.Gradient) - mat.Inner(step, q.hessian(), step)/2)

@@ -57,7 +57,7 @@ func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, confi
 	if err != nil {
 		return nil, err
 	}
-	s.bracket.add(-1, e.quadratic(sampled))
+	s.bracket.add(-1, quadraticAt(sampled.At(e.Anchor), e.Center))
 	s.curvature = mat.DenseCopyOf(capConvexity(s.bracket.hessian(), covariance)).RawMatrix().Data
 	for _, batch := range result.Wild.Batches {
 		rowset.Append(s.rows, batch.Rows.Rows)

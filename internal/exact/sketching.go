@@ -99,9 +99,9 @@ func (e expansion) gaps(rows *gevmodel.Model) []float64 {
 	return rows.At(e.Anchor).Remainders(e.Center, e.Pilots)
 }
 
-func (e expansion) quadratic(rows *gevmodel.Model) Quadratic {
-	q := newQuadratic(len(e.Center))
-	q.Value = rows.At(e.Anchor).LogLikelihood(e.Center, q.Gradient, q.hessian())
+func quadraticAt(rows *gevmodel.Anchored, center []float64) Quadratic {
+	q := newQuadratic(len(center))
+	q.Value = rows.LogLikelihood(center, q.Gradient, q.hessian())
 	return q
 }
 
@@ -142,7 +142,7 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 			return nil, err
 		}
 	}
-	b.tame = e.quadratic(model)
+	b.tame = quadraticAt(model.At(e.Anchor), e.Center)
 	model.Release()
 	return b, nil
 }

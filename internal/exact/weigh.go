@@ -55,8 +55,7 @@ func (c *checker) each(places []place, f func(phi []float64) float64) []float64 
 func (c *checker) weigh(places []place) ([]float64, error) {
 	plan, arrivals := Checking{Model: c.model}, make([]place, len(places))
 	if c.slope == nil {
-		plan.Anchor = c.sketch.anchor
-		plan.SlopeAt, _ = moments(c.sample.Positions, nil)
+		plan.Anchor, plan.SlopeAt = c.sketch.anchor, meanOf(slices.Concat(c.sample.Positions...))
 	}
 	var fresh []place
 	for i, p := range places {

@@ -23,6 +23,7 @@ type Request struct {
 	Where                     string
 	Holdout                   *Holdout
 	KeepMissing               bool
+	NonEventsKept             float64 // 0 if the table is not down-sampled
 }
 
 // Spec says how to encode rows. It is stored in fits and spec files.
@@ -43,9 +44,14 @@ type Spec struct {
 	Holdout      *Holdout      `json:"holdout,omitempty"`
 	// KeepsMissing says that a row is used even if a predictor is missing.
 	KeepsMissing bool `json:"keeps_missing,omitempty"`
+	// NonEventsKept is the chance with which each of the population's non-events is in the table. Zero means 1.
+	NonEventsKept float64 `json:"non_events_kept,omitempty"`
 	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
 	Unseen string `json:"unseen,omitempty"`
 }
+
+// Kept returns the share of the population's non-events that the table holds.
+func (s *Spec) Kept() float64 { return cmp.Or(s.NonEventsKept, 1) }
 
 // Term is a product of Variables, given by index.
 type Term struct {
@@ -62,7 +68,7 @@ func Draft(request Request, columns []string) (*Spec, error) {
 	if err != nil {
 		return nil, formula.Locate(err, "", request.Formula)
 	}
-	s.Holdout, s.KeepsMissing = request.Holdout, request.KeepMissing
+	s.Holdout, s.KeepsMissing, s.NonEventsKept = request.Holdout, request.KeepMissing, request.NonEventsKept
 	return s, s.setWhere(request.Where, columns)
 }
 

@@ -16,6 +16,9 @@ type Variable struct {
 	Expr *formula.Expr `json:"expression"`
 	// Levels, with the baseline first, make the variable categorical.
 	Levels []string `json:"levels,omitempty"`
+	// Shares gives each level's part of the fitted observations, or of the population's under down-sampling.
+	// A fit of format version 2 lacks them for a variable that stands only in products.
+	Shares []float64 `json:"shares,omitempty"`
 	// ByValue says that the levels are numbers, so 1 and 1.0 are the same one.
 	ByValue bool `json:"by_value,omitempty"`
 	// Other is the level of every value that lump() did not keep.

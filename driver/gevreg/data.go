@@ -27,7 +27,7 @@ func tableFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob, local or hdfs://; - is standard input"},
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
-		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell"},
+		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell; COLUMN=MARKS for one column"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
 		&cli.StringFlag{Name: "separator", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`CHARACTER` between cells, or tab, space or hive"},
 		&cli.StringFlag{Name: "quotes", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`STYLE` of a quote inside quotes: double or backslash; none if cells are never quoted"},
@@ -51,7 +51,10 @@ func readSource(flags *command.Flags) source {
 }
 
 func readOptionalSource(flags *command.Flags) source {
-	s := source{paths: flags.StringSlice("data"), options: table.Options{Columns: flags.List("columns"), Missing: flags.List("na")}}
+	s := source{paths: flags.StringSlice("data"), options: table.Options{Columns: flags.List("columns")}}
+	for _, value := range flags.StringSlice("na") {
+		s.options.AddMissing(value)
+	}
 	if flags.IsSet("decimal") {
 		s.options.Decimal = flags.Choice("decimal", ".", ",")
 	}

@@ -51,11 +51,13 @@ func readJudging(flags *command.Flags) judging {
 // judge runs work on the table, and prints its result.
 func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error), text func(R) string) error {
 	data := j.data
-	if data.readLike(fit); j.choice.OwnTable {
+	if j.choice.OwnTable {
 		if data.paths, data.options = fit.Data.Paths, fit.Data.Options; data.paths == nil || slices.Contains(data.paths, "-") {
 			return fmt.Errorf("%s was not fitted to a file; name the table with --data", fit.Name)
 		}
+		data.options.MissingIn = nil // readLike restores those that the table still has
 	}
+	data.readLike(fit)
 	data.inputs = func() ([]table.Input, error) {
 		inputs, err := store.Inputs(data.paths)
 		if err != nil && j.choice.OwnTable {

@@ -55,8 +55,4 @@ func loadRegression(flags *command.Flags, path string) (*score.Fit, error) {
 }
 
 // readLike takes the marks of missing cells from a fit, unless the user gave others.
-func (s *source) readLike(fit *score.Fit) {
-	if s.options.Missing == nil {
-		s.options.Missing = fit.Data.Options.Missing
-	}
-}
+func (s *source) readLike(fit *score.Fit) { s.options.MissingLike(fit.Data.Options) }

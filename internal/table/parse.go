@@ -19,27 +19,15 @@ import (
 
 type parser struct {
 	requests []Request
-	missing  map[string]bool
-	// sentinels are the missing marks that are numbers, such as -999.
-	sentinels []float64
+	marks    []marks // of each request
 	// verbatim says that this parser serves the Verbatim requests, and not the others.
 	verbatim bool
-}
-
-func newParser(requests []Request, missing []string) *parser {
-	p := &parser{requests: requests, missing: map[string]bool{"": true}}
-	for _, mark := range missing {
-		p.missing[mark] = true
-		if v, ok := ParseNumber(mark); ok {
-			p.sentinels = append(p.sentinels, v)
-		}
-	}
-	return p
 }
 
 // builder fills one column. It holds numbers until it meets a word.
 type builder struct {
 	Column
+	marks
 	codes map[string]uint16
 	// lateWord says that a word came after numbers, whose spelling is lost, so the block must be parsed again.
 	lateWord bool
@@ -67,6 +55,9 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 	defer rawBlocks.Put(raw)
 	raw.text = slices.Grow(raw.text, vec.SpareBytes)
 	builders := make([]builder, len(p.requests))
+	for i := range builders {
+		builders[i].marks = p.marks[i]
+	}
 	var numeric []*builder
 	for again := true; again; {
 		numeric = numeric[:0]
@@ -88,7 +79,7 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 		holdNumbers(kept, raw.rows()) // frees the room of those that turned out to be text
 	}
 	if slices.ContainsFunc(p.requests, func(r Request) bool { return r.Verbatim }) {
-		if err := (&parser{requests: p.requests, missing: map[string]bool{"": true}, verbatim: true}).parseRows(raw, builders); err != nil {
+		if err := (&parser{requests: p.requests, verbatim: true}).parseRows(raw, builders); err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +146,7 @@ func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
 	}
 	if b.Numbers != nil {
 		for i, v := range from.Numbers {
-			if math.IsNaN(v) || p.sentinels != nil && slices.Contains(p.sentinels, v) {
+			if math.IsNaN(v) || b.sentinels != nil && slices.Contains(b.sentinels, v) {
 				v, b.Missing = math.NaN(), b.Missing+1
 			}
 			b.Numbers[from.row+i] = v
@@ -194,7 +185,7 @@ func raggedProblem(line []byte, d *dialect) string {
 func (p *parser) direct(d *dialect, builders []builder) [][]float64 {
 	columns := make([][]float64, len(d.names))
 	for i, request := range d.wants(p.verbatim) {
-		if request >= 0 && p.sentinels == nil && !strings.Contains("-0123456789"+string(d.decimal), string(d.separator)) {
+		if request >= 0 && builders[request].sentinels == nil && !strings.Contains("-0123456789"+string(d.decimal), string(d.separator)) {
 			columns[i] = builders[request].Numbers
 		}
 	}
@@ -237,7 +228,7 @@ func (p *parser) store(b *builder, row int, cell []byte, decimal byte) error {
 		return nil
 	}
 	number, isNumber := parseNumber(cell, decimal)
-	missing := isNumber && slices.Contains(p.sentinels, number) || !isNumber && p.missing[string(cell)]
+	missing := isNumber && slices.Contains(b.sentinels, number) || !isNumber && b.words[string(cell)]
 	switch {
 	case missing:
 		if b.Missing++; b.Numbers != nil {

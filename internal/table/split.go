@@ -30,8 +30,9 @@ type Layout struct {
 	// Skipped counts the lines above the header, and Start their bytes.
 	Skipped int64 `json:"skipped,omitempty"`
 	Start   int   `json:"start,omitempty"`
-	// Missing lists the table's marks of a missing cell.
-	Missing []string `json:"missing"`
+	// Missing and MissingIn are the table's, as in Options.
+	Missing   []string            `json:"missing"`
+	MissingIn map[string][]string `json:"missing_in,omitempty"`
 	// Quotes is empty where quotes are doubled, but the user did not say so.
 	Quotes        string      `json:"quotes,omitempty"`
 	KeepEmptyRows bool        `json:"keep_empty_rows,omitempty"`
@@ -60,7 +61,7 @@ func (t *Table) Layout(input Input) (Layout, error) {
 	}
 	return Layout{
 		File: d.file, Separator: d.separator, Decimal: d.decimal, Names: d.names, Header: d.header, Skipped: d.skipped, Start: d.start,
-		Missing: t.options.Missing, Quotes: quotes, KeepEmptyRows: t.options.KeepEmptyRows, Partition: input.Partition,
+		Missing: t.options.Missing, MissingIn: t.options.MissingIn, Quotes: quotes, KeepEmptyRows: t.options.KeepEmptyRows, Partition: input.Partition,
 	}, t.locate(nil, d, input.Partition)
 }
 
@@ -82,7 +83,7 @@ type Stretch struct {
 // one starts outside quotes, and a quoted line break is never misread.
 func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
 	buffered := bufio.NewReader(lines)
-	options := Options{Missing: l.Missing, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows}
+	options := Options{Missing: l.Missing, MissingIn: l.MissingIn, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows}
 	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last, dialect: &dialect{
 		syntax: syntax{separator: l.Separator, lineEnd: '\n'}.withQuotes(l.Quotes),
 		file:   l.File, decimal: l.Decimal, names: l.Names, header: l.Header, split: s.Unsettled,

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/parallel"
@@ -46,6 +47,8 @@ type Options struct {
 	Columns []string `json:"columns,omitempty"`
 	// Missing replaces DefaultMissing. An empty cell is always missing.
 	Missing []string `json:"missing,omitempty"`
+	// MissingIn gives columns lists of their own. One that holds only numbers adds to Missing; any other replaces it.
+	MissingIn map[string][]string `json:"missing_in,omitempty"`
 	// Decimal is "." or ","; empty leaves it to each file's first rows.
 	Decimal string `json:"decimal,omitempty"`
 	// HeaderOptional reads a first line that holds a number as a row, and names the columns y, x1, x2, ...
@@ -61,11 +64,9 @@ type Options struct {
 	// Output that must line up with the input needs them.
 	KeepEmptyRows bool `json:"-"`
 
-	firstDecimal byte // of the table's first file
+	firstDecimal   byte                // of the table's first file
+	savedMissingIn map[string][]string // from MissingLike
 }
-
-// DefaultMissing lists how R, pandas, SQL, Hive, Excel and Weka write a missing value.
-var DefaultMissing = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", `\N`, "?"}
 
 // ErrEmpty says that no file holds a line.
 var ErrEmpty = errors.New("is empty")
@@ -138,6 +139,10 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		}
 		d := file.layout()
 		options.firstDecimal = d.decimal
+		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
+			file.close()
+			return nil, fmt.Errorf("%s: %w", input.Name, err)
+		}
 		return &Table{Columns: d.columns(input.Partition), Headed: d.header != nil || d.parquet, Notes: d.assumed, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
 	}
 	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
@@ -145,8 +150,10 @@ func Open(inputs []Input, options Options) (*Table, error) {
 
 // SplitOptions returns the options with which any stretch of the table reads as the whole does.
 func (t *Table) SplitOptions() Options {
+	missingIn := maps.Clone(t.options.MissingIn)
+	maps.DeleteFunc(missingIn, func(name string, _ []string) bool { return !slices.Contains(t.dialect.names, name) }) // a stretch has no folders
 	return Options{
-		Columns: t.dialect.names, Missing: t.options.Missing, Decimal: string(t.dialect.decimal),
+		Columns: t.dialect.names, Missing: t.options.Missing, MissingIn: missingIn, Decimal: string(t.dialect.decimal),
 		Separator: t.options.Separator, Quotes: t.options.Quotes, Encoding: t.options.Encoding,
 	}
 }
@@ -199,7 +206,7 @@ type Request struct {
 
 // Blocks makes one pass, and yields the requested columns. Other columns are only counted.
 func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {
-	parser := newParser(requests, t.options.Missing)
+	parser := &parser{requests: requests, marks: t.options.marksFor(requests, t.Columns)}
 	return parallel.Map(workers, t.rawBlocks(requests, workers), parser.parse)
 }
 

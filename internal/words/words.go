@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -58,6 +59,16 @@ func QuoteAll(items []string) string {
 		quoted[i] = Quote(item)
 	}
 	return List(quoted)
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Shell writes text as one word of a POSIX shell.
+func Shell(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // OneLine replaces control characters, so that text cannot start a new line or steer a terminal.

@@ -6,13 +6,13 @@ package hadoop
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/task"
+	"github.com/gevreg/gevreg/internal/words"
 )
 
 const jobFile = "job.json"
@@ -105,8 +105,6 @@ func qualified(path string) string {
 // literalGlob protects a path from -input, which expands globs and splits at any comma outside braces.
 var literalGlob = strings.NewReplacer(",", `{\,}`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // shellLine quotes a command for a person to read, with one option on each line.
 func shellLine(command []string) string {
 	var line strings.Builder
@@ -114,10 +112,7 @@ func shellLine(command []string) string {
 		if i > 2 && i%2 == 1 {
 			line.WriteString(" \\\n ")
 		}
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		line.WriteString(" " + word)
+		line.WriteString(" " + words.Shell(word))
 	}
 	return line.String()[1:]
 }

@@ -45,7 +45,7 @@ func (set pointSet) eachPoint(w *terms, t *tile, use func(k int, eta []float64))
 
 // sumTile returns a tile's log-likelihood, given its predictor.
 func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
-	if m.config.Link == Logit && t.logExposure == nil && &t.weight[0] == &ones[0] {
+	if m.config.Link == Logit && t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] {
 		if sum, ok := sumLogSigmoids(w.value[:len(eta)], eta, m.outcomeOf(t).sign); ok {
 			return sum
 		}

@@ -41,24 +41,56 @@ const (
 	mostModes     = 3
 )
 
+var errNoMode = errors.New("gevmodel: found no parameters under which the rows are possible")
+
 // Modes returns the posterior's peaks, the largest first. A GEV posterior can have
-// several in ξ, far apart, and a sampler that starts in one sees nothing wrong. So
-// Modes fits the coefficients on a grid of shapes, compares their Laplace
-// evidence, and climbs from each local maximum.
-func (m *Model) Modes() ([]Mode, error) {
-	failure := errors.New("gevmodel: found no parameters under which the rows are possible")
+// several, far apart, and a sampler that starts in one sees nothing wrong. So Modes
+// fits the coefficients on a grid of shapes, compares their Laplace evidence, and
+// climbs from each local maximum. It then tries a few other directions of the slopes.
+// At ξ = 0, and under the other links, the posterior is log-concave and has one peak.
+func (m *Model) Modes() ([]Mode, error) { return m.findModes(true) }
+
+// RoughMode returns the largest of the peaks that the grid of shapes leads to, in about half the time of Modes.
+func (m *Model) RoughMode() (Mode, error) {
+	modes, err := m.findModes(false)
+	if err != nil {
+		return Mode{}, err
+	}
+	return modes[0], nil
+}
+
+func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
+	scan := m.scanShapes()
+	add := func(starts []shapeFit) {
+		for _, start := range starts {
+			mode, ok := m.climb(start)
+			if ok && !slices.ContainsFunc(modes, func(known Mode) bool { return m.coincide(known, mode) }) {
+				modes = append(modes, mode)
+			}
+		}
+	}
+	if add(localMaxima(scan)); modes == nil {
+		return nil, errNoMode
+	}
+	if thorough && m.config.HasWalls() && len(m.center) > 0 {
+		add(m.otherSlopes(scan))
+	}
+	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.LogEvidence, a.LogEvidence) })
+	return modes, nil
+}
+
+// scanShapes returns fits in rising order of ξ, or the one at a fixed shape.
+func (m *Model) scanShapes() []shapeFit {
 	origin := make([]float64, m.coefficients())
 	if !m.freeXi {
-		peak, ok := m.fitFixedShape(origin)
-		if !ok {
-			return nil, failure
+		if fit, ok := m.fitFixedShape(origin); ok {
+			return []shapeFit{fit}
 		}
-		anchor := Anchor{X: make([]float64, len(m.center))}
-		return []Mode{{Theta: peak.X, Anchor: anchor, Phi: slices.Clone(peak.X), Covariance: peak.Covariance(), LogEvidence: peak.LogEvidence()}}, nil
+		return nil
 	}
 	cloglog, ok := m.fitShape(0, m.feasible(0, origin), scanTolerance)
 	if !ok {
-		return nil, failure
+		return nil
 	}
 	walks := make([][]shapeFit, 2)
 	_ = parallel.For(2, m.config.Workers, func(i int) error { // no walk fails
@@ -66,27 +98,22 @@ func (m *Model) Modes() ([]Mode, error) {
 		return nil
 	})
 	slices.Reverse(walks[0])
-	scan := slices.Concat(walks[0], []shapeFit{cloglog}, walks[1])
-
-	var modes []Mode
-	for _, start := range localMaxima(scan) {
-		mode, ok := m.climb(append(start.beta, start.xi))
-		if ok && !slices.ContainsFunc(modes, mode.coincides) {
-			modes = append(modes, mode)
-		}
-	}
-	if modes == nil {
-		return nil, failure
-	}
-	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.LogEvidence, a.LogEvidence) })
-	return modes, nil
+	return slices.Concat(walks[0], []shapeFit{cloglog}, walks[1])
 }
 
-// coincides reports whether two climbs ended within a standard deviation of ξ.
-func (a Mode) coincides(b Mode) bool {
-	last := len(a.Phi) - 1
-	gap := a.Phi[last] - b.Phi[last]
-	return gap*gap < min(a.Covariance.At(last, last), b.Covariance.At(last, last))
+// coincide reports whether two climbs ended within a standard deviation of ξ, and two of each slope.
+func (m *Model) coincide(a, b Mode) bool {
+	phi := m.At(a.Anchor).Phi(b.Theta)
+	for j := 1; j < m.dim; j++ {
+		gap, reach := a.Phi[j]-phi[j], 4*max(a.Covariance.At(j, j), b.Covariance.At(j, j))
+		if j == m.coefficients() {
+			reach = min(a.Covariance.At(j, j), b.Covariance.At(j, j))
+		}
+		if !(gap*gap < reach) {
+			return false
+		}
+	}
+	return true
 }
 
 // shapeFit is the best fit with ξ held fixed.
@@ -126,18 +153,14 @@ func (m *Model) fitShape(xi float64, start []float64, tolerance float64) (shapeF
 	if !ok {
 		return shapeFit{}, false
 	}
-	fit := shapeFit{xi: xi, beta: peak.X, evidence: peak.LogEvidence(), peak: peak}
-	if m.freeXi {
-		fit.evidence -= m.precisions[m.dim-1] * xi * xi / 2
-	}
-	return fit, true
+	return shapeFit{xi: xi, beta: peak.X, evidence: peak.LogEvidence(), peak: peak}, true
 }
 
 // fitFixedShape reaches a fixed shape in steps from 0, as the scan would.
-func (m *Model) fitFixedShape(origin []float64) (newton.Peak, bool) {
+func (m *Model) fitFixedShape(origin []float64) (shapeFit, bool) {
 	fit, ok := m.fitShape(0, m.feasible(0, origin), modeTolerance)
 	if m.config.Link != GEV {
-		return fit.peak, ok
+		return fit, ok
 	}
 	target := m.config.Xi
 	for _, xi := range append(slices.Concat(shapesBelow, shapesAbove), target) {
@@ -145,7 +168,7 @@ func (m *Model) fitFixedShape(origin []float64) (newton.Peak, bool) {
 			fit, ok = m.fitShape(xi, m.carry(fit, xi), modeTolerance)
 		}
 	}
-	return fit.peak, ok
+	return fit, ok
 }
 
 func (m *Model) walkShapes(from shapeFit, shapes []float64) []shapeFit {
@@ -164,12 +187,20 @@ func (m *Model) walkShapes(from shapeFit, shapes []float64) []shapeFit {
 	return fits
 }
 
+// padded adds the idle place of ξ, if θ has one, to some coefficients.
+func (m *Model) padded(beta []float64) []float64 { return append(slices.Clone(beta), 0)[:m.dim] }
+
+// anchorFit returns a fit in the coordinates that suit it.
+func (m *Model) anchorFit(fit shapeFit) (coordinates *Anchored, phi []float64) {
+	theta := m.padded(fit.beta)
+	coordinates = m.At(m.holdingShape(fit.xi).informationMean(theta))
+	return coordinates, coordinates.phiAt(theta, fit.xi)
+}
+
 // carry moves a fit to another shape. It keeps the log hazard at the anchor, and
 // shrinks the slopes there by whichever factor fits best, which clears the walls.
 func (m *Model) carry(from shapeFit, xi float64) []float64 {
-	theta := append(slices.Clone(from.beta), 0)[:m.dim]
-	coordinates := m.At(m.holdingShape(from.xi).informationMean(theta))
-	phi := coordinates.phiAt(theta, from.xi)
+	coordinates, phi := m.anchorFit(from)
 	density := m.withShape(xi)
 	best, bestValue := make([]float64, len(from.beta)), math.Inf(-1)
 	for _, shrink := range []float64{1, 0.85, 0.7, 0.5, 0.25, 0} {
@@ -209,7 +240,12 @@ func localMaxima(scan []shapeFit) []shapeFit {
 }
 
 // climb maximises over all of φ, then once more with the anchor moved to suit the peak.
-func (m *Model) climb(theta []float64) (mode Mode, found bool) {
+// At a fixed shape the fit is the peak already.
+func (m *Model) climb(from shapeFit) (mode Mode, found bool) {
+	if !m.freeXi {
+		return Mode{from.beta, Anchor{X: make([]float64, len(m.center))}, slices.Clone(from.beta), from.peak.Covariance(), from.evidence}, true
+	}
+	theta := append(slices.Clone(from.beta), from.xi)
 	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
 		anchor := m.informationMean(theta)
 		coordinates := m.At(anchor)

@@ -1,6 +1,6 @@
 package gevmodel
 
-// This file builds a model and adds the prior to its likelihood.
+// This file builds a model.
 
 import (
 	"cmp"
@@ -11,21 +11,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
-
-// Prior is a set of independent normal distributions with mean 0.
-type Prior struct {
-	// Center is the point, one value for each slope, at which θ[0] is the
-	// predictor. The columns' means are the usual choice. Nil means 0.
-	Center []float64
-	// SD is the standard deviation of θ[0] and of each slope.
-	SD []float64
-	// ShapeSD is the standard deviation of ξ. Zero means 1.
-	ShapeSD float64
-	// Power raises the density to a power: 1/S for one of S shards. Zero means 1.
-	Power float64
-}
 
 // Config is all of a model but its data.
 type Config struct {
@@ -34,6 +20,9 @@ type Config struct {
 	FixedXi bool
 	Xi      float64
 	Prior   Prior
+	// NonEventsKept, r, is the chance with which each of a population's non-events is among the rows, all
+	// its events being there. A row is then an event with probability p/(p + r(1 − p)). Zero means 1.
+	NonEventsKept float64
 	// Workers limits the goroutines that one evaluation uses; zero means
 	// GOMAXPROCS. It never changes a result.
 	Workers int
@@ -41,6 +30,9 @@ type Config struct {
 
 // EstimatesXi reports whether θ ends with ξ.
 func (c Config) EstimatesXi() bool { return c.Link == GEV && !c.FixedXi }
+
+// HasWalls reports whether some parameters can make an outcome impossible.
+func (c Config) HasWalls() bool { return c.Link == GEV && (!c.FixedXi || c.Xi != 0) }
 
 // Dim returns the length of θ.
 func (c Config) Dim() int {
@@ -55,15 +47,6 @@ func (c Config) Intercept(theta []float64) float64 {
 	return theta[0] - floats.Dot(c.Prior.Center, theta[1:1+len(c.Prior.Center)])
 }
 
-// Precisions returns the inverse variance of the prior, after its power, for each element of θ.
-func (c Config) Precisions() []float64 {
-	sds := append(slices.Clone(c.Prior.SD), cmp.Or(c.Prior.ShapeSD, 1))[:c.Dim()]
-	for j, sd := range sds {
-		sds[j] = cmp.Or(c.Prior.Power, 1) / (sd * sd)
-	}
-	return sds
-}
-
 func (c Config) check() error {
 	prior := c.Prior
 	switch {
@@ -73,8 +56,10 @@ func (c Config) check() error {
 		return fmt.Errorf("Prior.SD has %d values; it needs one for each coefficient, and there can be 1 to 65,534", len(prior.SD))
 	case prior.Center != nil && len(prior.Center) != len(prior.SD)-1:
 		return fmt.Errorf("Prior.Center has %d values for %d slopes", len(prior.Center), len(prior.SD)-1)
-	case !allFinite(prior.Center) || !allFinite([]float64{c.Xi}):
-		return errors.New("Prior.Center and Xi must be finite")
+	case !allFinite(prior.Center) || !allFinite([]float64{c.Xi, prior.LogHazard}):
+		return errors.New("Prior.Center, Prior.LogHazard and Xi must be finite")
+	case !(c.NonEventsKept >= 0 && c.NonEventsKept <= 1):
+		return errors.New("NonEventsKept must be between 0 and 1")
 	case slices.Min(prior.SD) <= 0 || prior.ShapeSD < 0 || !allFinite(c.Precisions()) || slices.Min(c.Precisions()) <= 0:
 		return errors.New("the prior's standard deviations and power must be positive and finite")
 	}
@@ -87,16 +72,19 @@ func allFinite(values []float64) bool {
 
 // Model is a likelihood and a prior. It is safe for concurrent use.
 type Model struct {
-	config     Config
-	tiles      []tile
-	space      *tileSpace
-	rows       int
-	dim        int
-	columns    int // numeric predictors
-	hasOffset  bool
-	freeXi     bool
-	center     []float64 // never nil
-	precisions []float64
+	config    Config
+	tiles     []tile
+	space     *tileSpace
+	rows      int
+	dim       int
+	columns   int // numeric predictors
+	hasOffset bool
+	freeXi    bool
+	// Down-sampling adds oddsShift, −ln r, to the log odds. Under logit with no exposure that is only
+	// etaShift, an offset, and oddsShift is 0.
+	oddsShift, etaShift float64
+	center              []float64 // never nil
+	precisions          []float64
 }
 
 // New copies the batches, which must have the same columns, into a model. With no
@@ -104,6 +92,9 @@ type Model struct {
 func New(config Config, batches ...*Rows) (*Model, error) {
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("gevmodel: %w", err)
+	}
+	if config.Link == GEV && !config.HasWalls() {
+		config.Link = Cloglog // the same, and faster
 	}
 	slopes := len(config.Prior.SD) - 1
 	m := &Model{config: config, dim: config.Dim(), freeXi: config.EstimatesXi(), precisions: config.Precisions()}
@@ -122,6 +113,10 @@ func New(config Config, batches ...*Rows) (*Model, error) {
 			return nil, errors.New("gevmodel: the batches have different columns")
 		}
 		m.columns, m.hasOffset = len(batch.Columns), batch.Offset != nil
+	}
+	m.oddsShift = -math.Log(cmp.Or(config.NonEventsKept, 1))
+	if config.Link == Logit && len(batches) > 0 && batches[0].Exposure == nil {
+		m.oddsShift, m.etaShift = 0, m.oddsShift
 	}
 	m.reserveTiles(batches)
 	for _, batch := range batches {
@@ -164,22 +159,4 @@ func (m *Model) shape(theta []float64) float64 {
 		return theta[m.dim-1]
 	}
 	return m.config.Xi
-}
-
-// LogPosterior is LogLikelihood plus the log prior, up to a constant.
-func (m *Model) LogPosterior(theta, grad []float64, hess *mat.SymDense) float64 {
-	value := m.LogLikelihood(theta, grad, hess)
-	if math.IsInf(value, -1) {
-		return value
-	}
-	for j, precision := range m.precisions {
-		value -= precision * theta[j] * theta[j] / 2
-		if grad != nil {
-			grad[j] -= precision * theta[j]
-		}
-		if hess != nil {
-			hess.SetSym(j, j, hess.At(j, j)-precision)
-		}
-	}
-	return value
 }

@@ -101,6 +101,9 @@ func textbookLogLikelihood(config Config, rows *Rows, theta []float64, xi float6
 		if rows.Exposure != nil {
 			p = 1 - math.Pow(1-p, rows.Exposure[i])
 		}
+		if r := config.NonEventsKept; r > 0 {
+			p /= p + r*(1-p)
+		}
 		sum += rows.Events[i]*math.Log(p) + rows.NonEvents[i]*math.Log(1-p)
 	}
 	return sum
@@ -140,9 +143,13 @@ func TestEveryLinkAgainstItsFormulaAndFiniteDifferences(t *testing.T) {
 	anchor := Anchor{X: []float64{0.2, -0.3, 0.1, 0, -0.1, 0.2, 0.1}, Offset: -0.9}
 	onEveryPath(t, func(t *testing.T) {
 		for _, v := range variants {
-			for _, exposure := range []bool{false, true} {
-				name := fmt.Sprintf("%v, ξ %v, exposure %v", v.config.Link, v.xi, exposure)
-				v.config.Prior = richPrior
+			for flags := range 8 {
+				exposure := flags&1 != 0
+				v.config.Prior, v.config.NonEventsKept = richPrior, 0.1*float64(flags&2)
+				if flags&4 != 0 {
+					v.config.Prior.LogHazard, v.config.Prior.LogisticShape = -2.5, true
+				}
+				name := fmt.Sprintf("%v, ξ %v, exposure %v, kept %v, h₀ %v", v.config.Link, v.xi, exposure, v.config.NonEventsKept, v.config.Prior.LogHazard)
 				rows := richRows(700, exposure)
 				m := mustNew(t, v.config, rows)
 				theta := append(slices.Clone(richBeta), v.xi)[:m.Dim()]

@@ -55,7 +55,7 @@ func (m *Model) respond(w *terms, t *tile, eta []float64, p *point, upTo order) 
 	switch {
 	case link == GEV:
 		w.gevHazard(eta, p.xi, upTo)
-	case t.logExposure != nil:
+	case t.logExposure != nil || m.oddsShift != 0:
 		w.anyHazard(eta, link)
 	default:
 		own.evaluate(w.value[:], w.byEta[:], w.byEtaEta[:], eta, upTo)
@@ -65,9 +65,12 @@ func (m *Model) respond(w *terms, t *tile, eta []float64, p *point, upTo order) 
 	if t.logExposure != nil {
 		vec.Add(h, h, t.logExposure)
 	}
-	if t.event {
+	switch {
+	case m.oddsShift != 0:
+		w.keptGivenHazard(h, m.oddsShift, t.event, upTo)
+	case t.event:
 		w.eventGivenHazard(h, upTo)
-	} else {
+	default:
 		own.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
 	}
 	if upTo >= withGradient {
@@ -114,6 +117,36 @@ func (w *terms) eventGivenHazard(h []float64, upTo order) {
 	}
 }
 
+// keptGivenHazard serves a down-sampled table, in which a row's log odds are λ = ln p − ln(1 − p) + shift.
+// As −ln(1 − p) is exp(h), so are its derivatives by h.
+func (w *terms) keptGivenHazard(h []float64, shift float64, event bool, upTo order) {
+	n := len(h)
+	odds, odds1, odds2, negated := w.scratch[:n], w.byEta[:n], w.byEtaEta[:n], w.spare[:n]
+	outcomes[Cloglog].event.evaluate(odds, odds1, odds2, h, upTo)
+	vec.NegExp.Apply(negated, nil, h, 1)
+	const largest = 1e300 // stands in for infinity, which the logit's kernel does not take
+	for i, logP := range odds {
+		odds[i] = max(-largest, min(logP-negated[i]+shift, largest))
+	}
+	own := outcomes[Logit].nonEvent
+	if event {
+		own = outcomes[Logit].event
+	}
+	own.evaluate(w.value[:], w.slope[:], w.curvature[:], odds, upTo)
+	for i, slope := range w.slope[:n] {
+		switch {
+		case w.value[i] <= -largest:
+			w.value[i] = math.Inf(-1)
+		case upTo == valueOnly:
+		case math.Abs(odds[i]) > 700 && w.value[i] > -1: // the outcome is certain, and λ's slope may be infinite
+			w.value[i], w.slope[i], w.curvature[i] = 0, 0, 0
+		default:
+			first := odds1[i] - negated[i]
+			w.slope[i], w.curvature[i] = slope*first, w.curvature[i]*first*first+slope*(odds2[i]-negated[i])
+		}
+	}
+}
+
 func (w *terms) gevHazard(eta []float64, xi float64, upTo order) {
 	if upTo == valueOnly {
 		vec.GEVLogHazard(w.hazard[:], nil, nil, eta, xi)
@@ -128,8 +161,14 @@ func (w *terms) gevHazard(eta []float64, xi float64, upTo order) {
 }
 
 // anyHazard gives the log hazard h = ln(−ln(1 − p)) of a link other than GEV,
-// which an event with an exposure needs.
+// which an event with an exposure needs, and any row of a down-sampled table.
 func (w *terms) anyHazard(eta []float64, link Link) {
+	if link == Cloglog {
+		copy(w.hazard[:], eta)
+		copy(w.hazardEta[:], ones[:len(eta)])
+		clear(w.hazardEtaEta[:len(eta)])
+		return
+	}
 	// Where p is below 1e-16, h is ln p; ln(1 − p) would underflow.
 	const rare = -37
 	outcomes[link].event.evaluate(w.hazard[:], w.hazardEta[:], w.hazardEtaEta[:], eta, withHessian)

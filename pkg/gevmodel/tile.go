@@ -21,8 +21,8 @@ const tileRows = 480
 type tile struct {
 	event       bool
 	source      []int     // each row's place among all the rows given to New
-	weight      []float64 // for non-events, times the exposure, as ln (1 − p)^E = E ln(1 − p)
-	logExposure []float64 // events only; nil without exposure
+	weight      []float64 // times the exposure, where that only multiplies: ln (1 − p)^E = E ln(1 − p)
+	logExposure []float64 // nil without exposure, or if it is in weight
 	x           []float64 // centred numeric columns, then the offset, one after another
 	factors     []tileFactor
 }
@@ -103,7 +103,8 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 		return dst
 	}
 	t := tile{event: event, source: carve(&m.space.source, n), weight: ones[:n], x: carve(&m.space.x, n*m.denseColumns())}
-	if batch.Exposure != nil && !event || slices.ContainsFunc(picked, func(i int) bool { return counts[i] != 1 }) {
+	exposureMultiplies := !event && m.oddsShift == 0
+	if batch.Exposure != nil && exposureMultiplies || slices.ContainsFunc(picked, func(i int) bool { return counts[i] != 1 }) {
 		t.weight = pick(make([]float64, n), counts, 0)
 	}
 	for k, i := range picked {
@@ -117,7 +118,7 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 	}
 	if batch.Exposure != nil {
 		exposure := pick(make([]float64, n), batch.Exposure, 0)
-		if event {
+		if !exposureMultiplies {
 			for k, e := range exposure {
 				exposure[k] = math.Log(e)
 			}
@@ -146,14 +147,14 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 
 // point is θ, arranged for tiles.
 type point struct {
-	intercept float64   // with the factors' centring folded in
+	intercept float64   // with the factors' centring, and any etaShift, folded in
 	dense     []float64 // the numeric slopes, then 1 for the offset
 	padded    []float64 // θ and the spare zero
 	xi        float64
 }
 
 func (m *Model) point(theta []float64) *point {
-	p := &point{intercept: theta[0], padded: append(theta[:m.dim:m.dim], 0), xi: m.shape(theta)}
+	p := &point{intercept: theta[0] + m.etaShift, padded: append(theta[:m.dim:m.dim], 0), xi: m.shape(theta)}
 	p.dense = theta[1 : 1+m.columns : 1+m.columns]
 	if m.hasOffset {
 		p.dense = append(p.dense, 1)

@@ -32,16 +32,17 @@ func For(n, workers int, work func(i int) error) error {
 	return cmp.Or(failures...)
 }
 
+type outcome[R any] struct {
+	result R
+	err    error
+}
+
 // Map yields work(item) for each item, in the items' order, and stops at the
 // first error. It works a few items ahead for each worker, which bounds its memory.
 func Map[T, R any](workers int, items iter.Seq2[T, error], work func(T) (R, error)) iter.Seq2[R, error] {
-	type outcome struct {
-		result R
-		err    error
-	}
 	return func(yield func(R, error) bool) {
 		var (
-			pending []chan outcome
+			pending []chan outcome[R]
 			group   sync.WaitGroup
 		)
 		defer group.Wait()
@@ -55,17 +56,17 @@ func Map[T, R any](workers int, items iter.Seq2[T, error], work func(T) (R, erro
 			return true
 		}
 		for item, err := range items {
-			done := make(chan outcome, 1)
+			done := make(chan outcome[R], 1)
 			pending = append(pending, done)
 			if err != nil {
-				done <- outcome{err: err}
+				done <- outcome[R]{err: err}
 				break
 			}
 			group.Go(func() {
 				running <- struct{}{}
 				result, err := work(item)
 				<-running
-				done <- outcome{result, err}
+				done <- outcome[R]{result, err}
 			})
 			if !deliver(3 * workers) {
 				return

@@ -9,6 +9,7 @@ import (
 )
 
 func TestForReportsTheLowestFailure(t *testing.T) {
+	t.Parallel()
 	err := For(100, 8, func(i int) error {
 		if i == 20 {
 			time.Sleep(10 * time.Millisecond)
@@ -24,6 +25,7 @@ func TestForReportsTheLowestFailure(t *testing.T) {
 }
 
 func TestMapKeepsOrderAndStopsAtAnError(t *testing.T) {
+	t.Parallel()
 	failure := errors.New("negative")
 	var got []int
 	var last error

@@ -10,12 +10,23 @@ import (
 
 // Board holds the latest status. It never holds users' text, since it may be
 // written on one of Hadoop's reporter lines. A nil Board discards what it is told.
-type Board struct{ status atomic.Pointer[string] }
+type Board struct {
+	// Notify, unless it is nil, gets each new status, one call at a time. The work waits for it.
+	Notify func(status string)
+
+	mutex  sync.Mutex
+	status atomic.Pointer[string]
+}
 
 // Set replaces the status.
 func (b *Board) Set(status string) {
-	if b != nil {
-		b.status.Store(&status)
+	if b == nil {
+		return
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.status.Store(&status); b.Notify != nil {
+		b.Notify(status)
 	}
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -16,10 +17,11 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
 	"github.com/gevreg/gevreg/internal/engine/local"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/table/parquet"
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -38,11 +40,12 @@ func tableFlags() []cli.Flag {
 
 // source is a table that has not been opened yet.
 type source struct {
-	paths   []string
-	options table.Options
-	inputs  func() ([]table.Input, error)
-	cluster *hadoop.Options // nil for the local engine
-	memory  int64           // for the local engine; 0 is the default
+	paths    []string
+	options  table.Options
+	inputs   func() ([]table.Input, error)
+	cluster  *hadoop.Options // nil for the local engine
+	memory   int64           // for the local engine; 0 is the default
+	streamed bool            // the work keeps none of the table
 }
 
 func readSource(flags *command.Flags) source {
@@ -66,7 +69,7 @@ func readOptionalSource(flags *command.Flags) source {
 	}
 	s.options.Separator, s.options.Skip = readSeparator(flags), flags.Whole("skip", 0, 100_000)
 	s.cluster, s.memory = readEngine(flags), readMemory(flags)
-	s.inputs = func() ([]table.Input, error) { return store.Inputs(s.paths) }
+	s.inputs = func() ([]table.Input, error) { return storage.Inputs(s.paths) }
 	return s
 }
 
@@ -83,33 +86,53 @@ func readSeparator(flags *command.Flags) string {
 
 // readOnce keeps no copy of a pipe, for work that makes one pass.
 func (s source) readOnce() source {
-	if s.cluster == nil {
-		s.inputs = func() ([]table.Input, error) { return store.InputsOnce(s.paths) }
+	if s.streamed = true; s.cluster == nil {
+		s.inputs = func() ([]table.Input, error) { return storage.InputsOnce(s.paths) }
 	}
 	return s
 }
 
 // with opens the table, and shows progress on a terminal while work runs.
 func (s source) with(work func(engine round.Engine, board *progress.Board) error) error {
-	board := &progress.Board{}
+	return s.guarded(func(ctx context.Context) error { return s.within(ctx, work) })
+}
+
+// guarded catches signals if there may be a job to kill.
+func (s source) guarded(work func(ctx context.Context) error) error {
+	if s.cluster == nil {
+		return work(context.Background())
+	}
+	return catchingSignals(work)
+}
+
+// within is with, until ctx is done.
+func (s source) within(ctx context.Context, work func(engine round.Engine, board *progress.Board) error) error {
+	env := &parallel.Env{Context: ctx, Progress: &progress.Board{}}
 	if s.cluster == nil && term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
-		defer showProgress(board)()
+		defer showProgress(env.Progress)()
 	}
-	inputs, err := s.inputs()
-	if err != nil {
+	var t *table.Table
+	s.options.Parquet = parquet.Open
+	err := until(ctx, func() error { // a pipe may stay silent
+		inputs, err := s.inputs()
+		if err == nil {
+			t, err = table.Open(inputs, s.options)
+		}
 		return err
-	}
-	t, err := table.Open(inputs, s.options)
+	})
 	if err != nil {
 		return err
 	}
 	defer t.Close()
 	if s.cluster != nil {
-		return onHadoop(t, *s.cluster, func(engine round.Engine) error { return work(engine, board) })
+		return onHadoop(t, env, *s.cluster, func(engine round.Engine) error { return work(engine, env.Progress) })
 	}
-	engine := local.Within(cmp.Or(s.memory, defaultMemory()), t, board)
+	if !s.streamed {
+		limitGarbage()
+	}
+	engine := local.Within(cmp.Or(s.memory, defaultMemory()), t, env)
 	defer engine.Close()
-	return work(engine, board)
+	return work(engine, env.Progress)
 }
 
 // showProgress rewrites one line, with no escape codes, and blanks it at the end.

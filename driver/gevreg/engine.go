@@ -3,20 +3,17 @@ package main
 // This file holds the flags that choose an engine, and runs work on Hadoop.
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"regexp"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -65,7 +62,7 @@ func readEngine(flags *command.Flags) *hadoop.Options {
 	options := &hadoop.Options{
 		Queue: flags.String("queue"), JobName: words.OneLine(flags.String("job-name")), ContainerMB: flags.Whole("container-mb", 512, 1<<20),
 		Properties: flags.StringSlice("D"), Wait: flags.Duration("wait"),
-		Binaries: flags.String("binaries"), Jar: flags.String("streaming-jar"), Scratch: flags.String("scratch"),
+		Binaries: flags.String("binaries"), Jar: flags.String("streaming-jar"), Scratch: flags.String("scratch"), Store: storage,
 		Say: func(line string) { fmt.Fprintf(os.Stderr, "gevreg: %s\n", words.OneLine(line)) },
 	}
 	if flags.IsSet("splits") {
@@ -85,29 +82,15 @@ func readEngine(flags *command.Flags) *hadoop.Options {
 	return options
 }
 
-// onHadoop leaves nothing on the cluster, even if a signal comes during a job or between two.
-func onHadoop(t *table.Table, options hadoop.Options, work func(round.Engine) error) error {
-	engine, err := hadoop.New(t, options)
+// onHadoop leaves nothing on the cluster, even if the context ends during a job or between two.
+func onHadoop(t table.Source, env *parallel.Env, options hadoop.Options, work func(round.Engine) error) error {
+	engine, err := hadoop.New(t, env, options)
 	if err != nil {
 		return err
 	}
-	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// A reader of the messages that has gone, such as head, must not end gevreg with its job still running.
-	brokenPipe := make(chan os.Signal, 1)
-	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipe)
-	done := make(chan error, 1)
-	go func() { done <- work(engine) }()
-	select {
-	case err = <-done:
-	case <-signalled.Done():
-	}
-	engine.Close()
-	switch {
-	case signalled.Err() != nil:
-		return store.ErrInterrupted
-	case errors.Is(err, hadoop.ErrDryRun):
+	defer ignoreBrokenPipe()() // or the job would be left running
+	defer engine.Close()
+	if err = until(env.Context, func() error { return work(engine) }); errors.Is(err, hadoop.ErrDryRun) {
 		return command.ErrDone
 	}
 	return err

@@ -99,7 +99,7 @@ func (j fitJob) run(flags *command.Flags) error {
 	if err := flags.Mistake(); err != nil {
 		return err
 	}
-	folder := fitfile.Folder(flags.String("out"), flags.Bool("overwrite"))
+	folder := fitfile.Folder(storage, flags.String("out"), flags.Bool("overwrite"))
 	if folder.Path != "" {
 		if err := folder.Check(); err != nil {
 			return err
@@ -116,7 +116,7 @@ func (j fitJob) run(flags *command.Flags) error {
 	result.Data.Paths, result.Data.Options = j.source.paths, j.source.options
 	saved := ""
 	if folder.Path != "" {
-		if err := result.Save(folder, report.Page(result)); err != nil {
+		if err := uninterrupted(func() error { return result.Save(folder, report.Page(result)) }); err != nil {
 			return err
 		}
 		saved = savedLine(folder)

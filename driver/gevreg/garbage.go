@@ -1,4 +1,4 @@
-package local
+package main
 
 // This file holds uncollected garbage near a fixed size. By default it would grow as
 // large as the table, which holds no pointers and so costs a collection little.

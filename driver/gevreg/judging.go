@@ -14,7 +14,6 @@ import (
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
-	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -51,6 +50,7 @@ func readJudging(flags *command.Flags) judging {
 // judge runs work on the table, and prints its result.
 func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error), text func(R) string) error {
 	data := j.data
+	data.streamed = true
 	if j.choice.OwnTable {
 		if data.paths, data.options = fit.Data.Paths, fit.Data.Options; data.paths == nil || slices.Contains(data.paths, "-") {
 			return fmt.Errorf("%s was not fitted to a file; name the table with --data", fit.Name)
@@ -59,7 +59,7 @@ func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error),
 	}
 	data.readLike(fit)
 	data.inputs = func() ([]table.Input, error) {
-		inputs, err := store.Inputs(data.paths)
+		inputs, err := storage.Inputs(data.paths)
 		if err != nil && j.choice.OwnTable {
 			err = fmt.Errorf("%w. That is where %s found its table; if it has moved, name it with --data", err, fit.Name)
 		}

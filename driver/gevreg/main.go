@@ -9,13 +9,12 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/store/hdfs"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/table/parquet"
 )
 
+// storage connects to HDFS only when an address is used.
+var storage = store.Store{Remote: hdfs.New()}
+
 func main() {
-	store.Remote = hdfs.New()
-	table.OpenParquet = parquet.Open
 	os.Exit(command.Run(&cli.App{
 		Name:      "gevreg",
 		Usage:     "Bayesian regression for rare yes/no outcomes on tall tables",

@@ -130,7 +130,7 @@ func mix(flags *command.Flags) error {
 	if flags.Require("out"); flags.Mistake() != nil {
 		return flags.Mistake()
 	}
-	folder := fitfile.Folder(flags.String("out"), flags.Bool("overwrite"))
+	folder := fitfile.Folder(storage, flags.String("out"), flags.Bool("overwrite"))
 	if err := folder.Check(); err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func mix(flags *command.Flags) error {
 		return err
 	}
 	result.Data.Paths, result.Data.Options = source.paths, source.options
-	if err := result.Save(folder, report.MixturePage(result)); err != nil {
+	if err := uninterrupted(func() error { return result.Save(folder, report.MixturePage(result)) }); err != nil {
 		return err
 	}
 	if err := report.MixtureText(os.Stdout, result); err != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
-	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -46,7 +45,7 @@ func predict(c *cli.Context) error {
 	if fit.Mixture != nil && c.IsSet("draws") {
 		return command.Usage("--draws does not apply to a mixture, which has none; leave it out")
 	}
-	if err := store.CheckApart(c.String("out"), fitfile.Files(c.String("fit"))); err != nil {
+	if err := storage.CheckApart(c.String("out"), fitfile.Files(storage, c.String("fit"))); err != nil {
 		return err
 	}
 	data.readLike(fit)
@@ -55,7 +54,7 @@ func predict(c *cli.Context) error {
 	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, _ *progress.Board, out round.Output) error {
 		t := engine.Table()
 		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules, withMemberships)
-		if notes = t.Notes; err == nil {
+		if notes = t.Notes(); err == nil {
 			counts, err = round.Write(engine, plan, out)
 		}
 		return err
@@ -68,9 +67,9 @@ func predict(c *cli.Context) error {
 }
 
 // keptColumns splits at commas, unless every value is a column's whole name.
-func keptColumns(flags *command.Flags, t *table.Table) []string {
+func keptColumns(flags *command.Flags, t table.Source) []string {
 	for _, name := range flags.StringSlice("keep") {
-		if _, err := table.Find(t.Columns, name); err != nil {
+		if _, err := table.Find(t.Columns(), name); err != nil {
 			return flags.List("keep")
 		}
 	}

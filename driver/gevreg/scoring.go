@@ -38,7 +38,7 @@ func loadFit(flags *command.Flags, path string) (*score.Fit, error) {
 	if err := flags.Mistake(); err != nil {
 		return nil, err
 	}
-	fit, err := score.Load(path, draws)
+	fit, err := score.Load(storage, path, draws)
 	if err == nil && len(fit.Failures) > 0 {
 		command.Remarks(flags.Context)("warning", fmt.Sprintf("%s failed a diagnostic, so do not trust these results yet. %s", path, fit.Failures[0]))
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/survey"
+	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
 
@@ -38,7 +38,7 @@ func writeSpec(c *cli.Context) error {
 		return err
 	}
 	if out != "" {
-		if err := cmp.Or(data.checkApart(out), store.CheckFile(out, c.Bool("overwrite"))); err != nil {
+		if err := cmp.Or(data.checkApart(out), storage.CheckFile(out, c.Bool("overwrite"))); err != nil {
 			return err
 		}
 	}
@@ -52,7 +52,7 @@ func writeSpec(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		spec.Table = engine.Table().SplitOptions()
+		spec.Table = engine.Table().(*table.Table).SplitOptions() // a command's table is in files
 		spec.Model, err = design.NewModel(surveyed.Spec, family, moments)
 		return err
 	})
@@ -66,5 +66,5 @@ func writeSpec(c *cli.Context) error {
 	if out == "" {
 		return spec.Write(os.Stdout)
 	}
-	return store.WriteFile(out, 0, spec.Write)
+	return uninterrupted(func() error { return storage.WriteFile(out, spec.Write) })
 }

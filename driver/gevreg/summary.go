@@ -23,8 +23,8 @@ func summaryCommand() *cli.Command {
 			if flags.Require("fit"); flags.Mistake() != nil {
 				return flags.Mistake()
 			}
-			if fitfile.IsMixture(c.String("fit")) {
-				saved, err := fitfile.LoadMixture(c.String("fit"))
+			if fitfile.IsMixture(storage, c.String("fit")) {
+				saved, err := fitfile.LoadMixture(storage, c.String("fit"))
 				if err != nil {
 					return err
 				}
@@ -33,7 +33,7 @@ func summaryCommand() *cli.Command {
 				}
 				return report.MixtureText(os.Stdout, saved)
 			}
-			saved, err := fitfile.Load(c.String("fit"))
+			saved, err := fitfile.Load(storage, c.String("fit"))
 			if err != nil {
 				return err
 			}

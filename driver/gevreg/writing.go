@@ -5,9 +5,9 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"io"
 	"os"
-	"time"
 
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
@@ -18,35 +18,33 @@ import (
 // On Hadoop an hdfs:// path becomes a folder of part files. Any other is one file.
 func (s source) writing(path string, overwrite bool, work func(engine round.Engine, board *progress.Board, out round.Output) error) error {
 	s.options.KeepEmptyRows = true
-	run := func(out round.Output) error {
-		return s.readOnce().with(func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
+	run := func(ctx context.Context, out round.Output) error {
+		return s.readOnce().within(ctx, func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
 	}
 	switch {
 	case path == "" || path == "-":
 		buffered := bufio.NewWriterSize(os.Stdout, 1<<16)
-		if err := run(round.Output{Stream: buffered}); err != nil {
+		if err := s.guarded(func(ctx context.Context) error { return run(ctx, round.Output{Stream: buffered}) }); err != nil {
 			return err
 		}
 		return buffered.Flush()
 	case s.cluster != nil && store.IsRemote(path):
-		folder := store.PartsAt(path, overwrite)
+		folder := storage.PartsAt(path, overwrite)
 		if err := folder.Check(); err != nil {
 			return err
 		}
-		return run(round.Output{Parts: folder.Adopt})
+		return catchingSignals(func(ctx context.Context) error { return run(ctx, round.Output{Parts: folder.Adopt}) })
 	}
-	if err := cmp.Or(s.checkApart(path), store.CheckFile(path, overwrite)); err != nil {
+	if err := cmp.Or(s.checkApart(path), storage.CheckFile(path, overwrite)); err != nil {
 		return err
 	}
-	grace := 100 * time.Millisecond
-	if s.cluster != nil { // the engine has a job to kill
-		grace = time.Hour
-	}
-	return store.WriteFile(path, grace, func(w io.Writer) error { return run(round.Output{Stream: w}) })
+	return catchingSignals(func(ctx context.Context) error {
+		return storage.WriteFile(path, func(w io.Writer) error { return run(ctx, round.Output{Stream: w}) })
+	})
 }
 
 // checkApart refuses to write over the table.
 func (s source) checkApart(out string) error {
-	files, _ := store.Files(s.paths) // opening the table reports a failure
-	return store.CheckApart(out, files)
+	files, _ := storage.Files(s.paths) // opening the table reports a failure
+	return storage.CheckApart(out, files)
 }

@@ -30,7 +30,7 @@ func firstBlock(t *testing.T, text string, s *Spec) *table.Block {
 
 // saved completes a spec on a small table, and passes it through JSON as a fit does.
 func saved(t *testing.T, text string, request Request) (*Spec, error) {
-	s, err := Draft(request, roundtest.Open(t, text).Columns)
+	s, err := Draft(request, roundtest.Open(t, text).Columns())
 	if err != nil {
 		return nil, err
 	}

@@ -30,9 +30,9 @@ func drawsFile(chain int) string { return fmt.Sprintf("draws-%d.csv", chain+1) }
 var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|report\.html|draws-\d+\.csv|\.DS_Store)$`)
 
 // Folder is the place for a fit. It replaces only an earlier fit that holds nothing else.
-func Folder(path string, overwrite bool) store.Folder {
-	return store.Folder{Path: path, Overwrite: overwrite, Replaceable: func(names []string) error {
-		text, err := store.ReadFile(store.Join(path, modelFile))
+func Folder(storage store.Store, path string, overwrite bool) store.Folder {
+	return store.Folder{Store: storage, Path: path, Overwrite: overwrite, Replaceable: func(names []string) error {
+		text, err := storage.ReadFile(store.Join(path, modelFile))
 		if err != nil || readJSON(text, fitFormat, &Header{}) != nil && readJSON(text, mixtureFormat, &Header{}) != nil {
 			return errors.New("it does not hold a fit that this release can read")
 		}
@@ -44,8 +44,8 @@ func Folder(path string, overwrite bool) store.Folder {
 }
 
 // Files lists the paths of a saved fit's own files.
-func Files(folder string) (paths []string) {
-	names, _ := store.At(folder).List(folder) // a folder that cannot be listed has been reported
+func Files(storage store.Store, folder string) (paths []string) {
+	names, _ := storage.At(folder).List(folder) // a folder that cannot be listed has been reported
 	for _, name := range names {
 		if ownFile.MatchString(name) {
 			paths = append(paths, store.Join(folder, name))
@@ -69,9 +69,9 @@ func (f *Fit) Save(folder store.Folder, more ...store.File) error {
 }
 
 // Load reads a fit, with its draws.
-func Load(path string) (*Fit, error) {
-	store.Restore(path)
-	f, file, err := load(path)
+func Load(storage store.Store, path string) (*Fit, error) {
+	storage.Restore(path)
+	f, file, err := load(storage, path)
 	if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && file == modelFile {
 		return nil, fmt.Errorf("%s holds no fit, as it has no %s; give --fit the folder that gevreg fit --out wrote", path, modelFile)
 	}
@@ -82,8 +82,8 @@ func Load(path string) (*Fit, error) {
 }
 
 // load returns, with an error, the file at fault.
-func load(folder string) (f *Fit, file string, err error) {
-	text, err := store.ReadFile(store.Join(folder, modelFile))
+func load(storage store.Store, folder string) (f *Fit, file string, err error) {
+	text, err := storage.ReadFile(store.Join(folder, modelFile))
 	if err != nil {
 		return nil, modelFile, err
 	}
@@ -99,7 +99,7 @@ func load(folder string) (f *Fit, file string, err error) {
 		return nil, modelFile, damaged(errors.New("its summary does not match its parameters"))
 	}
 	for chain := range f.Diagnostics.Chains {
-		text, err := store.ReadFile(store.Join(folder, drawsFile(chain)))
+		text, err := storage.ReadFile(store.Join(folder, drawsFile(chain)))
 		var draws [][]float64
 		if err == nil {
 			draws, err = readChain(text, parameters, f.Diagnostics.DrawsPerChain)

@@ -47,17 +47,17 @@ func (m *Mixture) WriteSummary(w io.Writer) error {
 }
 
 // IsMixture reports whether a folder says that it holds a mixture.
-func IsMixture(path string) bool {
-	store.Restore(path)
-	text, err := store.ReadFile(store.Join(path, modelFile))
+func IsMixture(storage store.Store, path string) bool {
+	storage.Restore(path)
+	text, err := storage.ReadFile(store.Join(path, modelFile))
 	return err == nil && formatOf(text) == mixtureFormat
 }
 
 // LoadMixture reads a mixture.
-func LoadMixture(path string) (*Mixture, error) {
-	store.Restore(path)
+func LoadMixture(storage store.Store, path string) (*Mixture, error) {
+	storage.Restore(path)
 	m, file := &Mixture{}, store.Join(path, modelFile)
-	text, err := store.ReadFile(file)
+	text, err := storage.ReadFile(file)
 	if err == nil {
 		err = readJSON(text, mixtureFormat, m)
 	}

@@ -55,21 +55,21 @@ type Value struct {
 // Table reads every column that has a name of its own.
 func Table(engine round.Engine) (*Description, error) {
 	t := engine.Table()
-	d := &Description{Files: len(t.Inputs()), First: t.Name(), Format: t.Format(), Notes: append([]string{}, t.Notes...)}
+	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Notes: append([]string{}, t.Notes()...)}
 	var plan Tallying
 	var read []int
 	uses := map[string]int{}
-	for _, name := range t.Columns {
+	for _, name := range t.Columns() {
 		uses[name]++
 	}
-	for i, name := range t.Columns {
+	for i, name := range t.Columns() {
 		switch d.Columns = append(d.Columns, Column{Name: name, Type: Unread}); {
 		case name == "":
 			d.note("Column %d has no name, so it is never read.", i+1)
 		case uses[name] > 1:
 			d.note("Column %d shares the name %s; rename it to use it.", i+1, words.Quote(name))
-		case t.Unread(name) != "":
-			d.note("%s is %s, so a formula must leave it out.", name, t.Unread(name))
+		case t.Storage().Unread[name] != "":
+			d.note("%s is %s, so a formula must leave it out.", name, t.Storage().Unread[name])
 		default:
 			plan.Columns, read = append(plan.Columns, table.Request{Name: name}), append(read, i)
 		}

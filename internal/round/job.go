@@ -12,6 +12,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/table"
 )
 
 // Job is one run of a round.
@@ -25,10 +26,11 @@ type Job interface {
 	Reduce() error
 
 	// Plan is the round as JSON. The job that another process makes from it maps to
-	// lines of records, and reduces those, once sorted, to a result for SetResult.
+	// lines of records, and reduces those, once sorted, to a result for SetResult,
+	// whose places table.SettlePlaces has settled by linesBefore.
 	Plan() ([]byte, error)
 	MapTo(w io.Writer, split *Split) error
-	ReduceFrom(r io.Reader) (result []byte, err error)
+	ReduceFrom(r io.Reader, linesBefore []int64) (result []byte, err error)
 	SetResult(result []byte) error
 }
 
@@ -81,11 +83,12 @@ func MapTo[V, R any](w io.Writer, r Round[V, R], split *Split) error {
 	return cmp.Or(err, failure, out.Flush())
 }
 
-func (j *job[V, R]) ReduceFrom(r io.Reader) ([]byte, error) {
+func (j *job[V, R]) ReduceFrom(r io.Reader, linesBefore []int64) ([]byte, error) {
 	result, err := j.round.Reduce(record.Read[V](r, j.Info().Name))
 	if err != nil {
 		return nil, err
 	}
+	table.SettlePlaces(&result, linesBefore)
 	return json.Marshal(result)
 }
 

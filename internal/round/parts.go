@@ -43,10 +43,11 @@ func (p *Parts) Blocks() []iter.Seq2[*table.Block, error] {
 }
 
 // Splits makes a split of each part, and shares the workers among them.
-func Splits(parts []iter.Seq2[*table.Block, error], workers int) []*Split {
+func Splits(parts []iter.Seq2[*table.Block, error], env parallel.Env) []*Split {
 	splits := make([]*Split, len(parts))
+	env.Workers = max(1, env.Workers/max(len(parts), 1))
 	for i, blocks := range parts {
-		splits[i] = &Split{Index: i, Count: len(parts), Blocks: blocks, Workers: max(1, workers/len(parts))}
+		splits[i] = &Split{Index: i, Count: len(parts), Blocks: blocks, Env: env}
 	}
 	return splits
 }

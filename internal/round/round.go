@@ -9,7 +9,6 @@ import (
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/table"
 )
@@ -45,21 +44,26 @@ type Split struct {
 	Index, Count int
 	// Blocks can be read once.
 	Blocks iter.Seq2[*table.Block, error]
-	// Workers is how many goroutines the mapper should keep busy.
-	Workers int
+	// Env has this mapper's share of the workers.
+	parallel.Env
 	// Route adds a block to one part of the new data set. A part's blocks are later
 	// read in order of their first rows' numbers.
 	Route func(part int, block *table.Block)
 	// Text takes whole lines from a round that has a Header, one call at a time. The
 	// splits' texts are put together in the table's order.
-	Text     io.Writer
-	Progress *progress.Board
+	Text io.Writer
 }
 
 // Fold does work on the split's blocks in parallel, and passes the results to fold
 // in the blocks' order, so that sums do not depend on scheduling.
 func Fold[T any](split *Split, work func(*table.Block) (T, error), fold func(T) error) error {
-	for result, err := range parallel.Map(split.Workers, split.Blocks, work) {
+	unlessCancelled := func(block *table.Block) (result T, err error) {
+		if err := split.Err(); err != nil {
+			return result, err
+		}
+		return work(block)
+	}
+	for result, err := range parallel.Map(split.Workers, split.Blocks, unlessCancelled) {
 		if err == nil {
 			err = fold(result)
 		}
@@ -86,14 +90,16 @@ func Each[V any](records iter.Seq2[record.Record[V], error], fold func(V) error)
 // Data is a set of splits that an engine holds: the user's table, or what a round made.
 type Data interface {
 	// Run runs a job over the splits. It returns the data set that the job made, if any.
+	// Once the context is done it stops, with the context's error.
 	Run(job Job) (Data, error)
+	// Env is for the work between rounds too. Its Context and Workers are set.
+	Env() parallel.Env
 }
 
 // Engine is a table, and the means to run rounds over it.
 type Engine interface {
 	Data
-	// Table gives the name, the columns and how the text was read.
-	Table() *table.Table
+	Table() table.Source
 	// Passes counts the rounds run so far, on the table or on data made from it.
 	Passes() int
 }

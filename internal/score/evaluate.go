@@ -116,11 +116,11 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 		return nil, err
 	}
 	if by != "" {
-		i, err := table.Find(t.Columns, by)
+		i, err := table.Find(t.Columns(), by)
 		if err != nil {
 			return nil, fmt.Errorf("--by: in %s %w", t.Name(), err)
 		}
-		by = t.Columns[i]
+		by = t.Columns()[i]
 	}
 	found, err := round.Run(engine, Evaluating{subject, choice.Floor, by})
 	if err != nil {

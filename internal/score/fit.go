@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -29,11 +30,11 @@ type Fit struct {
 }
 
 // Load reads a fit, and keeps up to the given number of its draws.
-func Load(path string, draws int) (*Fit, error) {
-	if fitfile.IsMixture(path) {
-		return loadMixture(path)
+func Load(storage store.Store, path string, draws int) (*Fit, error) {
+	if fitfile.IsMixture(storage, path) {
+		return loadMixture(storage, path)
 	}
-	saved, err := fitfile.Load(path)
+	saved, err := fitfile.Load(storage, path)
 	if err != nil {
 		return nil, err
 	}

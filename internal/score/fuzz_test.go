@@ -13,6 +13,7 @@ import (
 	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -40,15 +41,15 @@ func FuzzSavedFit(f *testing.F) {
 		if err := os.WriteFile(filepath.Join(folder, "model.json"), model, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		fit, err := score.Load(folder, 4)
+		fit, err := score.Load(store.Store{}, folder, 4)
 		if err != nil {
 			return
 		}
 		if fit.Mixture != nil {
-			saved, _ := fitfile.LoadMixture(folder)
+			saved, _ := fitfile.LoadMixture(store.Store{}, folder)
 			_ = report.MixtureText(io.Discard, saved)
 		} else {
-			saved, _ := fitfile.Load(folder)
+			saved, _ := fitfile.Load(store.Store{}, folder)
 			_ = report.Text(io.Discard, saved, nil)
 		}
 		const rows = "lapsed,age,zone,plan,years\nno,35,west,1,1\nyes,,east,2,2\n"

@@ -5,6 +5,7 @@ package score
 import (
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mixture"
+	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -22,8 +23,8 @@ func OfMixture(name string, saved *fitfile.Mixture) *Fit {
 	}
 }
 
-func loadMixture(path string) (*Fit, error) {
-	saved, err := fitfile.LoadMixture(path)
+func loadMixture(storage store.Store, path string) (*Fit, error) {
+	saved, err := fitfile.LoadMixture(storage, path)
 	if err != nil {
 		return nil, err
 	}

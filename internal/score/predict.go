@@ -53,25 +53,25 @@ func (p *Predicted) add(next Predicted) error {
 
 // NewPredict checks that a table has the columns that are needed, and those to keep.
 // Only a mixture has memberships.
-func NewPredict(fit *Fit, t *table.Table, keep []string, rules Rules, withMemberships bool) (Predict, error) {
+func NewPredict(fit *Fit, t table.Source, keep []string, rules Rules, withMemberships bool) (Predict, error) {
 	p := Predict{Fit: fit, Rules: rules}
 	if withMemberships {
 		p.Memberships = len(fit.Mixture.Components)
 	}
-	if err := fit.Model.Spec.ForPredicting(rules.Unseen).Lacks(t.Columns); err != nil {
+	if err := fit.Model.Spec.ForPredicting(rules.Unseen).Lacks(t.Columns()); err != nil {
 		return p, fmt.Errorf("%s lacks a predictor of %s: %w", t.Name(), fit.Name, err)
 	}
-	p.WithOutcome = fit.forecaster().hasComponents() && fit.Model.Spec.ForOutcome().Lacks(t.Columns) == nil
+	p.WithOutcome = fit.forecaster().hasComponents() && fit.Model.Spec.ForOutcome().Lacks(t.Columns()) == nil
 	for _, name := range keep {
-		i, err := table.Find(t.Columns, name)
+		i, err := table.Find(t.Columns(), name)
 		if err != nil {
 			return p, fmt.Errorf("--keep: in %s %w", t.Name(), err)
 		}
-		if slices.Contains(p.ownColumns(), t.Columns[i]) {
-			return p, fmt.Errorf("--keep: the output has a column %s of its own; rename the one in %s", words.Quote(t.Columns[i]), t.Name())
+		if slices.Contains(p.ownColumns(), t.Columns()[i]) {
+			return p, fmt.Errorf("--keep: the output has a column %s of its own; rename the one in %s", words.Quote(t.Columns()[i]), t.Name())
 		}
-		if !slices.Contains(p.Keep, t.Columns[i]) {
-			p.Keep = append(p.Keep, t.Columns[i])
+		if !slices.Contains(p.Keep, t.Columns()[i]) {
+			p.Keep = append(p.Keep, t.Columns()[i])
 		}
 	}
 	return p, nil

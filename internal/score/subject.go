@@ -37,16 +37,16 @@ type Subject struct {
 	SkipFitted bool `json:"skip_fitted,omitempty"`
 }
 
-func newSubject(fit *Fit, t *table.Table, choice Choice) (s Subject, err error) {
+func newSubject(fit *Fit, t table.Source, choice Choice) (s Subject, err error) {
 	own := fit.Model.Spec
 	s = Subject{Fit: fit, SkipFitted: choice.OwnTable && own.Holdout != nil && choice.Where == ""}
-	if s.Judged, err = own.ForJudging(choice.Unseen, choice.Where, t.Columns); err != nil {
+	if s.Judged, err = own.ForJudging(choice.Unseen, choice.Where, t.Columns()); err != nil {
 		return s, err
 	}
-	if err := s.Judged.Lacks(t.Columns); err != nil {
+	if err := s.Judged.Lacks(t.Columns()); err != nil {
 		return s, fmt.Errorf("%s lacks a column that %s uses: %w%s", t.Name(), fit.Name, err, s.whereHint())
 	}
-	if own.Lacks(t.Columns) == nil {
+	if own.Lacks(t.Columns()) == nil {
 		s.Fitted = own
 	}
 	return s, nil

@@ -29,9 +29,12 @@ type FileSystem interface {
 	RemoveAll(path string) error
 }
 
-// Remote serves every address that has a scheme. Only gevreg sets it, which keeps
-// the network out of gevmap and gevreduce, and so keeps them statically linked.
-var Remote FileSystem
+// Store is the file systems that a program can reach. The zero Store has only the local disk, which
+// keeps the network out of gevmap and gevreduce, and so keeps them statically linked.
+type Store struct {
+	// Remote serves every address that has a scheme.
+	Remote FileSystem
+}
 
 var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://[^/]*`)
 
@@ -43,12 +46,12 @@ func Cut(address string) (server, path string) {
 }
 
 // IsRemote reports whether a path is an address with a scheme.
-func IsRemote(path string) bool { return Remote != nil && scheme.MatchString(path) }
+func IsRemote(path string) bool { return scheme.MatchString(path) }
 
 // At returns the file system that holds a path.
-func At(path string) FileSystem {
-	if IsRemote(path) {
-		return Remote
+func (s Store) At(path string) FileSystem {
+	if s.Remote != nil && IsRemote(path) {
+		return s.Remote
 	}
 	return disk{}
 }
@@ -64,8 +67,8 @@ func Join(folder string, names ...string) string {
 func parentOf(path string) string { return Join(path, "..") }
 
 // ReadFile returns a file's content.
-func ReadFile(path string) ([]byte, error) {
-	file, err := At(path).Open(path)
+func (s Store) ReadFile(path string) ([]byte, error) {
+	file, err := s.At(path).Open(path)
 	if err != nil {
 		return nil, err
 	}

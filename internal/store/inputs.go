@@ -22,19 +22,19 @@ const StandardInput = "-"
 
 // Inputs lists, in name order, the files that the paths name. A path is a file, a
 // folder of part files, a glob or StandardInput.
-func Inputs(paths []string) ([]table.Input, error) { return inputs(paths, remembered) }
+func (s Store) Inputs(paths []string) ([]table.Input, error) { return s.inputs(paths, remembered) }
 
 // InputsOnce is Inputs for a table that is read in one pass, so it keeps no copy of a pipe.
-func InputsOnce(paths []string) ([]table.Input, error) {
-	return inputs(paths, func(open opener) opener { return open })
+func (s Store) InputsOnce(paths []string) ([]table.Input, error) {
+	return s.inputs(paths, func(open opener) opener { return open })
 }
 
 type opener = func() (io.ReadCloser, error)
 
 // Files lists, in name order, the files that the paths name.
-func Files(paths []string) (files []string, err error) {
+func (s Store) Files(paths []string) (files []string, err error) {
 	for _, path := range paths {
-		found, err := expand(path)
+		found, err := s.expand(path)
 		if err != nil {
 			return nil, err
 		}
@@ -47,29 +47,29 @@ func Files(paths []string) (files []string, err error) {
 // neverEmpty are the suffixes of formats that take some bytes even for no rows.
 var neverEmpty = []string{".parquet", ".gz", ".bz2", ".zst"}
 
-func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
-	files, err := Files(paths)
+func (s Store) inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
+	files, err := s.Files(paths)
 	if err != nil {
 		return nil, err
 	}
 	inputs, seen := make([]table.Input, len(files)), map[string]bool{}
 	for i, file := range files {
-		absolute, err := At(file).Abs(file)
+		absolute, err := s.At(file).Abs(file)
 		if err != nil {
 			return nil, err
 		}
-		if resolved, err := target(file); err == nil && file != StandardInput { // a link is the same file
+		if resolved, err := s.target(file); err == nil && file != StandardInput { // a link is the same file
 			absolute = resolved
 		}
 		if slices.Contains(neverEmpty, strings.ToLower(path.Ext(file))) {
-			if info, err := At(file).Stat(file); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+			if info, err := s.At(file).Stat(file); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 				return nil, fmt.Errorf("%s is empty, which no whole file of its kind is, so it was cut off; copy it again, or remove it", file)
 			}
 		}
 		if seen[absolute] {
 			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
 		}
-		seen[absolute], inputs[i] = true, input(file, pipe)
+		seen[absolute], inputs[i] = true, s.input(file, pipe)
 	}
 	return inputs, nil
 }
@@ -77,13 +77,13 @@ func inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
 // isHidden follows Hadoop, which skips files such as _SUCCESS and .part-0.crc.
 func isHidden(path string) bool { return strings.ContainsAny(filepath.Base(path)[:1], "_.") }
 
-func expand(path string) ([]string, error) {
+func (s Store) expand(path string) ([]string, error) {
 	if path == StandardInput {
 		return []string{path}, nil
 	}
-	info, err := At(path).Stat(path)
+	info, err := s.At(path).Stat(path)
 	if err == nil && info.IsDir() {
-		files, err := partFiles(path)
+		files, err := s.partFiles(path)
 		if err == nil && files == nil {
 			err = fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", path)
 		}
@@ -95,7 +95,7 @@ func expand(path string) ([]string, error) {
 	if IsRemote(path) && !errors.Is(err, fs.ErrNotExist) {
 		return nil, cannotRead(path, err)
 	}
-	matches, globErr := glob(path)
+	matches, globErr := s.glob(path)
 	if globErr != nil {
 		return nil, cannotRead(path, globErr)
 	}
@@ -104,7 +104,7 @@ func expand(path string) ([]string, error) {
 		if match == path || isHidden(match) {
 			continue
 		}
-		found, err := expand(match)
+		found, err := s.expand(match)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +117,7 @@ func expand(path string) ([]string, error) {
 }
 
 // glob finds nothing for a bad pattern.
-func glob(pattern string) ([]string, error) {
+func (s Store) glob(pattern string) ([]string, error) {
 	if !IsRemote(pattern) {
 		matches, _ := filepath.Glob(pattern)
 		return matches, nil
@@ -127,7 +127,7 @@ func glob(pattern string) ([]string, error) {
 	for level := range strings.SplitSeq(rest[1:], "/") {
 		var deeper []string
 		for _, folder := range matches {
-			found, err := matchLevel(folder, level)
+			found, err := s.matchLevel(folder, level)
 			if err != nil {
 				return nil, err
 			}
@@ -139,15 +139,15 @@ func glob(pattern string) ([]string, error) {
 }
 
 // matchLevel lists a remote folder only for a wildcard, as the user may not be allowed to list it.
-func matchLevel(folder, pattern string) (matches []string, err error) {
-	info, err := Remote.Stat(folder)
+func (s Store) matchLevel(folder, pattern string) (matches []string, err error) {
+	info, err := s.At(folder).Stat(folder)
 	if err != nil || !info.IsDir() {
 		return nil, err
 	}
 	names := []string{pattern}
 	if strings.ContainsAny(pattern, `*?[\`) {
-		names, err = Remote.List(folder)
-	} else if _, err = Remote.Stat(Join(folder, pattern)); errors.Is(err, fs.ErrNotExist) {
+		names, err = s.At(folder).List(folder)
+	} else if _, err = s.At(folder).Stat(Join(folder, pattern)); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for _, name := range names {
@@ -158,8 +158,8 @@ func matchLevel(folder, pattern string) (matches []string, err error) {
 	return matches, err
 }
 
-func partFiles(folder string) (files []string, err error) {
-	names, err := At(folder).List(folder)
+func (s Store) partFiles(folder string) (files []string, err error) {
+	names, err := s.At(folder).List(folder)
 	if err != nil {
 		return nil, cannotRead(folder, err)
 	}
@@ -174,9 +174,9 @@ func partFiles(folder string) (files []string, err error) {
 		if isHidden(path) && !isPartition(name) {
 			continue
 		}
-		switch info, err := At(path).Stat(path); {
+		switch info, err := s.At(path).Stat(path); {
 		case err == nil && info.IsDir() && isPartition(name):
-			inside, err := partFiles(path)
+			inside, err := s.partFiles(path)
 			if err != nil {
 				return nil, err
 			}
@@ -202,32 +202,32 @@ func reason(err error) error {
 	return err
 }
 
-func input(path string, pipe func(opener) opener) table.Input {
+func (s Store) input(path string, pipe func(opener) opener) table.Input {
 	if path == StandardInput {
 		return table.Input{Name: "standard input", Open: pipe(func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })}
 	}
 	open := func() (io.ReadCloser, error) {
-		file, err := At(path).Open(path)
+		file, err := s.At(path).Open(path)
 		if err != nil {
 			return nil, cannotRead(path, err)
 		}
 		return file, nil
 	}
 	in := table.Input{Name: path, Path: path, Open: open, Partition: partitionOf(path)}
-	switch info, err := At(path).Stat(path); {
+	switch info, err := s.At(path).Stat(path); {
 	case err != nil: // opening it will say why
 	case info.Mode()&fs.ModeNamedPipe != 0:
 		in.Path, in.Open = "", pipe(open)
 	case info.Mode().IsRegular():
-		in.Unchanged = watch(path, info)
+		in.Unchanged = s.watch(path, info)
 	}
 	return in
 }
 
 // watch returns a check that an ordinary file keeps its size and its time of change.
-func watch(path string, found fs.FileInfo) func() error {
+func (s Store) watch(path string, found fs.FileInfo) func() error {
 	return func() error {
-		now, err := At(path).Stat(path)
+		now, err := s.At(path).Stat(path)
 		if err != nil {
 			return cannotRead(path, err)
 		}

@@ -31,11 +31,12 @@ func TestPipeIsReplayedFromMemoryAndDisk(t *testing.T) {
 }
 
 func TestFileThatChangesBetweenPassesIsAnError(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "rows.csv")
 	if err := os.WriteFile(path, []byte("y,x\n1,2\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	inputs, err := Inputs([]string{path})
+	inputs, err := local.Inputs([]string{path})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,6 +61,7 @@ func TestFileThatChangesBetweenPassesIsAnError(t *testing.T) {
 }
 
 func TestPartitionOf(t *testing.T) {
+	t.Parallel()
 	want := []table.Partition{{Name: "at", Value: "10:30"}, {Name: "share", Value: "5%"}, {Name: "town"}}
 	if diff := cmp.Diff(want, partitionOf("hdfs://master/a=1/rows/at=10%3A30/share=5%/town=__HIVE_DEFAULT_PARTITION__/part=0")); diff != "" {
 		t.Error(diff)

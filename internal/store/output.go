@@ -9,10 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 )
 
 // File is one file of a result.
@@ -23,16 +20,16 @@ type File struct {
 	From string
 }
 
-func (f File) putAt(path string) error {
+func (s Store) put(f File, path string) error {
 	if f.From == "" {
-		return At(path).Create(path, f.Write)
+		return s.At(path).Create(path, f.Write)
 	}
 	from, _ := Cut(f.From)
-	if to, _ := Cut(path); from == to && At(path).Rename(f.From, path) == nil {
+	if to, _ := Cut(path); from == to && s.At(path).Rename(f.From, path) == nil {
 		return nil
 	}
-	return At(path).Create(path, func(w io.Writer) error {
-		source, err := At(f.From).Open(f.From)
+	return s.At(path).Create(path, func(w io.Writer) error {
+		source, err := s.At(f.From).Open(f.From)
 		if err != nil {
 			return err
 		}
@@ -43,6 +40,7 @@ func (f File) putAt(path string) error {
 
 // Folder is where a result of several files will go.
 type Folder struct {
+	Store     Store
 	Path      string
 	Overwrite bool
 	// Holds names the result in messages. Empty means "a fit".
@@ -62,11 +60,11 @@ func cannotWrite(path string, err error) error {
 }
 
 // target is the real, absolute path, so that a link to a folder stays a link.
-func target(path string) (string, error) {
+func (s Store) target(path string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && !IsRemote(path) {
 		path = resolved
 	}
-	return At(path).Abs(path)
+	return s.At(path).Abs(path)
 }
 
 func sibling(path, suffix string) string {
@@ -74,25 +72,25 @@ func sibling(path, suffix string) string {
 }
 
 // Restore puts back a result that an interrupted replacement left beside its place.
-func Restore(path string) {
-	if path, err := target(path); err == nil {
-		if _, err := At(path).Stat(path); errors.Is(err, fs.ErrNotExist) {
-			_ = At(path).Rename(sibling(path, ".previous"), path) // there is usually none
+func (s Store) Restore(path string) {
+	if path, err := s.target(path); err == nil {
+		if _, err := s.At(path).Stat(path); errors.Is(err, fs.ErrNotExist) {
+			_ = s.At(path).Rename(sibling(path, ".previous"), path) // there is usually none
 		}
 	}
 }
 
 // Check reports, before the work starts, anything that would stop Write.
 func (f Folder) Check() error {
-	Restore(f.Path)
-	path, err := target(f.Path)
+	f.Store.Restore(f.Path)
+	path, err := f.Store.target(f.Path)
 	if err != nil {
 		return cannotWrite(f.Path, err)
 	}
-	if here, err := target("."); err == nil && here == path {
+	if here, err := f.Store.target("."); err == nil && here == path {
 		return errors.New("--out cannot be the current folder, as it is replaced whole; name a new one, such as --out fit")
 	}
-	names, err := At(path).List(path)
+	names, err := f.Store.At(path).List(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return cannotWrite(f.Path, err)
 	}
@@ -104,15 +102,15 @@ func (f Folder) Check() error {
 			return fmt.Errorf("%s already holds %s; add --overwrite to replace it, or choose another --out", f.Path, cmp.Or(f.Holds, "a fit"))
 		}
 	}
-	return probe(f.Path, path)
+	return f.Store.probe(f.Path, path)
 }
 
 // probe tries to write in the nearest folder above path that exists.
-func probe(name, path string) error {
-	system, parent := At(path), parentOf(path)
+func (s Store) probe(name, path string) error {
+	system, parent := s.At(path), parentOf(path)
 	_, err := system.Stat(parent)
 	if errors.Is(err, fs.ErrNotExist) && parent != path {
-		return probe(name, parent)
+		return s.probe(name, parent)
 	}
 	trial := Join(parent, ".gevreg-"+rand.Text())
 	if err == nil {
@@ -129,12 +127,12 @@ func (f Folder) Write(files []File) error {
 	if err := f.Check(); err != nil { // the work took time, and the place may have changed
 		return err
 	}
-	return staged(f.Path, func(system FileSystem, staging, path string) error {
+	return f.Store.staged(f.Path, func(system FileSystem, staging, path string) error {
 		if err := system.MkdirAll(staging, 0o777); err != nil {
 			return err
 		}
 		for _, file := range files {
-			if err := file.putAt(Join(staging, file.Name)); err != nil {
+			if err := f.Store.put(file, Join(staging, file.Name)); err != nil {
 				return err
 			}
 		}
@@ -144,37 +142,34 @@ func (f Folder) Write(files []File) error {
 		if !IsRemote(path) && exchange(staging, path) == nil {
 			return nil
 		}
-		return replaceInTwoSteps(staging, path)
+		return f.Store.replaceInTwoSteps(staging, path)
 	})
 }
 
 // replaceInTwoSteps leaves the old folder where Restore finds it, if it is interrupted.
-func replaceInTwoSteps(staging, path string) error {
-	system, previous := At(path), sibling(path, ".previous")
+func (s Store) replaceInTwoSteps(staging, path string) error {
+	system, previous := s.At(path), sibling(path, ".previous")
 	if err := cmp.Or(system.RemoveAll(previous), system.Rename(path, previous)); err != nil {
 		return err
 	}
 	if err := system.Rename(staging, path); err != nil {
-		Restore(path)
+		s.Restore(path)
 		return err
 	}
 	return system.RemoveAll(previous)
 }
 
 // staged gives build a fresh name on the destination's file system, and removes
-// whatever is left there, also when the user interrupts.
-func staged(name string, build func(system FileSystem, staging, path string) error) error {
-	system := At(name)
-	path, err := target(name)
+// whatever is left there.
+func (s Store) staged(name string, build func(system FileSystem, staging, path string) error) error {
+	system := s.At(name)
+	path, err := s.target(name)
 	if err == nil {
 		err = system.MkdirAll(parentOf(path), 0o777)
 	}
 	if err != nil {
 		return cannotWrite(name, err)
 	}
-	held := make(chan os.Signal, 1) // saving is brief, so it is allowed to finish
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(held)
 	scratch := sibling(path, ".partial-"+rand.Text()[:10])
 	if err := system.MkdirAll(scratch, 0o700); err != nil {
 		return cannotWrite(name, err)

@@ -16,8 +16,8 @@ const partsMark = "_gevreg"
 type Parts struct{ Folder }
 
 // PartsAt returns a destination, which is yet to be checked.
-func PartsAt(path string, overwrite bool) Parts {
-	return Parts{Folder{Path: path, Overwrite: overwrite, Holds: "a result", Replaceable: func(names []string) error {
+func (s Store) PartsAt(path string, overwrite bool) Parts {
+	return Parts{Folder{Store: s, Path: path, Overwrite: overwrite, Holds: "a result", Replaceable: func(names []string) error {
 		for _, name := range names {
 			if !slices.Contains(names, partsMark) || !isHidden(name) && !strings.HasPrefix(name, "part-") {
 				return fmt.Errorf("gevreg did not write its file %s", name)

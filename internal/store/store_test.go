@@ -10,6 +10,8 @@ import (
 	"testing"
 )
 
+var local Store
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -29,14 +31,14 @@ func inFolder(t *testing.T, names ...string) {
 
 func wantNames(t *testing.T, folder string, want ...string) {
 	t.Helper()
-	if got, err := At(folder).List(folder); err != nil || !slices.Equal(got, want) {
+	if got, err := local.At(folder).List(folder); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%s holds %q, %v; want %q", folder, got, err, want)
 	}
 }
 
 func wantContent(t *testing.T, path, want string) {
 	t.Helper()
-	if got, err := ReadFile(path); err != nil || string(got) != want {
+	if got, err := local.ReadFile(path); err != nil || string(got) != want {
 		t.Errorf("%s holds %q, %v; want %q", path, got, err, want)
 	}
 }
@@ -60,7 +62,7 @@ func writing(text string, failure error) func(io.Writer) error {
 func TestInputs(t *testing.T) {
 	inFolder(t, "parts/b", "parts/a", "parts/_SUCCESS", "parts/.a.crc", "odd [1].csv", "nested/inner/a", "bare/_SUCCESS")
 	for path, want := range map[string][]string{"parts": {"parts/a", "parts/b"}, "p*/*": {"parts/a", "parts/b"}, "odd [1].csv": {"odd [1].csv"}} {
-		found, err := Inputs([]string{path})
+		found, err := local.Inputs([]string{path})
 		check(t, err)
 		var got []string
 		for _, input := range found {
@@ -71,20 +73,20 @@ func TestInputs(t *testing.T) {
 		}
 	}
 	for paths, want := range map[string]string{"none": "cannot read none", "nested": "holds a folder", "bare": "no part files", "parts ./parts/a": "named twice"} {
-		_, err := Inputs(strings.Fields(paths))
+		_, err := local.Inputs(strings.Fields(paths))
 		wantError(t, err, want)
 	}
 }
 
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	inFolder(t, "out")
-	wantError(t, CheckFile("out", false), "--overwrite")
+	wantError(t, local.CheckFile("out", false), "--overwrite")
 	bad := errors.New("a bad cell")
-	if err := WriteFile("out", 0, writing("half", bad)); err == nil || err.Error() != bad.Error() {
+	if err := local.WriteFile("out", writing("half", bad)); err == nil || err.Error() != bad.Error() {
 		t.Errorf("got %v; want the content's own error", err)
 	}
 	wantContent(t, "out", "out")
-	check(t, WriteFile("out", 0, writing("new", nil)))
+	check(t, local.WriteFile("out", writing("new", nil)))
 	wantContent(t, "out", "new")
 	wantNames(t, ".", "out")
 }
@@ -103,17 +105,17 @@ func TestFailedWriteKeepsTheOldFolder(t *testing.T) {
 
 func TestInterruptedReplacementIsUndone(t *testing.T) {
 	inFolder(t, ".fit.previous/old")
-	Restore("fit")
+	local.Restore("fit")
 	wantNames(t, "fit", "old")
 }
 
 func TestPartsReplaceOnlyTheirOwnKind(t *testing.T) {
 	inFolder(t, "z", "a", "c", "data/part-00000.csv", "data/_SUCCESS")
-	check(t, PartsAt("out", false).Adopt([]string{"z", "a"}))
+	check(t, local.PartsAt("out", false).Adopt([]string{"z", "a"}))
 	wantNames(t, "out", "_SUCCESS", partsMark, "part-00000.csv", "part-00001.csv")
 	wantContent(t, "out/part-00000.csv", "z")
-	wantError(t, PartsAt("out", false).Check(), "--overwrite")
-	check(t, PartsAt("out", true).Adopt([]string{"c"}))
+	wantError(t, local.PartsAt("out", false).Check(), "--overwrite")
+	check(t, local.PartsAt("out", true).Adopt([]string{"c"}))
 	wantNames(t, "out", "_SUCCESS", partsMark, "part-00000.csv")
-	wantError(t, PartsAt("data", true).Check(), "will not be replaced")
+	wantError(t, local.PartsAt("data", true).Check(), "will not be replaced")
 }

@@ -85,7 +85,7 @@ type Survey struct {
 // Run profiles the table and completes the spec.
 func Run(engine round.Engine, request design.Request, sampling Sampling) (*Survey, error) {
 	t := engine.Table()
-	spec, err := design.Draft(request, t.Columns)
+	spec, err := design.Draft(request, t.Columns())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
@@ -105,7 +105,7 @@ func Run(engine round.Engine, request design.Request, sampling Sampling) (*Surve
 	if err != nil {
 		return nil, err
 	}
-	findings.Notes = append(t.Notes, findings.Notes...)
+	findings.Notes = append(t.Notes(), findings.Notes...)
 	subsample, err := found.Strata.encode(spec)
 	if err == nil && subsample.Rows.Len() > 0 {
 		names, baselines := spec.ColumnNames()

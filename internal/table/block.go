@@ -19,7 +19,7 @@ type Place struct {
 	// Split, unless it is 0, says that Line counts from the start of that split of the
 	// table, whose own place is not known yet. SettlePlaces clears it.
 	Split int `json:"split,omitempty"`
-	// IsRow says that Line counts the rows of a Parquet file.
+	// IsRow says that Line counts the rows of a Parquet file, or of columns in memory.
 	IsRow bool `json:"is_row,omitempty"`
 }
 

@@ -8,15 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 )
 
 // parquetMagic includes the first byte of a page header, or of the footer of a file with no pages.
 const parquetMagic = "PAR1\x15"
-
-// OpenParquet reads a Parquet file's footer. Only gevreg sets it: the library that it needs links
-// the network, and gevmap and gevreduce must stay statically linked.
-var OpenParquet func(file io.ReaderAt, size int64) (Columnar, error)
 
 // Columnar is an open file that stores each column apart.
 type Columnar interface {
@@ -35,13 +32,27 @@ type Vector struct {
 	Texts   [][]byte
 }
 
+// FloatVector spells numbers among which is an infinity, so that it is refused as in a text file.
+func FloatVector(numbers []float64) Vector {
+	if !slices.ContainsFunc(numbers, func(v float64) bool { return math.Abs(v) > math.MaxFloat64 }) {
+		return Vector{Numbers: numbers}
+	}
+	texts := make([][]byte, len(numbers))
+	for i, v := range numbers {
+		if !math.IsNaN(v) {
+			texts[i] = []byte(FormatNumber(v))
+		}
+	}
+	return Vector{Texts: texts}
+}
+
 // Len counts the cells.
 func (v Vector) Len() int { return len(v.Numbers) + len(v.Texts) }
 
 type columnarFile struct {
-	Columnar
+	next    func(wanted []int, limit, workers int) (int, [][]Vector, error) // as Columnar.Next
+	release func()
 	dialect *dialect
-	raw     io.Closer
 	read    int64
 }
 
@@ -61,22 +72,23 @@ func randomAccess(raw, fromStart io.Reader) (at io.ReaderAt, size int64, err err
 
 // openParquet closes raw if it fails.
 func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Options) (file, error) {
-	if OpenParquet == nil {
+	if options.Parquet == nil {
 		return nil, errors.Join(fmt.Errorf("%s: it is a Parquet file, and this program reads only text; use gevreg fit --method consensus", name), raw.Close())
 	}
-	d := &dialect{file: name, parquet: true, decimal: cmp.Or(options.Decimal, ".")[0], unread: map[string]string{}}
-	f := &columnarFile{raw: raw, dialect: d}
+	d := &dialect{file: name, columnar: true, decimal: cmp.Or(options.Decimal, ".")[0], unread: map[string]string{}}
+	f := &columnarFile{dialect: d, release: func() { _ = raw.Close() }} // it was only read
+	var decoded Columnar
 	at, size, err := randomAccess(raw, fromStart)
 	if err == nil {
-		f.Columnar, err = OpenParquet(at, size)
+		decoded, err = options.Parquet(at, size)
 	}
 	if err != nil {
 		return nil, errors.Join(f.failure(err), raw.Close())
 	}
-	if len(f.Fields()) > mostColumns {
+	if f.next = decoded.Next; len(decoded.Fields()) > mostColumns {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, errTooManyColumns), raw.Close())
 	}
-	for _, field := range f.Fields() {
+	for _, field := range decoded.Fields() {
 		column := canonical(field.Name)
 		d.names, d.unread[column] = append(d.names, column), cmp.Or(field.Unread, d.unread[column])
 	}
@@ -91,7 +103,7 @@ func (f *columnarFile) failure(err error) error {
 }
 
 func (f *columnarFile) layout() *dialect { return f.dialect }
-func (f *columnarFile) close()           { _ = f.raw.Close() } // it was only read
+func (f *columnarFile) close()           { f.release() }
 
 func (f *columnarFile) fill(block *rawBlock, workers int) error {
 	d := f.dialect
@@ -102,7 +114,7 @@ func (f *columnarFile) fill(block *rawBlock, workers int) error {
 		}
 	}
 	for block.rows() < BlockRows {
-		rows, columns, err := f.Next(wanted, BlockRows-block.rows(), workers)
+		rows, columns, err := f.next(wanted, BlockRows-block.rows(), workers)
 		if err != nil {
 			return f.failure(err)
 		}
@@ -121,6 +133,3 @@ func (f *columnarFile) fill(block *rawBlock, workers int) error {
 	}
 	return nil
 }
-
-// Unread says what a column is, if gevreg cannot use it.
-func (t *Table) Unread(column string) string { return t.dialect.unread[column] }

@@ -26,9 +26,9 @@ type dialect struct {
 	// assumed holds a note on each guess that the user should know of.
 	assumed []string
 
-	// Only a Parquet file has these. A column is unread if it has a reason here.
-	parquet bool
-	unread  map[string]string
+	// Only Parquet and Memory have these. A column is unread if it has a reason here.
+	columnar bool
+	unread   map[string]string
 
 	wanted, verbatim []int // for each cell, the request of that kind that wants it, or -1
 	constants        []constant
@@ -49,10 +49,9 @@ func (d *dialect) wants(verbatim bool) []int {
 
 var separatorNames = map[byte]string{',': "comma", ';': "semicolon", '\t': "tab", '|': "pipe", spaces: "spaces", hiveSeparator: `\x01`}
 
-// Format describes the table's first file.
-func (t *Table) Format() string {
-	d, format := t.dialect, "text"
-	if d.parquet {
+func (d *dialect) format() string {
+	format := "text"
+	if d.columnar {
 		return "Parquet"
 	}
 	if d.packing != Plain {
@@ -72,7 +71,7 @@ func (t *Table) Format() string {
 }
 
 func (d *dialect) place(line int64) Place {
-	return Place{File: d.file, Line: line, Split: d.split, IsRow: d.parquet}
+	return Place{File: d.file, Line: line, Split: d.split, IsRow: d.columnar}
 }
 
 // separators are in order of preference. The comma comes late as it also turns up inside cells.

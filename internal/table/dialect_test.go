@@ -50,6 +50,7 @@ func writeInRandomDialect(rng *rand.Rand) (text string, rows [][]string) {
 }
 
 func TestRandomDialectsCutAtRandomPoints(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(7, 8))
 	requests := []Request{{Name: "y"}, {Name: "x"}, {Name: "word"}, {Name: "n"}}
 	packer, _ := zstd.NewWriter(nil)

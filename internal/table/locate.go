@@ -22,7 +22,7 @@ func (d *dialect) columns(partition []Partition) []string {
 // locate matches a file's columns to the table's by name, and tells its dialect which cells are wanted.
 func (t *Table) locate(requests []Request, d *dialect, partition []Partition) error {
 	names := d.columns(partition)
-	lacking, extra := absentFrom(names, t.Columns), absentFrom(t.Columns, names)
+	lacking, extra := absentFrom(names, t.columns), absentFrom(t.columns, names)
 	if lacking != nil || extra != nil {
 		problem := "its columns are not those of " + t.Name()
 		if lacking != nil {
@@ -31,7 +31,7 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 		if extra != nil {
 			problem += "; it adds " + words.QuoteAll(extra)
 		}
-		if d.parquet {
+		if d.columnar {
 			return fmt.Errorf("%s: %s. Every part needs the same columns", d.file, problem)
 		}
 		return &Fault{Place: d.place(d.skipped + 1), Problem: problem + ". Every part needs the same header, or none with --columns"}

@@ -57,8 +57,11 @@ func (o *Options) MissingLike(saved Options) {
 	o.savedMissingIn = saved.MissingIn
 }
 
-// matchMissing keys MissingIn by the table's own names, and adds the saved lists that apply.
+// matchMissing fills in the default, keys MissingIn by the table's own names, and adds the saved lists that apply.
 func (o *Options) matchMissing(columns []string) error {
+	if o.Missing == nil {
+		o.Missing = DefaultMissing
+	}
 	matched := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(o.MissingIn)) {
 		marks := o.MissingIn[name]

@@ -20,7 +20,7 @@ import (
 
 var read, inputs = table.ReadForTest, table.InputsForTest
 
-func init() { table.OpenParquet = decoder.Open }
+var withParquet = table.Options{Parquet: decoder.Open}
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()
@@ -34,12 +34,13 @@ func fixture(t testing.TB, name string) string {
 var flatColumns = []string{"y", "double", "single", "flag", "town", "price", "wide", "id", "unsigned", "huge", "day", "moment", "swings", "nothing"}
 
 func TestParquetReadsAsItsCSV(t *testing.T) {
-	want, _, err := read(inputs(fixture(t, "table.csv")), table.Options{}, flatColumns...)
+	t.Parallel()
+	want, _, err := read(inputs(fixture(t, "table.csv")), withParquet, flatColumns...)
 	if err != nil || len(want) != 60 {
 		t.Fatal(len(want), err)
 	}
 	for _, name := range []string{"arrow-snappy", "arrow-gzip-plain", "arrow-zstd-v2", "arrow-lz4-int96", "arrow-brotli-delta", "arrow-checksums", "duckdb-snappy", "duckdb-zstd-v2"} {
-		got, rows, err := read(inputs(fixture(t, "no-rows.parquet"), fixture(t, name+".parquet")), table.Options{}, flatColumns...)
+		got, rows, err := read(inputs(fixture(t, "no-rows.parquet"), fixture(t, name+".parquet")), withParquet, flatColumns...)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" || rows[59] != 60 {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -47,8 +48,9 @@ func TestParquetReadsAsItsCSV(t *testing.T) {
 }
 
 func TestParquetKeepsLongIdentifiersApart(t *testing.T) {
+	t.Parallel()
 	spellings := func(name string) (texts []table.Text) {
-		opened, err := table.Open(inputs(fixture(t, name)), table.Options{})
+		opened, err := table.Open(inputs(fixture(t, name)), withParquet)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -66,18 +68,20 @@ func TestParquetKeepsLongIdentifiersApart(t *testing.T) {
 }
 
 func TestNestedColumnIsRefusedOnlyIfUsed(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"tags", "pair"} {
-		if _, _, err := read(inputs(fixture(t, "duckdb-snappy.parquet")), table.Options{}, "y", name); err == nil || !strings.Contains(err.Error(), `"`+name+`" is nested`) {
+		if _, _, err := read(inputs(fixture(t, "duckdb-snappy.parquet")), withParquet, "y", name); err == nil || !strings.Contains(err.Error(), `"`+name+`" is nested`) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
 func TestDamagedParquetIsNeverAShorterTable(t *testing.T) {
+	t.Parallel()
 	whole := fixture(t, "arrow-checksums.parquet")
-	want, _, _ := read(inputs(whole), table.Options{}, "y", "double")
+	want, _, _ := read(inputs(whole), withParquet, "y", "double")
 	for size := len("PAR1."); size < len(whole); size += 97 {
-		if _, _, err := read(inputs(whole[:size]), table.Options{}, "y"); err == nil || !strings.Contains(err.Error(), "cut off or damaged") {
+		if _, _, err := read(inputs(whole[:size]), withParquet, "y"); err == nil || !strings.Contains(err.Error(), "cut off or damaged") {
 			t.Fatalf("the first %d bytes gave %v", size, err)
 		}
 	}
@@ -85,7 +89,7 @@ func TestDamagedParquetIsNeverAShorterTable(t *testing.T) {
 	for at := len("PAR1."); at < len(whole); at += 23 {
 		damaged := []byte(whole)
 		damaged[at] ^= 0x44
-		got, _, err := read(inputs(string(damaged)), table.Options{}, "y", "double")
+		got, _, err := read(inputs(string(damaged)), withParquet, "y", "double")
 		if err != nil {
 			refused++
 		} else if !cmp.Equal(want, got) {
@@ -127,11 +131,12 @@ func tallParts(t testing.TB, from, to int) (asParquet, asCSV string) {
 }
 
 func TestBlocksDoNotDependOnPagesGroupsOrFormats(t *testing.T) {
+	t.Parallel()
 	first, firstText := tallParts(t, 0, 9000)
 	_, secondText := tallParts(t, 9000, 9500)
 	third, thirdText := tallParts(t, 9500, 26_000)
-	want, _, _ := read(inputs(firstText, secondText, thirdText), table.Options{Missing: []string{"12"}}, "n", "x", "mixed")
-	got, _, err := read(inputs(first, secondText, third), table.Options{Missing: []string{"12"}}, "n", "x", "mixed")
+	want, _, _ := read(inputs(firstText, secondText, thirdText), table.Options{Parquet: decoder.Open, Missing: []string{"12"}}, "n", "x", "mixed")
+	got, _, err := read(inputs(first, secondText, third), table.Options{Parquet: decoder.Open, Missing: []string{"12"}}, "n", "x", "mixed")
 	if err != nil || len(got) != 26_000 || fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("%d rows: %v", len(got), err)
 	}
@@ -150,10 +155,11 @@ func (f countingFile) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestOnlyWantedColumnsAreFetched(t *testing.T) {
+	t.Parallel()
 	content, _ := tallParts(t, 0, 20_000)
 	fetched := 0
 	input := table.Input{Name: "tall", Open: func() (io.ReadCloser, error) { return countingFile{strings.NewReader(content), &fetched}, nil }}
-	if rows, _, err := read([]table.Input{input}, table.Options{}, "mixed"); err != nil || len(rows) != 20_000 || fetched == 0 || fetched > len(content)/10 {
+	if rows, _, err := read([]table.Input{input}, withParquet, "mixed"); err != nil || len(rows) != 20_000 || fetched == 0 || fetched > len(content)/10 {
 		t.Errorf("fetched %d of %d bytes: %v", fetched, len(content), err)
 	}
 }
@@ -164,7 +170,7 @@ func FuzzParquet(f *testing.F) {
 	f.Add(fixture(f, "arrow-brotli-delta.parquet"))
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, names := range [][]string{nil, flatColumns} {
-			if rows, places, err := read(inputs(content), table.Options{}, names...); err == nil && len(rows) > 0 && places[len(rows)-1] < int64(len(rows)) {
+			if rows, places, err := read(inputs(content), withParquet, names...); err == nil && len(rows) > 0 && places[len(rows)-1] < int64(len(rows)) {
 				t.Errorf("row %d is placed at %d", len(rows), places[len(rows)-1])
 			}
 		}

@@ -105,7 +105,7 @@ func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
 		if i == 0 || d != raw.dialects[i-1] {
 			direct = p.direct(d, builders)
 		}
-		for row := run.Start; row < stop && !d.parquet; row++ {
+		for row := run.Start; row < stop && !d.columnar; row++ {
 			line := raw.text[start:raw.ends[row]]
 			if cell, err := p.parseRow(line, row, d, builders, direct); errors.Is(err, errRagged) {
 				return fault(row, "", errors.New(raggedProblem(line, d)))

@@ -5,13 +5,9 @@ package table
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"regexp"
-	"strconv"
 )
 
 var errSplitQuote = errors.New("a quoted cell runs past the end of its line, where Hadoop splits the file; if the cell holds a line break, " +
@@ -52,7 +48,7 @@ func (t *Table) Layout(input Input) (Layout, error) {
 	defer file.close()
 	d, quotes := file.layout(), t.options.Quotes
 	switch {
-	case d.parquet:
+	case d.columnar:
 		return Layout{}, ErrNotText
 	case d.backslash:
 		quotes = QuotesBackslash
@@ -91,23 +87,6 @@ func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers i
 	for ; s.First && file.lines < l.Skipped; file.lines++ {
 		_, _ = buffered.ReadBytes('\n') // a failure comes back with the next read
 	}
-	t := &Table{Columns: file.dialect.columns(l.Partition), inputs: []Input{{Name: l.File, Partition: l.Partition}}, options: options, first: file, offset: s.Rows}
+	t := &Table{columns: file.dialect.columns(l.Partition), inputs: []Input{{Name: l.File, Partition: l.Partition}}, options: options, first: file, offset: s.Rows}
 	return t.Blocks(requests, workers)
-}
-
-// unsettled cannot match inside a JSON string, where quotes are escaped.
-var unsettled = regexp.MustCompile(`"line":(\d+),"split":(\d+)`)
-
-// SettlePlaces makes every Place in a JSON document count from the start of its file,
-// given the lines of its file that come before each split.
-func SettlePlaces(document []byte, linesBefore []int64) []byte {
-	return unsettled.ReplaceAllFunc(document, func(place []byte) []byte {
-		fields := unsettled.FindSubmatch(place)
-		line, lineErr := strconv.ParseInt(string(fields[1]), 10, 64)
-		split, splitErr := strconv.Atoi(string(fields[2]))
-		if cmp.Or(lineErr, splitErr) != nil || split < 1 || split > len(linesBefore) {
-			return place
-		}
-		return fmt.Appendf(nil, `"line":%d`, linesBefore[split-1]+line)
-	})
 }

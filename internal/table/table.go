@@ -13,6 +13,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/words"
@@ -63,6 +64,9 @@ type Options struct {
 	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
 	// Output that must line up with the input needs them.
 	KeepEmptyRows bool `json:"-"`
+	// Parquet reads a Parquet file's footer; without it such a file is refused. Its library links
+	// the network, so gevmap and gevreduce, which must stay statically linked, go without.
+	Parquet func(file io.ReaderAt, size int64) (Columnar, error) `json:"-"`
 
 	firstDecimal   byte                // of the table's first file
 	savedMissingIn map[string][]string // from MissingLike
@@ -71,20 +75,18 @@ type Options struct {
 // ErrEmpty says that no file holds a line.
 var ErrEmpty = errors.New("is empty")
 
-// Table is a sequence of files with the same columns.
+// Table is the Source for a sequence of files with the same columns.
 type Table struct {
-	// Columns are the first file's names, in its order. A name can be empty.
-	Columns []string
 	// Headed says that the first file gave the names.
 	Headed bool
-	// Notes say what was assumed in reading the first file.
-	Notes []string
 
+	columns []string
 	inputs  []Input
 	dialect *dialect // of the first file
 	options Options
-	first   file  // open since Open, so that a stream is read only once
-	offset  int64 // the number of the first row
+	mutex   sync.Mutex // guards first, which a cancelled pass may take late
+	first   file       // open since Open, so that a stream is read only once
+	offset  int64      // the number of the first row
 }
 
 // file is an open text or Parquet file.
@@ -120,9 +122,6 @@ func open(input Input, options Options) (file, error) {
 
 // Open reads the start of the first file that is not empty.
 func Open(inputs []Input, options Options) (*Table, error) {
-	if options.Missing == nil {
-		options.Missing = DefaultMissing
-	}
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
 		inputs[i].encoding = options.Encoding
@@ -143,7 +142,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 			file.close()
 			return nil, fmt.Errorf("%s: %w", input.Name, err)
 		}
-		return &Table{Columns: d.columns(input.Partition), Headed: d.header != nil || d.parquet, Notes: d.assumed, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
+		return &Table{columns: d.columns(input.Partition), Headed: d.header != nil || d.columnar, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
 	}
 	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
 }
@@ -186,27 +185,34 @@ func (t *Table) Label() string {
 	return t.Name() + " and " + words.Count(len(t.inputs)-1, "other file")
 }
 
+// Columns are the first file's names, in its order.
+func (t *Table) Columns() []string { return slices.Clip(t.columns) }
+
+// Notes say what was assumed in reading the first file.
+func (t *Table) Notes() []string { return slices.Clip(t.dialect.assumed) }
+
+// Storage describes the first file.
+func (t *Table) Storage() Storage {
+	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread}
+}
+
 // Close releases the first file, if no pass has.
 func (t *Table) Close() {
-	if t.first != nil {
-		t.first.close()
-		t.first = nil
+	if file := t.takeFirst(); file != nil {
+		file.close()
 	}
 }
 
-// Request asks for one column.
-type Request struct {
-	Name string `json:"name"`
-	// AsText keeps the cells' spelling even where all are numbers.
-	AsText bool `json:"as_text,omitempty"`
-	// Verbatim is AsText with no marks of missing: only an empty cell has code 0.
-	// The same pass may also ask for the column in the ordinary way.
-	Verbatim bool `json:"verbatim,omitempty"`
+func (t *Table) takeFirst() (first file) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	first, t.first = t.first, nil
+	return first
 }
 
 // Blocks makes one pass, and yields the requested columns. Other columns are only counted.
 func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {
-	parser := &parser{requests: requests, marks: t.options.marksFor(requests, t.Columns)}
+	parser := &parser{requests: requests, marks: t.options.marksFor(requests, t.columns)}
 	return parallel.Map(workers, t.rawBlocks(requests, workers), parser.parse)
 }
 
@@ -214,8 +220,8 @@ func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, 
 	return func(yield func(*rawBlock, error) bool) {
 		block := newRawBlock(t.offset, len(requests), 0)
 		readFile := func(input Input) (more bool, err error) {
-			file := t.first
-			if t.first = nil; file == nil {
+			file := t.takeFirst()
+			if file == nil {
 				if file, err = open(input, t.options); err != nil {
 					return true, err
 				}

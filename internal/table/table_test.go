@@ -38,7 +38,7 @@ func read(files []Input, options Options, names ...string) (rows [][]string, lin
 		return nil, nil, err
 	}
 	if names == nil {
-		names = table.Columns
+		names = table.Columns()
 	}
 	var requests []Request
 	for _, name := range names {
@@ -71,6 +71,7 @@ func spelled(block *Block) [][]string {
 }
 
 func TestEveryWayOfSavingReadsAlike(t *testing.T) {
+	t.Parallel()
 	const clean = "y,age,town\n1,30.5,Zürich\n0,,Bad Ems\n0,-2,Bern\n"
 	want := [][]string{{"1", "30.5", "Zürich"}, {"0", "", "Bad Ems"}, {"0", "-2", "Bern"}}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
@@ -110,6 +111,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
+	t.Parallel()
 	want := [][]string{{"1", "1.234"}, {"0", ""}}
 	for _, c := range []struct {
 		text    string
@@ -133,6 +135,7 @@ func TestOptions(t *testing.T) {
 }
 
 func TestFaultsGiveThePlace(t *testing.T) {
+	t.Parallel()
 	long := gzipped("y,x\n" + strings.Repeat("1,2\n", 100_000))
 	for want, files := range map[string][]string{
 		"part0, line 5: the row has 1 cell, but":          {"y,x\n1,\"a\nb\"\n\n1\n0,2\n"},
@@ -161,6 +164,7 @@ func TestFaultsGiveThePlace(t *testing.T) {
 }
 
 func TestRandomTablesWrittenByEncodingCSV(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "é", ",", ";", "\t", `"`, "\n", " ", "|", "7"}
 	for trial := range 40 {
@@ -194,6 +198,7 @@ func TestRandomTablesWrittenByEncodingCSV(t *testing.T) {
 }
 
 func TestOneColumnIsNotSplitAtAStraySpace(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"town\nBern\nBad Ems\n", "town\nBad Ems\nNew York\nLas Vegas\n", "town\nBern\na|b\n"} {
 		if rows, _, err := read(inputs(text), Options{}, "town"); err != nil || len(rows) != strings.Count(text, "\n")-1 {
 			t.Errorf("%q gave %q, %v", text, rows, err)
@@ -202,9 +207,10 @@ func TestOneColumnIsNotSplitAtAStraySpace(t *testing.T) {
 }
 
 func TestDoubtfulMarksAreNotedOrFollowTheFirstFile(t *testing.T) {
+	t.Parallel()
 	table, err := Open(inputs("y;x\n1;9.071\n0;800\n"), Options{})
-	if err != nil || len(table.Notes) != 1 || !strings.Contains(table.Notes[0], `"9.071" in part0 could be a decimal or thousands`) {
-		t.Errorf("%q, %v", table.Notes, err)
+	if err != nil || len(table.Notes()) != 1 || !strings.Contains(table.Notes()[0], `"9.071" in part0 could be a decimal or thousands`) {
+		t.Errorf("%q, %v", table.Notes(), err)
 	}
 	rows, _, err := read(inputs("y\tx\n1\t2,5\n", "y\tx\n0\t1,250\n"), Options{}, "x")
 	if err != nil || fmt.Sprint(rows) != "[[2.5] [1.25]]" {
@@ -213,6 +219,7 @@ func TestDoubtfulMarksAreNotedOrFollowTheFirstFile(t *testing.T) {
 }
 
 func TestEmptyRowsCanBeKept(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{"a,b\n1,2\n,\n\n3,4\n,\n,\n": "[2 3 5]", "a\n\n1\n\n\n2\n\n": "[2 3 4 5 6]"} {
 		if _, lines, err := read(inputs(text), Options{KeepEmptyRows: true}); err != nil || fmt.Sprint(lines) != want {
 			t.Errorf("%q gave lines %v, %v", text, lines, err)
@@ -221,6 +228,7 @@ func TestEmptyRowsCanBeKept(t *testing.T) {
 }
 
 func TestLongTextInAnUnusedColumnIsNotKept(t *testing.T) {
+	t.Parallel()
 	wide := gzipped("y,note,x\n") + strings.Repeat(gzipped("1,\""+strings.Repeat("a,", 1<<19)+"\",2\n"), 80)
 	if rows, _, err := read(inputs(wide), Options{}, "x", "y"); err != nil || len(rows) != 80 || fmt.Sprint(rows[79]) != "[2 1]" {
 		t.Errorf("%d rows, %v", len(rows), err)
@@ -231,6 +239,7 @@ func TestLongTextInAnUnusedColumnIsNotKept(t *testing.T) {
 }
 
 func TestNumbersAreExactlyThoseOfStrconv(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 100_000 {
 		text := strconv.FormatFloat(rng.NormFloat64()*math.Pow(10, float64(rng.IntN(20)-6)), "fe"[rng.IntN(8)/7], rng.IntN(18), 64)
@@ -247,6 +256,7 @@ func TestNumbersAreExactlyThoseOfStrconv(t *testing.T) {
 }
 
 func TestLooksNumeric(t *testing.T) {
+	t.Parallel()
 	for want, texts := range map[bool][]string{
 		true:  {"12", "$1,200.50", "12%", "1 234,5", "(45)", "−3", "-Inf", "3,50 €", "1'000", "1e999"},
 		false: {"forty", "2024-01-02", "18-24", "3+", "A1", "1.2.3", "10:30", "-"},
@@ -272,6 +282,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestVerbatimKeepsWhatTheModelDrops(t *testing.T) {
+	t.Parallel()
 	table, err := Open(inputs("y,x\n1,007\n0,NA\n0,\n1,-999\n"), Options{Missing: []string{"NA", "-999"}})
 	if err != nil {
 		t.Fatal(err)

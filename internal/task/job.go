@@ -85,25 +85,14 @@ const (
 	blockMark   = "block\t"
 )
 
-// ReadOutcome reads the start of a job's first part file, and gives each place in it its line in the file.
-func (j *Job) ReadOutcome(part io.Reader) (*Outcome, error) {
+// ReadOutcome reads the start of a job's first part file.
+func ReadOutcome(part io.Reader) (*Outcome, error) {
 	line, err := bufio.NewReader(part).ReadBytes('\n')
 	if err != nil {
 		return nil, err
 	}
-	line = bytes.TrimPrefix(line, []byte(outcomeMark))
-	var counted struct{ Tallies []Tally }
-	if err := json.Unmarshal(line, &counted); err != nil {
-		return nil, err
-	}
-	var linesBefore []int64
-	if len(counted.Tallies) == len(j.Splits) {
-		for _, split := range Settle(j.Splits, counted.Tallies) {
-			linesBefore = append(linesBefore, split.Lines)
-		}
-	}
 	outcome := &Outcome{}
-	return outcome, json.Unmarshal(table.SettlePlaces(line, linesBefore), outcome)
+	return outcome, json.Unmarshal(bytes.TrimPrefix(line, []byte(outcomeMark)), outcome)
 }
 
 // Settle returns the splits, each told how many rows and lines come before it.

@@ -6,7 +6,8 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/table"
@@ -69,8 +71,10 @@ func (j *Job) mapSplit(index, workers int, board *progress.Board, in io.Reader, 
 	}
 	rows = -1
 	split := &round.Split{
-		Index: index, Count: len(j.Splits), Workers: workers, Progress: board,
-		Route: func(part int, block *table.Block) { sendJSON(s, part, blockLine, block.Number(0), block) },
+		Index: index, Count: len(j.Splits), Env: parallel.Env{Context: context.Background(), Workers: workers, Progress: board},
+		Route: func(part int, block *table.Block) {
+			s.send(part, blockLine, sortable(block.Number(0)), blockText(block), nil)
+		},
 		Blocks: func(yield func(*table.Block, error) bool) {
 			var seen int64
 			for block, err := range blocks {
@@ -96,10 +100,13 @@ func (j *Job) mapSplit(index, workers int, board *progress.Board, in io.Reader, 
 
 // WriteBlock writes one line of a data set that madeBlocks can read.
 func WriteBlock(w io.Writer, block *table.Block) error {
-	if _, err := io.WriteString(w, blockMark); err != nil {
-		return err
-	}
-	return json.NewEncoder(w).Encode(block)
+	_, err := fmt.Fprintf(w, "%s%s\n", blockMark, blockText(block))
+	return err
+}
+
+func blockText(block *table.Block) []byte {
+	raw, _ := block.AppendBinary(nil)
+	return base64.StdEncoding.AppendEncode(nil, raw)
 }
 
 // madeBlocks reads a part of the data set that an earlier job made.
@@ -115,7 +122,8 @@ func madeBlocks(in io.Reader) iter.Seq2[*table.Block, error] {
 				continue
 			}
 			block := &table.Block{}
-			if err := cmp.Or(err, json.Unmarshal(bytes.TrimPrefix(line, []byte(blockMark)), block)); err != nil {
+			raw, textErr := base64.StdEncoding.AppendDecode(nil, bytes.TrimPrefix(line, []byte(blockMark)))
+			if err := cmp.Or(err, textErr, block.UnmarshalBinary(raw)); err != nil {
 				yield(nil, fmt.Errorf("the rows that the last job wrote are damaged: %w", err))
 				return
 			}

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/table"
 )
 
 // Reduce writes one part of the data set or the text that the round makes, if it makes one.
@@ -57,6 +58,13 @@ func (j *Job) outcome(lines *receiver) (*Outcome, error) {
 		}
 		outcome.Tallies = append(outcome.Tallies, tally)
 	}
+	var linesBefore []int64
+	if len(outcome.Tallies) == len(j.Splits) {
+		for _, split := range Settle(j.Splits, outcome.Tallies) {
+			linesBefore = append(linesBefore, split.Lines)
+		}
+	}
+	defer table.SettlePlaces(&outcome.Failure, linesBefore)
 	if lines.kind == failureLine {
 		return outcome, json.Unmarshal(lines.payload, &outcome.Failure)
 	}
@@ -66,7 +74,7 @@ func (j *Job) outcome(lines *receiver) (*Outcome, error) {
 	case len(outcome.Tallies) != len(j.Splits):
 		err = fmt.Errorf("%d of the job's %d maps reached the reducer", len(outcome.Tallies), len(j.Splits))
 	case job != nil:
-		outcome.Result, err = job.ReduceFrom(lines)
+		outcome.Result, err = job.ReduceFrom(lines, linesBefore)
 	}
 	if err != nil {
 		outcome.Failure = failureOf(err)

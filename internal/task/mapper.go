@@ -46,13 +46,13 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 		return err
 	default:
 		defer t.Close()
-		m.Remark("note", t.Notes...)
+		m.Remark("note", t.Notes()...)
 		if shards.Model, err = m.model(t); err != nil {
 			return err
 		}
 		shards.Named, blocks = t.Headed || m.Spec != nil, t.Blocks(shards.Model.Spec.Columns, m.Workers)
 	}
-	split := &round.Split{Index: m.Env.Partition, Count: max(m.Env.Maps, 1), Blocks: blocks, Workers: m.Workers, Progress: m.Progress}
+	split := &round.Split{Index: m.Env.Partition, Count: max(m.Env.Maps, 1), Blocks: blocks, Env: (&parallel.Env{Workers: m.Workers, Progress: m.Progress}).OrDefault()}
 	if !m.Env.InJob() {
 		return m.explain(m.dealAndSample(shards, split, out))
 	}
@@ -79,7 +79,7 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 	if m.Spec != nil {
 		return m.Spec.Model, nil
 	}
-	spec, err := design.Plain(t.Columns)
+	spec, err := design.Plain(t.Columns())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
@@ -124,7 +124,7 @@ func (m *Mapper) dealAndSample(shards consensus.Shards, whole *round.Split, out 
 	case used < rows:
 		m.Remark("warning", consensus.DroppedWarning(int64(rows-used)))
 	}
-	splits := round.Splits(dealt.Blocks(), m.Workers)
+	splits := round.Splits(dealt.Blocks(), parallel.Env{Context: whole.Context, Workers: m.Workers})
 	count := m.Progress.Counter("Sampling shards", len(splits))
 	for records, err := range parallel.Map(m.Workers, parallel.Each(splits), func(split *round.Split) (*bytes.Buffer, error) {
 		defer count(1)

@@ -52,6 +52,7 @@ func multiples(of, from, to int) string {
 func init() { loaders["doubling"] = round.Load[doubling] }
 
 func TestTextComesInRowOrder(t *testing.T) {
+	t.Parallel()
 	const rows = 50_000
 	text := "y,x\n" + strings.ReplaceAll("\n"+multiples(1, 0, rows), "\n", "\n0,")
 	text = strings.TrimSuffix(text, "0,")
@@ -68,6 +69,7 @@ func TestTextComesInRowOrder(t *testing.T) {
 }
 
 func TestEachSplitsTextIsOnePart(t *testing.T) {
+	t.Parallel()
 	ends := []int{0, 40_000, 40_000, 40_010} // the second split is empty
 	job := &Job{Release: version.String(), Round: "doubling", Plan: []byte("{}"), Layouts: []table.Layout{{Separator: ',', Decimal: '.', Names: []string{"x"}}}}
 	for i := range ends[1:] {
@@ -95,7 +97,7 @@ func TestEachSplitsTextIsOnePart(t *testing.T) {
 			if out.String() != "twice\n"+multiples(2, ends[part-1], ends[part]) {
 				t.Errorf("part %d has the wrong %d bytes", part, out.Len())
 			}
-		} else if outcome, err := job.ReadOutcome(strings.NewReader(out.String())); err != nil || string(outcome.Result) != "40010" {
+		} else if outcome, err := ReadOutcome(strings.NewReader(out.String())); err != nil || string(outcome.Result) != "40010" {
 			t.Errorf("the outcome is %+v, %v", outcome, err)
 		}
 	}

@@ -1,6 +1,6 @@
 package hadoop
 
-// This file stages a table that Streaming cannot feed, as it holds Parquet. The driver reads the
+// This file stages a table that Streaming cannot feed, as it is Parquet or in memory. The driver reads the
 // columns that a round wants, and writes them as the blocks that one job would hand to the next.
 
 import (
@@ -11,9 +11,9 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/task"
@@ -23,7 +23,7 @@ import (
 func (e *Engine) stage(requests []table.Request) (err error) {
 	switch {
 	case e.source == nil:
-		if err := cmp.Or(e.makeFolders(), e.closed()); err != nil {
+		if err := cmp.Or(e.makeFolders(), e.env.Err()); err != nil {
 			return err
 		}
 		if e.source, err = e.stageTable(); !errors.Is(err, table.ErrNotText) {
@@ -35,7 +35,11 @@ func (e *Engine) stage(requests []table.Request) (err error) {
 	folder := store.Join(e.scratch, fmt.Sprint("columns-", e.passes+1))
 	parts := 1
 	if e.DryRun == nil {
-		e.Say("copying the columns in use to the scratch folder, as Streaming cannot feed Parquet")
+		kind := "Parquet"
+		if e.files == nil {
+			kind = "columns in memory"
+		}
+		e.Say("copying the columns in use to the scratch folder, as Streaming cannot feed " + kind)
 		if parts, err = e.writeBlocks(folder, requests); err != nil {
 			return err
 		}
@@ -51,8 +55,8 @@ func (e *Engine) rowsPerSplit(columns int) (int, error) {
 		return max(usualSplit/(cellBytes*max(columns, 1)), 1), nil
 	}
 	rows := 0
-	for block, err := range e.table.Blocks(nil, 1) {
-		if err := cmp.Or(err, e.closed()); err != nil {
+	for block, err := range parallel.Until(e.env.Context, e.table.Blocks(nil, 1)) {
+		if err != nil {
 			return 0, err
 		}
 		rows += block.Rows
@@ -63,20 +67,20 @@ func (e *Engine) rowsPerSplit(columns int) (int, error) {
 // writeBlocks spools each part on the local disk, since a write to HDFS may have to start again.
 func (e *Engine) writeBlocks(folder string, requests []table.Request) (parts int, err error) {
 	perSplit, err := e.rowsPerSplit(len(requests))
-	if err := cmp.Or(err, store.At(folder).MkdirAll(folder, 0o700)); err != nil {
+	if err := cmp.Or(err, e.Store.At(folder).MkdirAll(folder, 0o700)); err != nil {
 		return 0, err
 	}
-	next, stop := iter.Pull2(e.table.Blocks(requests, runtime.GOMAXPROCS(0)))
+	next, stop := iter.Pull2(parallel.Until(e.env.Context, e.table.Blocks(requests, e.env.Workers)))
 	defer stop()
 	block, failure, more := next()
 	spool, rows := filepath.Join(e.work, "columns"), 0
 	for ; more || parts == 0; parts++ {
-		err := store.At(spool).Create(spool, func(w io.Writer) error {
+		err := e.Store.At(spool).Create(spool, func(w io.Writer) error {
 			for start := rows; more && (rows == start || rows < (parts+1)*perSplit); block, failure, more = next() {
 				if failure != nil {
 					return failure
 				}
-				if err := task.WriteBlock(e.whileOpen(w), block); err != nil {
+				if err := task.WriteBlock(w, block); err != nil {
 					return err
 				}
 				rows += block.Rows
@@ -94,7 +98,7 @@ func (e *Engine) writeBlocks(folder string, requests []table.Request) (parts int
 }
 
 func (e *Engine) upload(local, address string) error {
-	return store.At(address).Create(address, func(w io.Writer) error {
+	return e.Store.At(address).Create(address, func(w io.Writer) error {
 		source, err := os.Open(local)
 		if err != nil {
 			return err

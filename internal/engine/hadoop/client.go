@@ -4,6 +4,7 @@ package hadoop
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (e *Engine) command(ctx context.Context, program string, arguments ...strin
 
 // submit returns when the job has succeeded, failed or been killed.
 func (e *Engine) submit(r *report, arguments []string) error {
-	ctx, abort := context.WithCancelCause(e.ctx)
+	ctx, abort := context.WithCancelCause(e.env.Context)
 	defer abort(nil)
 	client := e.command(ctx, "hadoop", arguments...)
 	log, err := client.StderrPipe()
@@ -61,18 +62,12 @@ func (e *Engine) submit(r *report, arguments []string) error {
 	cause := context.Cause(ctx)
 	abort(nil)
 	if err == nil {
-		return e.closed()
+		return e.env.Err()
 	}
 	if id := r.unfinishedJob(); id != "" && e.install.onYARN { // it outlives its client
 		e.kill(id, cause)
 	}
-	switch {
-	case e.closed() != nil:
-		return ErrClosed
-	case cause != nil:
-		return cause
-	}
-	return r.failure(err, e.install)
+	return cmp.Or(cause, r.failure(err, e.install))
 }
 
 // kill asks the application master first, so that its tasks have stopped writing when it returns.

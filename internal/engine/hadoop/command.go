@@ -6,7 +6,6 @@ package hadoop
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -71,7 +70,7 @@ func (e *Engine) preferred(round string) []string {
 		return append(properties,
 			"mapreduce.framework.name=local", "fs.defaultFS=file:///", "mapreduce.task.io.sort.mb=32",
 			"hadoop.tmp.dir="+store.Join(e.work, "hadoop"), "mapreduce.jobtracker.staging.root.dir="+store.Join(e.work, "staging"),
-			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(runtime.GOMAXPROCS(0), mostMaps)),
+			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(e.env.Workers, mostMaps)),
 			"mapreduce.client.progressmonitor.pollinterval=100", "mapreduce.client.completion.pollinterval=100")
 	}
 	for _, stage := range []string{"map", "reduce"} {

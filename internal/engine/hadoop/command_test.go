@@ -8,6 +8,7 @@ import (
 )
 
 func TestPrintedCommandMeansTheSameToAShell(t *testing.T) {
+	t.Parallel()
 	shell, err := exec.LookPath("sh")
 	if err != nil {
 		t.Skip("there is no shell to ask")
@@ -20,6 +21,7 @@ func TestPrintedCommandMeansTheSameToAShell(t *testing.T) {
 }
 
 func TestCheckProperty(t *testing.T) {
+	t.Parallel()
 	for property, allowed := range map[string]bool{
 		"mapreduce.job.priority=LOW": true, "mapreduce.map.memory.mb=4096": true, "a=b=c, d": true, "empty=": true,
 		"mapreduce.job.reduces=2": false, "mapred.map.tasks=3": false, "name": false, "=1": false,
@@ -31,6 +33,7 @@ func TestCheckProperty(t *testing.T) {
 }
 
 func TestReport(t *testing.T) {
+	t.Parallel()
 	const submitted = `26/12/25 21:48:12 INFO mapreduce.JobSubmitter: number of splits:5
 26/12/25 21:48:12 INFO mapreduce.JobSubmitter: Submitting tokens for job: job_1798235198800_12345
 `

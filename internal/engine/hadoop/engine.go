@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/store"
 	"github.com/gevreg/gevreg/internal/table"
@@ -41,6 +42,8 @@ type Options struct {
 	Wait time.Duration
 	// DryRun, if set, gets the first job's command, and nothing is run or written.
 	DryRun io.Writer
+	// Store must reach the table's files and Scratch.
+	Store store.Store
 	// Say tells the user one line.
 	Say func(line string)
 }
@@ -56,18 +59,16 @@ const (
 // ErrDryRun is returned by the first Run, once it has printed the command.
 var ErrDryRun = errors.New("this was a dry run")
 
-// ErrClosed is returned by a Run that Close has cut short.
-var ErrClosed = errors.New("interrupted")
-
 // Engine is a table on Hadoop.
 type Engine struct {
 	Options
-	table   *table.Table
+	table   table.Source
+	files   *table.Table // the same, or nil if it is not in files
 	install *installation
 	// work is the client's local folder, and scratch the folder that tasks can reach.
 	work, scratch string
 
-	ctx     context.Context // done once Close is called
+	env     parallel.Env // its context is also done once Close is called
 	cancel  context.CancelFunc
 	running sync.Mutex // held by Run, and guards all below
 	made    []string   // the folders to remove
@@ -76,18 +77,20 @@ type Engine struct {
 	passes  int
 }
 
-// New finds Hadoop and the binaries, and checks that the cluster answers. Call Close after.
-func New(t *table.Table, options Options) (*Engine, error) {
+// New finds Hadoop and the binaries, and checks that the cluster answers. A nil env has the defaults.
+// Cancelling its context kills a running job; call Close after in any case.
+func New(t table.Source, env *parallel.Env, options Options) (*Engine, error) {
 	install, err := findInstallation(options)
 	if err != nil {
 		return nil, err
 	}
 	name := "gevreg-" + strings.ToLower(rand.Text()[:12])
-	e := &Engine{Options: options, table: t, install: install}
+	e := &Engine{Options: options, table: t, install: install, env: env.OrDefault()}
+	e.files, _ = t.(*table.Table)
 	if e.work, err = filepath.Abs(filepath.Join(os.TempDir(), name)); err != nil {
 		return nil, err
 	}
-	if e.scratch, err = install.scratchFolder(options.Scratch, name+"-scratch"); err != nil {
+	if e.scratch, err = install.scratchFolder(options.Store, options.Scratch, name+"-scratch"); err != nil {
 		return nil, err
 	}
 	e.Say(install.describe())
@@ -96,7 +99,7 @@ func New(t *table.Table, options Options) (*Engine, error) {
 			return nil, err
 		}
 	}
-	e.ctx, e.cancel = context.WithCancel(context.Background())
+	e.env.Context, e.cancel = context.WithCancel(e.env.Context)
 	return e, nil
 }
 
@@ -106,7 +109,7 @@ func (e *Engine) Close() {
 	e.running.Lock()
 	defer e.running.Unlock()
 	for _, folder := range e.made {
-		if err := store.At(folder).RemoveAll(folder); err != nil {
+		if err := e.Store.At(folder).RemoveAll(folder); err != nil {
 			e.Say(fmt.Sprintf("warning: remove %s yourself: %v", folder, err))
 		}
 	}
@@ -114,7 +117,10 @@ func (e *Engine) Close() {
 }
 
 // Table returns the table.
-func (e *Engine) Table() *table.Table { return e.table }
+func (e *Engine) Table() table.Source { return e.table }
+
+// Env returns the context, workers and progress of the driver's own work.
+func (e *Engine) Env() parallel.Env { return e.env }
 
 // Passes counts the jobs run.
 func (e *Engine) Passes() int { return e.passes }
@@ -124,22 +130,27 @@ func (e *Engine) Run(job round.Job) (round.Data, error) { return e.run(job, nil)
 
 // madeData is a data set that a round made.
 type madeData struct {
-	engine *Engine
-	data   *dataSet
+	*Engine
+	data *dataSet
 }
 
-func (d madeData) Run(job round.Job) (round.Data, error) { return d.engine.run(job, d.data) }
+func (d madeData) Run(job round.Job) (round.Data, error) { return d.run(job, d.data) }
 
 // run reads the table if data is nil.
-func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
+func (e *Engine) run(job round.Job, data *dataSet) (made round.Data, err error) {
 	e.running.Lock()
 	defer e.running.Unlock()
+	defer func() {
+		if err != nil {
+			err = cmp.Or(e.env.Err(), err)
+		}
+	}()
 	info := job.Info()
 	plan, err := job.Plan()
 	if err == nil {
 		_, err = task.Load(info.Name, plan) // refuses a round that tasks do not know
 	}
-	if err = cmp.Or(e.closed(), err); err == nil && data == nil {
+	if err = cmp.Or(e.env.Err(), err); err == nil && data == nil {
 		err = e.stage(info.Columns)
 	}
 	if err != nil {
@@ -152,8 +163,8 @@ func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
 		}
 	}
 	result, output, err := e.pass(info, plan, data)
-	if data.layouts != nil && e.closed() == nil {
-		err = cmp.Or(e.table.Unchanged(), err)
+	if data.layouts != nil && e.env.Err() == nil {
+		err = cmp.Or(e.files.Unchanged(), err)
 	}
 	if err == nil && info.Header != "" {
 		err = e.deliver(textParts(output, data), info.Header, job.Output())
@@ -164,20 +175,13 @@ func (e *Engine) run(job round.Job, data *dataSet) (round.Data, error) {
 	return madeData{e, partsOf(output, info.Parts)}, job.SetResult(result)
 }
 
-func (e *Engine) closed() error {
-	if e.ctx.Err() != nil {
-		return ErrClosed
-	}
-	return nil
-}
-
 // makeFolders keeps both private, as they hold the user's rows.
 func (e *Engine) makeFolders() error {
 	if e.DryRun != nil {
 		return nil
 	}
 	for _, folder := range []string{e.work, e.scratch} {
-		system := store.At(folder)
+		system := e.Store.At(folder)
 		err := system.MkdirAll(store.Join(folder, ".."), 0o777)
 		if err == nil {
 			err = system.MkdirAll(folder, 0o700)
@@ -205,19 +209,19 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 		_, err := fmt.Fprintln(e.DryRun, shellLine(append([]string{e.install.program("hadoop")}, arguments...)))
 		return nil, "", cmp.Or(err, ErrDryRun)
 	}
-	job := &task.Job{Release: version.String(), Round: info.Name, Plan: plan, Layouts: data.layouts, Splits: data.splits}
+	job := task.Job{Release: version.String(), Round: info.Name, Plan: plan, Layouts: data.layouts, Splits: data.splits}
 	text, err := json.Marshal(job)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(e.work, jobFile), text, 0o600)
 	}
-	r := &report{title: fmt.Sprintf("job %d (%s)", e.passes, name), say: e.Say, began: time.Now()}
+	r := &report{title: fmt.Sprintf("job %d (%s)", e.passes, name), say: e.Say, board: e.env.Progress, began: time.Now()}
 	if err == nil {
 		err = e.submit(r, arguments)
 	}
 	if err != nil {
 		return nil, "", err
 	}
-	outcome, err := readOutcome(job, partFile(output, 0))
+	outcome, err := e.readOutcome(partFile(output, 0))
 	switch {
 	case err != nil:
 		return nil, "", fmt.Errorf("cannot read the result of job %d in %s: %w", e.passes, output, err)
@@ -228,11 +232,11 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	return outcome.Result, output, data.learn(outcome.Tallies)
 }
 
-func readOutcome(job *task.Job, path string) (*task.Outcome, error) {
-	part, err := store.At(path).Open(path)
+func (e *Engine) readOutcome(path string) (*task.Outcome, error) {
+	part, err := e.Store.At(path).Open(path)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := job.ReadOutcome(part)
+	outcome, err := task.ReadOutcome(part)
 	return outcome, cmp.Or(err, part.Close())
 }

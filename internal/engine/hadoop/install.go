@@ -187,7 +187,7 @@ func isDynamic(path string) bool {
 }
 
 // scratchFolder is in the /tmp of the file system that tasks share.
-func (in *installation) scratchFolder(parent, name string) (string, error) {
+func (in *installation) scratchFolder(storage store.Store, parent, name string) (string, error) {
 	shared := in.DefaultFS()
 	switch {
 	case !in.onYARN && store.IsRemote(parent):
@@ -200,7 +200,7 @@ func (in *installation) scratchFolder(parent, name string) (string, error) {
 	default:
 		return "", fmt.Errorf("the cluster's file system is %s, and not HDFS; name an hdfs:// folder, or one that every worker has mounted, with --scratch", shared)
 	}
-	folder, err := store.At(parent).Abs(store.Join(parent, name))
+	folder, err := storage.At(parent).Abs(store.Join(parent, name))
 	if _, path := store.Cut(folder); err == nil && !addressable(path) {
 		err = fmt.Errorf("the scratch folder cannot be in %s, as Hadoop would alter that name; choose a plainer one with --scratch", parent)
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func TestMismatchedBuilds(t *testing.T) {
+	t.Parallel()
 	build := func(system, processor, revision string) *debug.BuildInfo {
 		return &debug.BuildInfo{Settings: []debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: processor}, {Key: "vcs.revision", Value: revision}}}
 	}
@@ -29,6 +30,7 @@ func TestMismatchedBuilds(t *testing.T) {
 }
 
 func TestBinariesThatAreNotThere(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	refused := func(want string) {
 		t.Helper()

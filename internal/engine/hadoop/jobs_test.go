@@ -18,6 +18,7 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/table"
@@ -68,7 +69,8 @@ func newStreaming(t *testing.T, splits int, texts ...string) *streaming {
 	return s
 }
 
-func (s *streaming) Table() *table.Table { return s.table }
+func (s *streaming) Table() table.Source { return s.table }
+func (s *streaming) Env() parallel.Env   { return new(parallel.Env).OrDefault() }
 func (s *streaming) Passes() int         { return 0 }
 
 // lines follows LineRecordReader: a line belongs to the split that holds the byte before it.
@@ -110,7 +112,7 @@ func (s *streaming) Run(job round.Job) (round.Data, error) {
 		check(s.t, shipped.Reduce(env, nil, strings.NewReader(strings.Join(slices.Sorted(slices.Values(shuffles[env.Partition])), "")), &out))
 		made.texts[made.data.splits[env.Partition].Path] = out.String()
 	}
-	outcome, err := shipped.ReadOutcome(strings.NewReader(made.texts[made.data.splits[0].Path]))
+	outcome, err := task.ReadOutcome(strings.NewReader(made.texts[made.data.splits[0].Path]))
 	check(s.t, err)
 	if outcome.Failure != nil {
 		return nil, outcome.Failure.Err()
@@ -137,6 +139,7 @@ var (
 )
 
 func TestEveryRowIsCountedOnce(t *testing.T) {
+	t.Parallel()
 	parts := []string{"", "\ufeffA title that is far longer than a split\r\n\r\ny,x\r\n" + rows(0, 100, "\r\n"), "y,x\n", "", "x;y\n3,5;1\n\n4;0", "y,x\n" + rows(100, 200, "\n")}
 	for _, splits := range splitCounts {
 		surveyed, err := survey.Run(newStreaming(t, splits, parts...), request, survey.Sampling{})
@@ -148,6 +151,7 @@ func TestEveryRowIsCountedOnce(t *testing.T) {
 }
 
 func TestFaultsReadAsOnTheLocalEngine(t *testing.T) {
+	t.Parallel()
 	for _, bad := range []string{"1,forty\n", "1,2,3\n", "7,1\n", "1,\"2\"3\n", "1,Inf\n"} {
 		parts := []string{"y,x\n" + rows(0, 50, "\n"), "Title\ny,x\n" + rows(0, 100, "\n") + "\n" + bad + rows(0, 100, "\n") + bad}
 		_, want := survey.Run(local.New(openTable(t, parts...), nil), request, survey.Sampling{})
@@ -163,6 +167,7 @@ func TestFaultsReadAsOnTheLocalEngine(t *testing.T) {
 }
 
 func TestQuotedLineBreaksAreNeverMisread(t *testing.T) {
+	t.Parallel()
 	text := "y,x,note\n" + rows(0, 20, ",a\n") + "1,2,\"b\n1,5,c\n0,6,d\"\n" + rows(20, 40, ",a\n")
 	read, refused := 0, 0
 	for splits := 1; splits < 60; splits++ {
@@ -182,6 +187,7 @@ func TestQuotedLineBreaksAreNeverMisread(t *testing.T) {
 
 // A row's shard comes from its number, so equal shards show that splits number their rows as the table does.
 func TestShardsDoNotDependOnSplits(t *testing.T) {
+	t.Parallel()
 	parts := []string{"y,x\n" + rows(0, 300, "\n"), "y,x\n\n" + rows(300, 500, "\n")}
 	shards := func(engine round.Engine) (counts [][2]float64) {
 		surveyed, err := survey.Run(engine, request, survey.Sampling{})
@@ -204,6 +210,7 @@ func TestShardsDoNotDependOnSplits(t *testing.T) {
 }
 
 func TestChangedTableIsNoticed(t *testing.T) {
+	t.Parallel()
 	s := newStreaming(t, 3, "y,x\n"+rows(0, 100, "\n"))
 	surveyed, err := survey.Run(s, request, survey.Sampling{})
 	check(t, err)
@@ -214,6 +221,7 @@ func TestChangedTableIsNoticed(t *testing.T) {
 }
 
 func TestCut(t *testing.T) {
+	t.Parallel()
 	lengths := func(wanted int, files ...*file) (found []int64) {
 		for _, split := range cut(files, wanted).splits {
 			found = append(found, split.Length)

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/task"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -33,6 +34,7 @@ const progressEvery = 5 * time.Second
 type report struct {
 	title string
 	say   func(line string)
+	board *progress.Board
 	began time.Time
 
 	mutex            sync.Mutex
@@ -66,9 +68,11 @@ func (r *report) read(line string) {
 		}
 	case matches(progressLine):
 		r.started, r.advanced = cmp.Or(r.started, time.Now()), r.advanced || found[1] != "0"
+		status := fmt.Sprintf("%s: map %s%%, reduce %s%%", r.title, found[1], found[2])
+		r.board.Set(status)
 		if r.advanced && time.Since(r.shown) >= progressEvery {
 			r.shown = time.Now()
-			r.say(fmt.Sprintf("%s: map %s%%, reduce %s%%", r.title, found[1], found[2]))
+			r.say(status)
 		}
 	case matches(endLine):
 		if r.ended, r.verdict = true, found[2]; found[1] == "KILLED" {

@@ -3,6 +3,7 @@ package hadoop
 // This file puts the table where Hadoop can read it.
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -27,9 +28,12 @@ type file struct {
 }
 
 func (e *Engine) stageTable() (*dataSet, error) {
+	if e.files == nil {
+		return nil, table.ErrNotText
+	}
 	const readers = 8 // the time goes in waiting for HDFS
 	var files []*file
-	for f, err := range parallel.Map(readers, parallel.Each(e.table.Inputs()), e.inspect) {
+	for f, err := range parallel.Map(readers, parallel.Each(e.files.Inputs()), e.inspect) {
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +64,7 @@ func (e *Engine) stageTable() (*dataSet, error) {
 // inspect returns nil for a file with no lines.
 func (e *Engine) inspect(input table.Input) (f *file, err error) {
 	f = &file{input: input}
-	if f.layout, err = e.table.Layout(input); errors.Is(err, table.ErrEmpty) {
+	if f.layout, err = e.files.Layout(input); errors.Is(err, table.ErrEmpty) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -69,7 +73,7 @@ func (e *Engine) inspect(input table.Input) (f *file, err error) {
 		f.obstacle = "it is not a file"
 		return f, nil
 	}
-	system := store.At(input.Path)
+	system := e.Store.At(input.Path)
 	if f.address, err = system.Abs(input.Path); err != nil {
 		return nil, err
 	}
@@ -95,7 +99,7 @@ func (e *Engine) inspect(input table.Input) (f *file, err error) {
 	case !addressable(path):
 		f.obstacle = "Hadoop would skip or alter its name"
 	}
-	return f, errors.Join(err, e.closed())
+	return f, errors.Join(err, e.env.Err())
 }
 
 // packingByName follows CompressionCodecFactory, which goes by the suffix alone.
@@ -120,17 +124,18 @@ func addressable(name string) bool {
 
 func (e *Engine) copyFile(f *file, address string) error {
 	f.address, f.packing = address, table.Plain
-	write := func(w io.Writer) error {
-		f.size = 0
-		return f.input.CopyText(e.whileOpen(writerFunc(func(p []byte) (int, error) {
-			f.size += int64(len(p))
-			return w.Write(p)
-		})))
+	write := func(w io.Writer) (err error) {
+		text, decoded := io.Pipe() // so that cancelling does not wait for a silent input
+		defer text.Close()
+		defer context.AfterFunc(e.env.Context, func() { text.Close() })()
+		go func() { decoded.CloseWithError(f.input.CopyText(decoded)) }()
+		f.size, err = io.Copy(w, text)
+		return err
 	}
 	if e.DryRun != nil {
 		return write(io.Discard)
 	}
-	if err := store.At(address).Create(address, write); err != nil {
+	if err := e.Store.At(address).Create(address, write); err != nil {
 		return fmt.Errorf("cannot copy %s to %s: %w", words.OneLine(f.input.Name), address, err)
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 )
 
 // reducers is one for each part of a new data set or, after the first, one for each split's text.
@@ -30,7 +29,7 @@ func (e *Engine) deliver(files []string, header string, out round.Output) error 
 		return out.Parts(files)
 	}
 	for i, file := range files {
-		part, err := store.At(file).Open(file)
+		part, err := e.Store.At(file).Open(file)
 		if err != nil {
 			return err
 		}
@@ -47,10 +46,10 @@ func (e *Engine) deliver(files []string, header string, out round.Output) error 
 	return nil
 }
 
-// whileOpen fails once Close is called, which would otherwise wait for a long copy.
+// whileOpen cuts a long copy short once the context is done.
 func (e *Engine) whileOpen(w io.Writer) io.Writer {
 	return writerFunc(func(p []byte) (int, error) {
-		if err := e.closed(); err != nil {
+		if err := e.env.Err(); err != nil {
 			return 0, err
 		}
 		return w.Write(p)

@@ -4,7 +4,7 @@ package roundtest
 
 import (
 	"bytes"
-	"encoding/json"
+	"context"
 	"errors"
 	"io"
 	"iter"
@@ -32,7 +32,7 @@ func Open(t testing.TB, text string) *table.Table {
 
 // Engine cuts a table into Splits equal stretches.
 type Engine struct {
-	Source *table.Table
+	Source table.Source
 	Splits int
 	Load   func(name string, plan []byte) (round.Job, error)
 	// Shuffled holds the size in bytes of each round's records.
@@ -40,7 +40,10 @@ type Engine struct {
 }
 
 // Table returns Source.
-func (e *Engine) Table() *table.Table { return e.Source }
+func (e *Engine) Table() table.Source { return e.Source }
+
+// Env has two workers.
+func (e *Engine) Env() parallel.Env { return parallel.Env{Context: context.Background(), Workers: 2} }
 
 // Passes counts the rounds run.
 func (e *Engine) Passes() int { return len(e.Shuffled) }
@@ -78,7 +81,7 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 	}
 	var mutex sync.Mutex
 	var failure error
-	made, splits := round.NewParts(job.Info().Parts), round.Splits(inputs, 2)
+	made, splits := round.NewParts(job.Info().Parts), round.Splits(inputs, e.Env())
 	outputs, texts := make([]bytes.Buffer, len(splits)), make([]bytes.Buffer, len(splits))
 	err = parallel.For(len(splits), 2, func(i int) error {
 		remote, err := e.Load(job.Info().Name, plan)
@@ -87,10 +90,10 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 		}
 		splits[i].Route = func(part int, block *table.Block) {
 			var received table.Block
-			text, err := json.Marshal(block)
+			text, err := block.AppendBinary(nil)
 			mutex.Lock()
 			defer mutex.Unlock()
-			failure = errors.Join(failure, err, json.Unmarshal(text, &received))
+			failure = errors.Join(failure, err, received.UnmarshalBinary(text))
 			made.Add(part, &received)
 		}
 		splits[i].Text = &texts[i]
@@ -117,7 +120,7 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 	if err != nil {
 		return nil, err
 	}
-	result, err := reducer.ReduceFrom(strings.NewReader(shuffled))
+	result, err := reducer.ReduceFrom(strings.NewReader(shuffled), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -125,8 +128,8 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 }
 
 type madeData struct {
-	engine *Engine
-	parts  *round.Parts
+	*Engine
+	parts *round.Parts
 }
 
-func (d madeData) Run(job round.Job) (round.Data, error) { return d.engine.run(job, d.parts.Blocks()) }
+func (d madeData) Run(job round.Job) (round.Data, error) { return d.run(job, d.parts.Blocks()) }

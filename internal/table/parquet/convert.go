@@ -64,9 +64,9 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	case parquet.Int96:
 		return func(data encoding.Values, n int) vector { return vector{Texts: each(data.Int96()[:n], spellInt96)} }, ""
 	case parquet.Float:
-		return func(data encoding.Values, n int) vector { return fromFloats(each(data.Float()[:n], widen)) }, ""
+		return func(data encoding.Values, n int) vector { return table.FloatVector(each(data.Float()[:n], widen)) }, ""
 	case parquet.Double:
-		return func(data encoding.Values, n int) vector { return fromFloats(slices.Clone(data.Double()[:n])) }, ""
+		return func(data encoding.Values, n int) vector { return table.FloatVector(slices.Clone(data.Double()[:n])) }, ""
 	case parquet.ByteArray:
 		return func(data encoding.Values, n int) vector {
 			return vector{Texts: each(byteArrays(data, n), bytes.TrimSpace)}
@@ -103,19 +103,6 @@ func fromBooleans(data encoding.Values, n int) vector {
 		texts[i] = spelled[bits[i/8]>>(i%8)&1]
 	}
 	return vector{Texts: texts}
-}
-
-// fromFloats spells a page that holds an infinity, so that it is refused as in a text file.
-func fromFloats(numbers []float64) vector {
-	if !slices.ContainsFunc(numbers, func(v float64) bool { return math.Abs(v) > math.MaxFloat64 }) {
-		return vector{Numbers: numbers}
-	}
-	return vector{Texts: each(numbers, func(v float64) []byte {
-		if math.IsNaN(v) {
-			return nil
-		}
-		return []byte(table.FormatNumber(v))
-	})}
 }
 
 // widen returns the shortest decimal that rounds to v, so that a 32-bit 0.1 is 0.1. Between 1e-4 and 1e6

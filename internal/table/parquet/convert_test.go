@@ -8,6 +8,7 @@ import (
 )
 
 func TestSinglePrecisionReadsAsItPrints(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(5, 6))
 	for i := range 300_000 {
 		v := float32(rng.NormFloat64() * math.Pow10(rng.IntN(16)-7))

@@ -51,7 +51,7 @@ func guarded(work func() error) (err error) {
 	return work()
 }
 
-// Open is table.OpenParquet.
+// Open is for table.Options.Parquet.
 func Open(file io.ReaderAt, size int64) (table.Columnar, error) {
 	f := &reader{}
 	return f, guarded(func() (err error) {

@@ -1,0 +1,37 @@
+package table
+
+// This file defines what engines and methods need of a table, wherever it is kept.
+
+import "iter"
+
+// Source is a table: a Table in files, or columns in Memory.
+type Source interface {
+	// Name names the table in messages, and Label all of its parts.
+	Name() string
+	Label() string
+	// Columns are the names, in order. A name can be empty, or repeated.
+	Columns() []string
+	// Notes say what was assumed in reading it.
+	Notes() []string
+	Storage() Storage
+	// Blocks makes one pass, and yields the requested columns. Every pass cuts the rows alike.
+	Blocks(requests []Request, workers int) iter.Seq2[*Block, error]
+}
+
+// Storage says how a table is kept.
+type Storage struct {
+	Files  int
+	Format string
+	// Unread says what a column is, if gevreg cannot use it.
+	Unread map[string]string
+}
+
+// Request asks for one column.
+type Request struct {
+	Name string `json:"name"`
+	// AsText keeps the cells' spelling even where all are numbers.
+	AsText bool `json:"as_text,omitempty"`
+	// Verbatim is AsText with no marks of missing: only an empty cell has code 0.
+	// The same pass may also ask for the column in the ordinary way.
+	Verbatim bool `json:"verbatim,omitempty"`
+}

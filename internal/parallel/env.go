@@ -46,6 +46,9 @@ func (e Env) For(n int, work func(i int) error) error {
 // Until yields the items until ctx is done, and then its error. It does not wait for an item
 // that is on its way, since a read from a pipe may never return.
 func Until[T any](ctx context.Context, items iter.Seq2[T, error]) iter.Seq2[T, error] {
+	if ctx.Done() == nil {
+		return items
+	}
 	return func(yield func(T, error) bool) {
 		passed, more := make(chan outcome[T], 1), make(chan bool, 1)
 		defer close(more)

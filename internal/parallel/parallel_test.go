@@ -42,3 +42,18 @@ func TestMapKeepsOrderAndStopsAtAnError(t *testing.T) {
 		t.Errorf("got %v, then %v", got, last)
 	}
 }
+
+func TestUntilLetsGoOfItsItems(t *testing.T) {
+	t.Parallel()
+	released := false
+	for range Until(t.Context(), func(yield func(int, error) bool) {
+		defer func() { released = true }()
+		for yield(0, nil) {
+		}
+	}) {
+		break
+	}
+	if !released {
+		t.Error("the items are still running")
+	}
+}

@@ -100,6 +100,8 @@ type Encoded struct {
 	Dropped int
 	// Unseen counts the rows that had a level which the spec does not know.
 	Unseen int
+
+	blender *blender // nil unless some row is a Blend
 }
 
 // Encode applies a complete spec. The result may share the block's memory.
@@ -109,7 +111,7 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 		return Encoded{}, err
 	}
 	c.holdOut()
-	known, unseen := c.matchLevels()
+	known, strange, unseen := c.matchLevels()
 	rows := &gevmodel.Rows{Offset: c.pick(c.offset), Exposure: c.pick(c.exposure)}
 	rows.Events, rows.NonEvents = c.counts()
 	numbers, levels := make([][][]float64, len(s.Variables)), make([][]uint16, len(s.Variables))
@@ -129,7 +131,11 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 	for _, term := range s.Terms {
 		s.addTerm(rows, term, numbers, levels)
 	}
-	return Encoded{rows, c.used, block.Rows - len(c.used), unseen}, c.failure
+	encoded := Encoded{Rows: rows, Used: c.used, Dropped: block.Rows - len(c.used), Unseen: unseen}
+	if unseen > 0 && s.Unseen == UnseenAverage {
+		encoded.blender = &blender{s, strange, c.used, numbers, levels}
+	}
+	return encoded, c.failure
 }
 
 // counts gives zeros if the spec has no outcome.

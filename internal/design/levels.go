@@ -13,15 +13,16 @@ import (
 // The values of --unseen.
 const (
 	UnseenError    = "error"
+	UnseenAverage  = "average"
 	UnseenBaseline = "baseline"
 	UnseenEmpty    = "empty"
 )
 
 // matchLevels turns each categorical variable into codes, and returns the level of
 // each code, or -1. It applies the spec's rule to rows with an unseen level, and counts them.
-func (c *cells) matchLevels() (known [][]int, unseen int) {
+// If there are any, strange lists the variables that have one, by row of the block.
+func (c *cells) matchLevels() (known, strange [][]int, unseen int) {
 	known = make([][]int, len(c.variables))
-	var strange []bool
 	for i := range c.spec.Variables {
 		v := &c.spec.Variables[i]
 		if v.Levels == nil {
@@ -40,27 +41,28 @@ func (c *cells) matchLevels() (known [][]int, unseen int) {
 		if slices.Min(known[i]) >= 0 {
 			continue
 		}
+		allowed := c.spec.Unseen == UnseenBaseline || c.spec.Unseen == UnseenEmpty || c.spec.Unseen == UnseenAverage && v.hasShares()
 		for _, row := range c.used {
 			if known[i][column.Codes[row]] >= 0 {
 				continue
 			}
-			if c.spec.Unseen != UnseenBaseline && c.spec.Unseen != UnseenEmpty {
+			if !allowed {
 				cells := source.AsCodes()
 				c.failUnseen(v, row, cells.Texts[cells.Codes[row]].Text)
 				break
 			}
 			if strange == nil {
-				strange = make([]bool, c.block.Rows)
+				strange = make([][]int, c.block.Rows)
 			}
-			if !strange[row] {
-				strange[row], unseen = true, unseen+1
+			if strange[row] = append(strange[row], i); len(strange[row]) == 1 {
+				unseen++
 			}
 		}
 	}
 	if unseen > 0 && c.spec.Unseen == UnseenEmpty {
-		c.used = slices.DeleteFunc(c.used, func(row int) bool { return strange[row] })
+		c.used = slices.DeleteFunc(c.used, func(row int) bool { return strange[row] != nil })
 	}
-	return known, unseen
+	return known, strange, unseen
 }
 
 func (c *cells) failUnseen(v *Variable, row int, cell string) {
@@ -68,8 +70,12 @@ func (c *cells) failUnseen(v *Variable, row int, cell string) {
 	if v.Intervals != nil {
 		relation = "in any"
 	}
-	if c.spec.Unseen == UnseenError {
-		advice = "go on with --unseen baseline or --unseen empty"
+	switch {
+	case c.spec.Unseen == "":
+	case v.hasShares():
+		advice = "go on with --unseen average"
+	default:
+		advice = "fit again and use --unseen average, which needs the levels' shares of the rows; this fit did not save them"
 	}
 	c.fail(row, v.source().Label(), fmt.Sprintf("%s is not %s of the model's levels, which are %s; correct the cell, or %s",
 		words.Quote(cell), relation, words.QuoteAll(v.Levels), advice))

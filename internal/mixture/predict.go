@@ -79,33 +79,62 @@ func (p Prediction) Component(row int) int {
 // predictionTile has a column for each component in all but x, gradient and scratch.
 type predictionTile struct{ x, gates, members, events, nonEvents, gradient, scratch vec.Columns }
 
-// Predict applies the mixture. Without intervals, Lower and Upper are nil.
-func (p *Predictor) Predict(rows *gevmodel.Rows, withIntervals bool) Prediction {
-	n, t := rows.Len(), &predictionTile{}
+func (p *Predictor) newPrediction(n int, withIntervals bool) Prediction {
 	out := Prediction{Event: make([]float64, n), NonEvent: make([]float64, n)}
 	out.Membership.Resize(n, len(p.components))
 	if withIntervals {
 		out.Lower, out.Upper = make([]float64, n), make([]float64, n)
 	}
-	for first := 0; first < n; first += tileRows {
-		p.evaluate(t, rows, first)
-		event, nonEvent := out.Event[first:][:t.x.Rows], out.NonEvent[first:][:t.x.Rows]
-		for k := range p.components {
-			vec.AddProduct(event, t.gates.At(k), t.events.At(k))
-			vec.AddProduct(nonEvent, t.gates.At(k), t.nonEvents.At(k))
-			copy(out.Membership.At(k)[first:], t.members.At(k))
-		}
-		for i := range event { // the gates can add up to a little over 1
-			event[i], nonEvent[i] = min(event[i], 1), min(nonEvent[i], 1)
-		}
+	return out
+}
+
+// Predict applies the mixture. Without intervals, Lower and Upper are nil.
+func (p *Predictor) Predict(rows *gevmodel.Rows, withIntervals bool) Prediction {
+	out, t := p.newPrediction(rows.Len(), withIntervals), &predictionTile{}
+	for first := 0; first < rows.Len(); first += tileRows {
+		p.fill(out, t, rows, first)
 		if withIntervals {
-			for i, variance := range p.variances(t, event, nonEvent) {
-				lower, upper := logitInterval(event[i], nonEvent[i], math.Sqrt(max(variance, 0)))
-				out.Lower[first+i], out.Upper[first+i] = min(lower, event[i]), max(upper, event[i])
-			}
+			p.differentiate(t, out.Event[first:], out.NonEvent[first:])
+			p.bound(out, first, t.gradient, t.scratch)
 		}
 	}
 	return out
+}
+
+// Average replaces row i of a Prediction by the mean over a blend. The gradient of
+// that mean, from which its interval comes, is the mean of the gradients.
+func (p *Predictor) Average(out Prediction, i int, blend *design.Blend) {
+	n, t := blend.Rows.Len(), &predictionTile{}
+	each, gradient := p.newPrediction(n, false), make([]float64, len(p.form))
+	for first := 0; first < n; first += tileRows {
+		p.fill(each, t, blend.Rows, first)
+		if out.Lower != nil {
+			p.differentiate(t, each.Event[first:], each.NonEvent[first:])
+			vec.AddDots(gradient, t.gradient, blend.Shares[first:][:t.x.Rows])
+		}
+	}
+	out.Event[i], out.NonEvent[i] = min(vec.Dot(each.Event, blend.Shares), 1), min(vec.Dot(each.NonEvent, blend.Shares), 1)
+	for k := range p.components {
+		out.Membership.At(k)[i] = vec.Dot(each.Membership.At(k), blend.Shares)
+	}
+	if out.Lower != nil {
+		t.scratch.Resize(1, 2)
+		p.bound(out, i, vec.Columns{Rows: 1, Data: gradient}, t.scratch)
+	}
+}
+
+// fill sets the probabilities of the tile of rows that begins at first.
+func (p *Predictor) fill(out Prediction, t *predictionTile, rows *gevmodel.Rows, first int) {
+	p.evaluate(t, rows, first)
+	event, nonEvent := out.Event[first:][:t.x.Rows], out.NonEvent[first:][:t.x.Rows]
+	for k := range p.components {
+		vec.AddProduct(event, t.gates.At(k), t.events.At(k))
+		vec.AddProduct(nonEvent, t.gates.At(k), t.nonEvents.At(k))
+		copy(out.Membership.At(k)[first:], t.members.At(k))
+	}
+	for i := range event { // the gates can add up to a little over 1
+		event[i], nonEvent[i] = min(event[i], 1), min(nonEvent[i], 1)
+	}
 }
 
 // farthest, in sds, keeps the squares of standardised values finite. Every probability has saturated long before.
@@ -141,10 +170,10 @@ func (p *Predictor) evaluate(t *predictionTile, rows *gevmodel.Rows, first int) 
 	vec.Softmax(eta, spare, t.members)
 }
 
-// variances returns the variance of each row's p, in the tile's memory.
-func (p *Predictor) variances(t *predictionTile, event, nonEvent []float64) []float64 {
+// differentiate fills the tile's gradient.
+func (p *Predictor) differentiate(t *predictionTile, event, nonEvent []float64) {
 	t.gradient.Resize(t.x.Rows, len(p.form))
-	d, variances, spare := t.x.Len(), t.scratch.At(0), t.scratch.At(1)
+	d, spare := t.x.Len(), t.scratch.At(1)
 	for k, c := range p.components {
 		vec.Mul(spare, t.events.At(k), t.nonEvents.At(k))
 		vec.Mul(spare, spare, t.gates.At(k))
@@ -156,10 +185,19 @@ func (p *Predictor) variances(t *predictionTile, event, nonEvent []float64) []fl
 		vec.Mul(byWeight, byWeight, t.gates.At(k))
 		vec.Affine(byWeight, byWeight, 1/c.Weight.Mean, 0)
 	}
+}
+
+// bound sets the intervals of the rows that begin at first, from their gradients.
+func (p *Predictor) bound(out Prediction, first int, gradient, scratch vec.Columns) {
+	variances, spare := scratch.At(0), scratch.At(1)
 	clear(variances)
 	for j, row := range p.form {
-		vec.Linear(spare, t.gradient.From(j).Data, row, 0)
-		vec.AddProduct(variances, spare, t.gradient.At(j))
+		vec.Linear(spare, gradient.From(j).Data, row, 0)
+		vec.AddProduct(variances, spare, gradient.At(j))
 	}
-	return variances
+	for k, variance := range variances {
+		i := first + k
+		lower, upper := logitInterval(out.Event[i], out.NonEvent[i], math.Sqrt(max(variance, 0)))
+		out.Lower[i], out.Upper[i] = min(lower, out.Event[i]), max(upper, out.Event[i])
+	}
 }

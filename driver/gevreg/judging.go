@@ -31,7 +31,11 @@ func printJSON[T any](result T) error {
 
 func judgingFlags() []cli.Flag {
 	return append(tableFlags(), jsonFlag(),
-		&cli.StringFlag{Name: "where", Category: command.DataFlags, DefaultText: "the fit's", Usage: "use only the rows that meet a `CONDITION`; TRUE takes all"})
+		&cli.StringFlag{Name: "where", Category: command.DataFlags, DefaultText: "the fit's", Usage: "use only the rows that meet a `CONDITION`; TRUE takes all"},
+		&cli.Float64Flag{
+			Name: "non-events-kept", Category: command.DataFlags, DefaultText: "the fit's for the fitted table, and 1 for any other",
+			Usage: "the table holds this `SHARE` of its population's non-events, so weight them",
+		})
 }
 
 type judging struct {
@@ -44,6 +48,9 @@ func readJudging(flags *command.Flags) judging {
 	j := judging{data: readOptionalSource(flags), json: flags.Bool("json")}
 	if j.choice = (score.Choice{Rules: readRules(flags), Where: flags.String("where"), OwnTable: !flags.IsSet("data")}); j.choice.OwnTable {
 		flags.Forbid("needs --data; the fit's own table is read as it was then", "columns", "na", "decimal")
+	}
+	if j.choice.NonEventsKept = flags.Float64("non-events-kept"); flags.IsSet("non-events-kept") && !(j.choice.NonEventsKept > 0 && j.choice.NonEventsKept <= 1) {
+		flags.Reject(fmt.Sprintf("--non-events-kept must be above 0 and at most 1, not %v", j.choice.NonEventsKept))
 	}
 	return j
 }

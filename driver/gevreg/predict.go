@@ -50,19 +50,21 @@ func predict(c *cli.Context) error {
 		return err
 	}
 	data.readLike(fit)
-	var counts score.Predicted
-	var notes []string
+	var notes, warnings []string
 	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, _ *progress.Board, out round.Output) error {
 		t := engine.Table()
 		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules, withMemberships)
-		if notes = t.Notes; err == nil {
-			counts, err = round.Write(engine, plan, out)
+		if err != nil {
+			return err
 		}
+		notes = t.Notes
+		counts, err := round.Write(engine, plan, out)
+		warnings = plan.Warnings(counts)
 		return err
 	})
 	if err == nil {
 		command.Remarks(c)("note", notes...)
-		command.Remarks(c)("warning", counts.Warnings(rules)...)
+		command.Remarks(c)("warning", warnings...)
 	}
 	return err
 }

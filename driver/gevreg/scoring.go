@@ -21,7 +21,7 @@ func drawsFlag(usual int) cli.Flag {
 }
 
 func unseenFlag() cli.Flag {
-	return &cli.StringFlag{Name: "unseen", Value: design.UnseenError, Usage: "`RULE` for a level that the fit never saw: error, baseline, or empty (the row is not scored)"}
+	return &cli.StringFlag{Name: "unseen", Value: design.UnseenError, Usage: "`RULE` for a level that the fit never saw: error, average (of the fitted levels), baseline, or empty (the row is not scored)"}
 }
 
 func ruleFlags() []cli.Flag {
@@ -29,7 +29,7 @@ func ruleFlags() []cli.Flag {
 }
 
 func readRules(flags *command.Flags) score.Rules {
-	return score.Rules{Floor: flags.Number("floor", 0, 0.5), Unseen: flags.Choice("unseen", design.UnseenError, design.UnseenBaseline, design.UnseenEmpty)}
+	return score.Rules{Floor: flags.Number("floor", 0, 0.5), Unseen: flags.Choice("unseen", design.UnseenError, design.UnseenAverage, design.UnseenBaseline, design.UnseenEmpty)}
 }
 
 // loadFit reads a fit, unless the command line has a mistake, and warns if the fit failed a diagnostic.

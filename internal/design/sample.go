@@ -33,13 +33,14 @@ func (s *Sample) weights(c *cells) []float64 {
 	return weights
 }
 
-// Observations is weights, for a sample that was drawn with this spec.
-func (s *Spec) Observations(sample *Sample) ([]float64, error) {
+// Counts returns each row's own events and non-events, for a sample that was drawn with this spec.
+func (s *Spec) Counts(sample *Sample) (events, nonEvents []float64, err error) {
 	c, err := s.read(sample.Block)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return sample.weights(c), nil
+	events, nonEvents = c.counts()
+	return events, nonEvents, c.failure
 }
 
 // Join makes a sample of some blocks, which must have fewer than 65,536 rows in all.

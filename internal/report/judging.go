@@ -32,7 +32,33 @@ func percent(share float64) string {
 	if math.IsNaN(share) {
 		return "-"
 	}
-	return digits(100*share, 3) + "%"
+	return uncertain(digits(100*share, 3), share) + "%"
+}
+
+// uncertain returns a share's text, in percent, with more digits if rounding has made it 0 or 100.
+func uncertain(text string, share float64) string {
+	switch shown, _ := strconv.ParseFloat(text, 64); {
+	case shown <= 0 && share > 0:
+		return digits(100*share, 2)
+	case shown >= 100 && share < 1:
+		return strconv.FormatFloat(100*share, 'f', 1-int(math.Floor(math.Log10(100*(1-share)))), 64)
+	}
+	return text
+}
+
+// weightingText says what a table was taken to stand for, or nothing if no table is down-sampled.
+func weightingText(w score.Weighting) string {
+	switch {
+	case w.NonEventsKept < 1:
+		return fmt.Sprintf("Each non-event is weighted by 1/%v, to stand for the whole population.", w.NonEventsKept)
+	case w.Assumed:
+		return "The fitted table was down-sampled, but this one is taken to be whole. If it is not, add --non-events-kept."
+	}
+	return ""
+}
+
+func withWeighting(text string, w score.Weighting) string {
+	return strings.TrimSpace(text + " " + weightingText(w))
 }
 
 func basisText(b score.Basis) string {
@@ -48,7 +74,11 @@ func basisText(b score.Basis) string {
 	if b.Unseen > 0 {
 		text += fmt.Sprintf("; %s had a level that the fit never saw", words.Number(b.Unseen))
 	}
-	return wrap("Rows     ", text)
+	text = wrap("Rows     ", text)
+	if weighting := weightingText(b.Weighting); weighting != "" {
+		text += wrap("Weights  ", weighting)
+	}
+	return text
 }
 
 func warningLines(warnings []string) (text string) {
@@ -61,9 +91,17 @@ func warningLines(warnings []string) (text string) {
 	return text
 }
 
+// sizeText drops the decimals that weights give to a large count.
+func sizeText(observations float64) string {
+	if observations >= 100 {
+		observations = math.Round(observations)
+	}
+	return words.Number(observations)
+}
+
 func countCells(label string, c score.Counts) []string {
 	return []string{
-		label, words.Number(c.Observations), fmt.Sprintf("%.1f", c.Expected), words.Number(c.Observed),
+		label, sizeText(c.Observations), fmt.Sprintf("%.1f", c.Expected), words.Number(c.Observed),
 		percent(c.Expected / c.Observations), percent(c.Observed / c.Observations),
 	}
 }
@@ -83,7 +121,7 @@ func topRows(tops []score.Top) [][]string {
 // EvaluationText gives the scores, the top of the ranking and the calibration.
 func EvaluationText(e *score.Evaluation) string {
 	m, base := e.Model, e.BaseRate
-	events := fmt.Sprintf("%s observed in %s (%s), and %.1f expected", words.Number(e.Observed), words.Number(e.Observations), percent(e.Observed/e.Observations), m.Expected)
+	events := fmt.Sprintf("%s observed in %s (%s), and %.1f expected", words.Number(e.Observed), sizeText(e.Observations), percent(e.Observed/e.Observations), m.Expected)
 	tables := []string{basisText(e.Rows) + wrap("Events   ", events), Table([][]string{
 		{"score", "model", "base rate", "better is"},
 		{"log loss", figure("%#.4g", m.LogLoss), figure("%#.4g", base.LogLoss), "lower"},
@@ -126,6 +164,8 @@ func pointCells(e score.Estimate, signed bool) (cells []string) {
 		cell := Rounded(100*v, 100*(e.Upper-e.Lower)/4)
 		if signed && v > 0 {
 			cell = "+" + cell
+		} else if !signed {
+			cell = uncertain(cell, v)
 		}
 		cells = append(cells, cell)
 	}
@@ -154,6 +194,6 @@ func EffectsText(e *score.Effects, withCurves bool) string {
 			curves += "\n" + Table(curve)
 		}
 	}
-	return wrap("", "The change in the event's probability, in percentage points, when one predictor changes and the others stay as they are. It is averaged over "+over+".") +
-		"\n" + Table(rows) + curves + warningLines(e.Warnings)
+	about := "The change in the event's probability, in percentage points, when one predictor changes and the others stay as they are. It is averaged over " + over + "."
+	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + warningLines(e.Warnings)
 }

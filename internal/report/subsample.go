@@ -25,7 +25,7 @@ func effectSection(model *score.Fit) section {
 		return section{}
 	}
 	s := section{Title: "Effects"}
-	found, err := model.EffectsOn(sample.Raw, spec, predictors[:min(len(predictors), pagePredictors)], pageDetail)
+	found, err := model.EffectsOn(sample.Raw, spec, model.OwnWeighting(), predictors[:min(len(predictors), pagePredictors)], pageDetail)
 	if err != nil {
 		s.Text = "They could not be computed: " + err.Error()
 		return s
@@ -35,6 +35,7 @@ func effectSection(model *score.Fit) section {
 		over = "a weighted subsample of " + words.Count(found.Rows, "fitted row")
 	}
 	s.Text = "The mean probability of the event, with its 95% interval, when one predictor is set to a value and the others stay as they are. It is averaged over " + over + "; gevreg effects is more exact."
+	s.Text = withWeighting(s.Text, found.Weighting)
 	if len(predictors) > pagePredictors {
 		s.Text += fmt.Sprintf(" These are the first %d of %d predictors.", pagePredictors, len(predictors))
 	}
@@ -95,8 +96,8 @@ func qualitySection(model *score.Fit) section {
 	}
 	return section{
 		Title: "Calibration and lift",
-		Text: fmt.Sprintf("The AUC is %.3f. These figures come from %s, so they flatter the model; gevreg evaluate gives them for held-out or new rows.",
-			m.Model.AUC, over),
+		Text: withWeighting(fmt.Sprintf("The AUC is %.3f. These figures come from %s, so they flatter the model; gevreg evaluate gives them for held-out or new rows.",
+			m.Model.AUC, over), model.OwnWeighting()),
 		Charts: []chart{calibrationChart(m.Calibration), gainChart(m.Top)}, Tables: []pageTable{plainTable(topRows(m.Top[:3]))},
 	}
 }

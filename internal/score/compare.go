@@ -48,7 +48,6 @@ type Standing struct {
 	Difference Figure `json:"difference"`
 	SE         Figure `json:"se"`
 	Tied       bool   `json:"tied_with_first"`
-	Impossible int64  `json:"impossible_rows"`
 	// Unreliable counts the rows whose Pareto k is too high.
 	Unreliable int64 `json:"unreliable_rows"`
 
@@ -65,6 +64,9 @@ func Comparable(fits []*Fit) error {
 		switch {
 		case (x == nil) != (y == nil) || x != nil && *x != *y:
 			problem = "did not hold out the same rows; fit both with the same --holdout and --seed"
+		case first.Model.Spec.Kept() != other.Model.Spec.Kept():
+			problem = fmt.Sprintf("speak of different populations, as they were fitted with --non-events-kept %v and %v; fit both with the share that the table kept",
+				first.Model.Spec.Kept(), other.Model.Spec.Kept())
 		case a.Used != b.Used || a.HeldOut != b.HeldOut:
 			problem = fmt.Sprintf("were fitted to different rows (%s and %s); give both the same table and --where. If one drops rows for missing cells, add --where '!is.na(COLUMN)' to the other",
 				words.Number(a.Used), words.Number(b.Used))
@@ -111,19 +113,21 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 	if basis.Kind == FittedRows {
 		c.Method, sums = PSISLOO, found.LeftOut
 	}
-	c.rank(fits, sums, choice.Floor)
+	c.rank(fits, sums)
 	c.decide()
 	return c, nil
 }
 
-func (c *Comparison) rank(fits []*Fit, sums Densities, floor float64) {
+// rank weights each non-event by 1/r. A difference is then a sum, over the N observations of the
+// population, of z = weight × difference for those in the table and 0 for the rest. Its variance is
+// estimated by Σz² − (Σz)²/N, which takes in the noise of the down-sampling.
+func (c *Comparison) rank(fits []*Fit, found Densities) {
+	sums := newLogSums(len(fits))
+	for outcome, weight := range outcomeWeights(c.Rows.NonEventsKept) {
+		sums.add(found.Outcomes[outcome], weight)
+	}
 	for j, fit := range fits {
-		s := Standing{Fit: fit.Name, ELPD: Figure(sums.Sums[j]), Impossible: sums.Impossible[j], Unreliable: sums.Unreliable[j], index: j}
-		if s.Impossible > 0 {
-			if c.Warnings = append(c.Warnings, impossibleWarning(fit.Name, s.Impossible, floor)); floor == 0 {
-				s.ELPD = Figure(math.Inf(-1))
-			}
-		}
+		s := Standing{Fit: fit.Name, ELPD: Figure(sums.Sums[j]), Unreliable: found.Unreliable[j], index: j}
 		if s.Unreliable > 0 {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("Under %s, Pareto k is above %.2f in %s, so its score may be too high. Fits made with --holdout 0.3 need no such estimate.",
 				fit.Name, paretoLimit(len(fit.Draws[0])), words.Count(s.Unreliable, "row")))
@@ -131,14 +135,11 @@ func (c *Comparison) rank(fits []*Fit, sums Densities, floor float64) {
 		c.Fits = append(c.Fits, s)
 	}
 	slices.SortStableFunc(c.Fits, func(a, b Standing) int { return cmp.Compare(b.ELPD, a.ELPD) })
-	first, n := c.Fits[0], sums.Observations
+	first, n := c.Fits[0], found.Outcomes[event].Observations+found.Outcomes[nonEvent].Observations
 	for i := range c.Fits {
 		s := &c.Fits[i]
 		difference := float64(s.ELPD - first.ELPD)
-		se := math.Sqrt(max(sums.Squares[first.index][s.index]-difference*difference/n, 0) * n / max(n-1, 1))
-		if math.IsInf(difference, 0) {
-			se = math.NaN()
-		}
+		se := math.Sqrt(max(sums.Squares[first.index][s.index]-difference*difference/sums.Observations, 0) * n / max(n-1, 1))
 		s.Difference, s.SE, s.Tied = Figure(difference), Figure(se), -difference < leastDifference || -difference < leastErrors*se
 	}
 }
@@ -151,15 +152,10 @@ func (c *Comparison) decide() {
 			tied = append(tied, s.Fit)
 		}
 	}
-	switch {
-	case math.IsInf(float64(first.ELPD), -1):
-		c.Verdict = "No fit can be preferred, as each gave probability 0 to something that happened. Add --floor 1e-6."
-	case len(tied) > 1:
+	if len(tied) > 1 {
 		c.Verdict = fmt.Sprintf("It is a tie between %s and %s: a difference under %d, or under %d standard errors, could be chance. Prefer the simpler.",
 			strings.Join(tied[:len(tied)-1], ", "), tied[len(tied)-1], leastDifference, leastErrors)
-	case math.IsInf(float64(second.ELPD), -1):
-		c.Best, c.Verdict = first.Fit, first.Fit+" predicts best, but only as no other fit allows every outcome that happened. Add --floor 1e-6 to compare them on the rest."
-	default:
-		c.Best, c.Verdict = first.Fit, fmt.Sprintf("%s predicts best: it beats %s by %.1f, with a standard error of %.1f.", first.Fit, second.Fit, -second.Difference, second.SE)
+		return
 	}
+	c.Best, c.Verdict = first.Fit, fmt.Sprintf("%s predicts best: it beats %s by %.1f, with a standard error of %.1f.", first.Fit, second.Fit, -second.Difference, second.SE)
 }

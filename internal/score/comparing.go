@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
@@ -20,33 +22,50 @@ type Comparing struct {
 	Floor    float64   `json:"floor,omitempty"`
 }
 
-// Densities sums each fit's log density over some observations.
-type Densities struct {
-	Rows         int64     `json:"rows"`
+// LogSums sums each fit's log density over some observations.
+type LogSums struct {
 	Observations float64   `json:"observations"`
 	Sums         []float64 `json:"sums"`
 	// Squares[j][k] sums the squared difference between two fits.
 	Squares [][]float64 `json:"squares"`
-	// Impossible and Unreliable count rows. Without a floor, an impossible outcome adds 0 to Sums.
-	Impossible []int64 `json:"impossible"`
+}
+
+func newLogSums(fits int) LogSums {
+	s := LogSums{Sums: make([]float64, fits)}
+	for range fits {
+		s.Squares = append(s.Squares, make([]float64, fits))
+	}
+	return s
+}
+
+// add counts each of the next observations with a weight. That scales its log density, and so its square twice.
+func (s *LogSums) add(next LogSums, weight float64) {
+	s.Observations += weight * next.Observations
+	floats.AddScaled(s.Sums, weight, next.Sums)
+	for j := range s.Squares {
+		floats.AddScaled(s.Squares[j], weight*weight, next.Squares[j])
+	}
+}
+
+// Densities keeps the outcomes apart, since their weights are not known until the table is.
+type Densities struct {
+	Rows     int64      `json:"rows"`
+	Outcomes [2]LogSums `json:"outcomes"`
+	// Unreliable counts rows, for each fit.
 	Unreliable []int64 `json:"unreliable"`
 }
 
 func newDensities(fits int) Densities {
-	d := Densities{Sums: make([]float64, fits), Impossible: make([]int64, fits), Unreliable: make([]int64, fits)}
-	for range fits {
-		d.Squares = append(d.Squares, make([]float64, fits))
-	}
-	return d
+	return Densities{Outcomes: [2]LogSums{newLogSums(fits), newLogSums(fits)}, Unreliable: make([]int64, fits)}
 }
 
 func (d *Densities) add(next Densities) {
-	d.Rows, d.Observations = d.Rows+next.Rows, d.Observations+next.Observations
-	for j := range d.Sums {
-		d.Sums[j], d.Impossible[j], d.Unreliable[j] = d.Sums[j]+next.Sums[j], d.Impossible[j]+next.Impossible[j], d.Unreliable[j]+next.Unreliable[j]
-		for k := range d.Sums {
-			d.Squares[j][k] += next.Squares[j][k]
-		}
+	d.Rows += next.Rows
+	for outcome := range d.Outcomes {
+		d.Outcomes[outcome].add(next.Outcomes[outcome], 1)
+	}
+	for j := range d.Unreliable {
+		d.Unreliable[j] += next.Unreliable[j]
 	}
 }
 
@@ -57,25 +76,31 @@ func (d *Densities) addRow(counts [2]float64, points [][2]point, leftOut bool, f
 		if count == 0 {
 			continue
 		}
-		d.Observations += count
+		s := &d.Outcomes[outcome]
+		s.Observations += count
 		for j := range points {
 			p := points[j][outcome].plain
-			if d.Impossible[j] += oneIf(p == 0); leftOut {
+			if leftOut {
 				p = points[j][outcome].leftOut
 			}
-			if logs[j] = math.Log(floored(p, floor)); math.IsInf(logs[j], -1) {
-				logs[j] = 0
-			}
-			d.Sums[j] += count * logs[j]
+			logs[j] = math.Log(floored(p, floor))
+			s.Sums[j] += count * logs[j]
 			for k := range j {
 				square := count * (logs[j] - logs[k]) * (logs[j] - logs[k])
-				d.Squares[j][k], d.Squares[k][j] = d.Squares[j][k]+square, d.Squares[k][j]+square
+				s.Squares[j][k], s.Squares[k][j] = s.Squares[j][k]+square, s.Squares[k][j]+square
 			}
 		}
 	}
 	for j := range points {
 		d.Unreliable[j] += oneIf(leftOut && (points[j][event].unreliable || points[j][nonEvent].unreliable))
 	}
+}
+
+func oneIf(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // Compared describes the rows that every fit can score.

@@ -58,8 +58,9 @@ type Point struct {
 type Effects struct {
 	Fit string `json:"fit"`
 	// Rows counts those averaged over. Sampled says that they stand for more.
-	Rows       int      `json:"rows"`
-	Sampled    bool     `json:"sampled"`
+	Rows    int  `json:"rows"`
+	Sampled bool `json:"sampled"`
+	Weighting
 	Predictors []Effect `json:"predictors"`
 	Warnings   []string `json:"warnings"`
 }
@@ -76,20 +77,16 @@ type Detail struct {
 }
 
 // EffectsOn describes the given predictors over a sample, which was drawn with a spec for the fit.
-func (f *Fit) EffectsOn(sample *design.Sample, drawnWith *design.Spec, predictors []design.Predictor, detail Detail) (*Effects, error) {
-	shares, err := drawnWith.Observations(sample)
+func (f *Fit) EffectsOn(sample *design.Sample, drawnWith *design.Spec, weighting Weighting, predictors []design.Predictor, detail Detail) (*Effects, error) {
+	whole, err := weigh(sample, drawnWith, weighting.NonEventsKept)
 	if err != nil {
 		return nil, err
 	}
-	floats.Scale(1/floats.Sum(shares), shares)
-	s := &scenarios{Detail: detail, model: newRegression(f), spec: f.Model.Spec.ForPredicting(drawnWith.Unseen), read: drawnWith.Columns, whole: weighted{block: sample.Block, shares: shares}}
-	for _, inflation := range sample.Inflation {
-		s.whole.sampled = append(s.whole.sampled, 1/inflation)
-	}
+	s := &scenarios{Detail: detail, model: newRegression(f), spec: f.Model.Spec.ForPredicting(drawnWith.Unseen), read: drawnWith.Columns, whole: whole}
 	if err := s.thin(f.thinned(8)); err != nil {
 		return nil, err
 	}
-	e := &Effects{Fit: f.Name, Rows: s.few.block.Rows, Predictors: make([]Effect, len(predictors)), Warnings: []string{}}
+	e := &Effects{Fit: f.Name, Rows: s.few.block.Rows, Weighting: weighting, Predictors: make([]Effect, len(predictors)), Warnings: []string{}}
 	e.Sampled = e.Rows < sample.Block.Rows || slices.Max(sample.Inflation) > 1
 	skipped := make([][]string, len(predictors))
 	_ = parallel.For(len(predictors), runtime.GOMAXPROCS(0), func(i int) error { // a value that cannot be encoded is only skipped
@@ -131,10 +128,9 @@ func (s *scenarios) effect(p design.Predictor) (e Effect, skipped []string) {
 		case first == nil:
 			first = draws
 		case e.Categorical:
-			e.Changes = append(e.Changes, Change{e.Curve[0].Value, value.Text, s.estimate(draws.minus(first, 1))})
+			e.Changes = append(e.Changes, Change{e.Curve[0].Value, value.Text, s.change(draws, first, 1)})
 		}
-		level := s.estimate(draws)
-		e.Curve = append(e.Curve, Point{value.Text, value.Number, Estimate{level.Mean, max(level.Lower, 0), min(level.Upper, 1)}})
+		e.Curve = append(e.Curve, Point{value.Text, value.Number, s.probability(draws)})
 	}
 	return e, skipped
 }
@@ -207,7 +203,7 @@ func (s *scenarios) addChange(e *Effect, column int, spread *basis.Sample) {
 		}
 		from, to := numberCell(low), numberCell(high)
 		if before, after := s.at(column, from), s.at(column, to); before != nil && after != nil {
-			e.Changes = append(e.Changes, Change{from.Text, to.Text, s.estimate(after.minus(before, 1))})
+			e.Changes = append(e.Changes, Change{from.Text, to.Text, s.change(after, before, 1)})
 		}
 		return
 	}
@@ -229,7 +225,7 @@ func (s *scenarios) addSlope(e *Effect, column int, spread *basis.Sample, p desi
 		if draws == nil || base == nil {
 			return
 		}
-		slopes = append(slopes, s.estimate(draws.minus(base, step)))
+		slopes = append(slopes, s.change(draws, base, step))
 	}
 	if fine := slopes[0]; math.Abs(fine.Mean-slopes[1].Mean) <= 0.02*(math.Abs(fine.Mean)+fine.Upper-fine.Lower) {
 		e.Slope = &fine

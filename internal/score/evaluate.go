@@ -11,6 +11,7 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -20,12 +21,15 @@ type Evaluating struct {
 	Subject
 	Floor float64 `json:"floor,omitempty"`
 	By    string  `json:"by,omitempty"`
+	// Sampled asks for a sample of the rows, in place of their scores.
+	Sampled bool `json:"sampled,omitempty"`
 }
 
 // Evaluated describes some rows, on each side.
 type Evaluated struct {
-	Account Account `json:"account"`
-	Sides   [2]Sums `json:"sides"`
+	Account Account       `json:"account"`
+	Sides   [2]Sums       `json:"sides"`
+	Sample  survey.Strata `json:"sample,omitempty"`
 }
 
 func newEvaluated() Evaluated { return Evaluated{Sides: [2]Sums{newSums(), newSums()}} }
@@ -55,6 +59,9 @@ func (e Evaluating) Info() round.Info {
 
 // Map emits the split's sums.
 func (e Evaluating) Map(split *round.Split, emit func(int, Evaluated)) error {
+	if e.Sampled {
+		return e.mapSample(split, emit)
+	}
 	total, read, model := newEvaluated(), design.Union(e.Judged, e.Fitted), e.Fit.forecaster()
 	err := round.Fold(split, func(block *table.Block) (Evaluated, error) {
 		part := newEvaluated()
@@ -63,12 +70,12 @@ func (e Evaluating) Map(split *round.Split, emit func(int, Evaluated)) error {
 			return part, err
 		}
 		part.Account = rows.account
-		f := model.forecast(rows.Rows, false)
+		f := model.forecast(rows.Encoded, false)
 		for i, row := range rows.Used {
 			sums := &part.Sides[rows.sides[i]]
-			if counts := sums.addRow(rows.Rows, f, i, e.Floor); e.By != "" {
+			if tally := sums.addRow(rows.Rows, f, i, e.Floor); e.By != "" {
 				group := cellText(&block.Columns[len(read)], row)
-				sums.Groups[group] = sums.Groups[group].plus(counts)
+				sums.Groups[group] = sums.Groups[group].plus(tally)
 			}
 		}
 		return part, nil
@@ -87,6 +94,9 @@ func cellText(column *table.Column, row int) string {
 
 // Reduce merges the sums.
 func (e Evaluating) Reduce(records iter.Seq2[record.Record[Evaluated], error]) (Evaluated, error) {
+	if e.Sampled {
+		return e.reduceSample(records)
+	}
 	total := newEvaluated()
 	err := round.Each(records, e.merge(&total))
 	return total, err
@@ -122,7 +132,7 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 		}
 		by = t.Columns[i]
 	}
-	found, err := round.Run(engine, Evaluating{subject, choice.Floor, by})
+	found, err := round.Run(engine, Evaluating{Subject: subject, Floor: choice.Floor, By: by})
 	if err != nil {
 		return nil, err
 	}
@@ -134,9 +144,9 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	for _, side := range basis.sides() {
 		sums.add(found.Sides[side])
 	}
-	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.eventRate(), choice.Floor, []float64{0.01, 0.05, 0.1}), By: by, Warnings: []string{}}
-	for value, counts := range sums.Groups {
-		e.Groups = append(e.Groups, Group{value, counts})
+	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.baseRate(), basis.NonEventsKept, []float64{0.01, 0.05, 0.1}), By: by, Warnings: []string{}}
+	for value, tally := range sums.Groups {
+		e.Groups = append(e.Groups, Group{value, tally.counts(basis.NonEventsKept)})
 	}
 	slices.SortFunc(e.Groups, func(a, b Group) int { return compareCells(a.Value, b.Value) })
 	if basis.Kind == FittedRows {
@@ -144,9 +154,6 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	}
 	if e.Observed == 0 || e.Observed == e.Observations {
 		e.Warnings = append(e.Warnings, "Every row has the same outcome, so nothing can be said of the ranking.")
-	}
-	if e.Impossible > 0 {
-		e.Warnings = append(e.Warnings, impossibleWarning(fit.Name, e.Impossible, choice.Floor))
 	}
 	return e, nil
 }
@@ -159,12 +166,4 @@ func compareCells(a, b string) int {
 		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
 	}
 	return cmp.Or(cmp.Compare(oneIf(bIsNumber), oneIf(aIsNumber)), cmp.Compare(a, b))
-}
-
-func impossibleWarning(fit string, rows int64, floor float64) string {
-	text := fmt.Sprintf("%s gave probability 0 to the outcome of %s", fit, words.Count(rows, "row"))
-	if floor > 0 {
-		return fmt.Sprintf("%s, which --floor raised to %v. The result depends on that choice.", text, floor)
-	}
-	return text + ", so its log score is infinitely bad. Add --floor 1e-6 to bound it."
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/vec"
-	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // DefaultDraws is the number of draws that a probability is averaged over.
@@ -68,21 +66,20 @@ func (f *Fit) thinned(draws int) *Fit {
 	return &rough
 }
 
-// forecast holds one value of each kind for each row.
+// forecast holds one value of each kind for each row. Its probabilities are hedged.
 type forecast struct {
 	// event and nonEvent are posterior mean probabilities. Each is exact where the other is near 1.
 	event, nonEvent []float64
 	// lower and upper bound the central 95% of the event's probability.
 	lower, upper []float64
 	// components, for a fit that has them, numbers each row's most probable one from 1.
-	components []int
-	membership vec.Columns // each component's probability
+	components  []int
+	memberships [][]float64 // each component's probability
 }
 
 // forecaster is safe for concurrent use. The rows' counts are 0 where the outcome is not known.
 type forecaster interface {
-	forecast(rows *gevmodel.Rows, withIntervals bool) forecast
-	hasComponents() bool
+	forecast(rows design.Encoded, withIntervals bool) forecast
 }
 
 func (f *Fit) forecaster() forecaster {
@@ -91,6 +88,3 @@ func (f *Fit) forecaster() forecaster {
 	}
 	return newRegression(f)
 }
-
-// floored keeps a probability between floor and 1 − floor.
-func floored(p, floor float64) float64 { return min(max(p, floor), 1-floor) }

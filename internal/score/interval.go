@@ -11,6 +11,8 @@ import (
 
 const tailShare = 0.025
 
+var minusOne = []float64{-1}
+
 // interval is working space. Its quantiles are R's default, type 7.
 type interval struct {
 	rank           int // from 0, of the draw just below the lower end

@@ -3,9 +3,9 @@ package score
 // This file lets a mixture be scored like any other fit.
 
 import (
+	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mixture"
-	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // Mixture is what a mixture has in place of draws.
@@ -30,19 +30,29 @@ func loadMixture(path string) (*Fit, error) {
 	return OfMixture(path, saved), nil
 }
 
-type mixtureForecaster struct{ *mixture.Predictor }
-
-func newMixtureForecaster(f *Fit) mixtureForecaster {
-	return mixtureForecaster{mixture.NewPredictor(f.Model, f.Mixture.Components, f.Mixture.Covariance)}
+type mixtureForecaster struct {
+	predictor  *mixture.Predictor
+	components []fitfile.Component
+	hedge      hedge
 }
 
-func (mixtureForecaster) hasComponents() bool { return true }
+func newMixtureForecaster(f *Fit) mixtureForecaster {
+	return mixtureForecaster{mixture.NewPredictor(f.Model, f.Mixture.Components, f.Mixture.Covariance), f.Mixture.Components, f.hedge()}
+}
 
-func (m mixtureForecaster) forecast(rows *gevmodel.Rows, withIntervals bool) forecast {
-	p := m.Predict(rows, withIntervals)
-	f := forecast{event: p.Event, nonEvent: p.NonEvent, lower: p.Lower, upper: p.Upper, components: make([]int, rows.Len()), membership: p.Membership}
-	for i := range f.components {
-		f.components[i] = p.Component(i)
+func (m mixtureForecaster) forecast(rows design.Encoded, withIntervals bool) forecast {
+	p, components := m.predictor.Predict(rows.Rows, withIntervals), make([]int, rows.Len())
+	for i := range components {
+		if blend := rows.Blend(i); blend != nil {
+			m.predictor.Average(p, i, blend)
+		}
+		components[i] = p.Component(i)
+	}
+	f := forecast{event: p.Event, nonEvent: p.NonEvent, lower: p.Lower, upper: p.Upper, components: components}
+	m.hedge.apply(f)
+	for k, c := range m.components {
+		m.hedge.applyTowards(c.Weight.Mean, p.Membership.At(k))
+		f.memberships = append(f.memberships, p.Membership.At(k))
 	}
 	return f
 }

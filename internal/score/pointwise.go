@@ -26,27 +26,32 @@ const evenWeights = 3
 // paretoLimit is the k up to which a number of draws can be relied on (Vehtari et al. 2024).
 func paretoLimit(draws int) float64 { return min(1-1/math.Log10(float64(draws)), diagnose.ParetoLimit) }
 
-// leaveOut is PSIS-LOO (Vehtari, Gelman and Gabry 2017): the mean of p under weights 1/p.
+// leaveOut is PSIS-LOO (Vehtari, Gelman and Gabry 2017): the mean of p under weights 1/likelihood.
 // A draw at which a fitted outcome is impossible, as an approximate method can give, has no weight.
-func (r *regression) leaveOut(p, weights []float64) point {
-	result, least, total := point{plain: r.mean(p)}, 1.0, 0.0
-	for _, v := range p {
-		if total += 1 / v; v < least {
+func (r *regression) leaveOut(p, likelihood, weights []float64) point {
+	result, least, total, weighted := point{plain: r.mean(p)}, 1.0, 0.0, 0.0
+	if result.plain == 0 {
+		return point{unreliable: true}
+	}
+	for k, v := range likelihood {
+		weight := 1 / v
+		if total, weighted = total+weight, weighted+weight*p[k]; v < least {
 			least = v
 		}
 	}
-	if result.leftOut = float64(len(p)) / total; result.plain == 0 || result.leftOut > 0 && result.leftOut <= evenWeights*least {
+	if harmonic := float64(len(p)) / total; harmonic > 0 && harmonic <= evenWeights*least {
+		result.leftOut = weighted / total
 		return result
 	}
 	if least == 0 {
 		result.unreliable, least = true, 1
-		for _, v := range p {
+		for _, v := range likelihood {
 			if v > 0 {
 				least = min(least, v)
 			}
 		}
 	}
-	for k, v := range p {
+	for k, v := range likelihood {
 		if weights[k] = 0; v > 0 {
 			weights[k] = least / v
 		}
@@ -56,18 +61,37 @@ func (r *regression) leaveOut(p, weights []float64) point {
 	return result
 }
 
-// points returns, for each row, the point of each outcome that it has.
+// likelihood gives the probability of an outcome in a row that was fitted, from its probability p in
+// the population. If non-events were kept with chance r, that is p/(p + r(1 − p)) for an event,
+// and rp/(rp + 1 − p) for a non-event. It may use dst.
+func (r *regression) likelihood(dst, p []float64, outcome int) []float64 {
+	if r.kept == 1 {
+		return p
+	}
+	chances := [2]float64{nonEvent: r.kept, event: 1}
+	own, other := chances[outcome], chances[1-outcome]
+	for k, v := range p {
+		dst[k] = own * v / (own*v + other*max(1-v, 0))
+	}
+	return dst
+}
+
+// points returns, for each row, the hedged point of each outcome that it has.
 func (r *regression) points(rows judged) [][2]point {
-	points, weights := make([][2]point, rows.Len()), make([]float64, r.draws)
-	r.each(rows.Rows, func(i int, row *rowDraws) {
+	points, scratch, weights := make([][2]point, rows.Len()), make([]float64, r.draws), make([]float64, r.draws)
+	r.each(rows.Encoded, func(i int, row rowDraws) {
 		for outcome, count := range [2]float64{rows.NonEvents[i], rows.Events[i]} {
-			switch {
-			case count > 0 && rows.sides[i] == fitted:
-				points[i][outcome] = r.leaveOut(row.probabilities(outcome), weights)
-			case count > 0:
-				p := r.mean(row.probabilities(outcome))
-				points[i][outcome] = point{plain: p, leftOut: p}
+			if count == 0 {
+				continue
 			}
+			p, found := row.Prob(outcome == event), &points[i][outcome]
+			if rows.sides[i] == fitted {
+				*found = r.leaveOut(p, r.likelihood(scratch, p, outcome), weights)
+			} else {
+				mean := r.mean(p)
+				*found = point{plain: mean, leftOut: mean}
+			}
+			found.plain, found.leftOut = r.hedge.of(outcome, found.plain), r.hedge.of(outcome, found.leftOut)
 		}
 	})
 	return points

@@ -20,8 +20,27 @@ func (c Counts) plus(d Counts) Counts {
 	return Counts{c.Observations + d.Observations, c.Observed + d.Observed, c.Expected + d.Expected}
 }
 
+// Tally is Counts with the outcomes kept apart, since their weights are not known until the table is.
+type Tally struct {
+	Observations [2]float64 `json:"observations"`
+	Expected     [2]float64 `json:"expected"`
+}
+
+func (t Tally) plus(u Tally) Tally {
+	for outcome := range t.Observations {
+		t.Observations[outcome] += u.Observations[outcome]
+		t.Expected[outcome] += u.Expected[outcome]
+	}
+	return t
+}
+
+// counts describes the population of which the tally kept a share of the non-events.
+func (t Tally) counts(kept float64) Counts {
+	return Counts{inPopulation(t.Observations, kept), t.Observations[event], inPopulation(t.Expected, kept)}
+}
+
 // Ranking holds the buckets that are not empty. Their keys rise with the probability.
-type Ranking map[int32]Counts
+type Ranking map[int32]Tally
 
 // bucket is 1/4,096 wide in log odds near even odds, and widens in proportion beyond, to
 // 1/800 at a probability of 0.01. There are at most 60,000.
@@ -31,9 +50,9 @@ func bucket(event, nonEvent float64) int32 {
 }
 
 // falling lists the buckets from the most probable down.
-func (r Ranking) falling() (buckets []Counts) {
+func (r Ranking) falling(kept float64) (buckets []Counts) {
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(r))) {
-		buckets = append(buckets, r[key])
+		buckets = append(buckets, r[key].counts(kept))
 	}
 	return buckets
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -28,6 +29,12 @@ func sortedQuantile(values []float64, p float64) float64 {
 	return sorted[int(rank)]*(1-fraction) + fraction*sorted[min(int(rank)+1, len(sorted)-1)]
 }
 
+func bareFit(link gevmodel.Link, slopes int, events, nonEvents, kept float64) *Fit {
+	fit := &Fit{Model: &design.Model{Spec: &design.Spec{NonEventsKept: kept}, Family: design.Family{Link: link}, Slopes: make([]design.Slope, slopes)}}
+	fit.Data.Events, fit.Data.NonEvents = events, nonEvents
+	return fit
+}
+
 func TestForecastsMatchAPlainLoop(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	normals := func(n int, sd float64) (values []float64) {
@@ -43,17 +50,17 @@ func TestForecastsMatchAPlainLoop(t *testing.T) {
 	}
 	for link := gevmodel.GEV; link <= gevmodel.Loglog; link++ {
 		for _, draws := range []int{1, 2, 37, 400, 3000} {
-			fit := &Fit{Model: &design.Model{Family: design.Family{Link: link}, Slopes: make([]design.Slope, 4)}}
+			fit := bareFit(link, 4, 10, 45, 0.5) // a population of 100, with a base rate of 0.1
 			for range 6 {
 				fit.Draws = append(fit.Draws, record.Floats(normals(draws, 0.6)))
 			}
-			got, d := fit.forecaster().forecast(rows, true), fit.Draws
+			got, d := fit.forecaster().forecast(design.Encoded{Rows: rows}, true), fit.Draws
 			for i := range n {
 				p := make([]float64, draws)
 				for k := range p {
 					eta := d[0][k] + d[1][k]*rows.Columns[0][i] + rows.Offset[i] + []float64{0, d[2][k], d[3][k]}[rows.Factors[0].Codes[i]] +
 						float64(rows.Factors[1].Codes[i])*rows.Factors[1].Values[i]*d[4][k]
-					p[k] = textbook(link, eta, d[5][k], rows.Exposure[i])
+					p[k] = (100*textbook(link, eta, d[5][k], rows.Exposure[i]) + 0.1) / 101
 				}
 				want := []float64{stat.Mean(p, nil), 1 - stat.Mean(p, nil), sortedQuantile(p, 0.025), sortedQuantile(p, 0.975)}
 				for j, v := range []float64{got.event[i], got.nonEvent[i], got.lower[i], got.upper[i]} {
@@ -67,9 +74,26 @@ func TestForecastsMatchAPlainLoop(t *testing.T) {
 }
 
 func TestANearlyCertainEventLeavesRoomForTheOther(t *testing.T) {
-	fit := &Fit{Model: &design.Model{Family: design.Family{Link: gevmodel.Logit}}, Draws: []record.Floats{{50}}}
-	got := fit.forecaster().forecast(&gevmodel.Rows{Events: []float64{0}}, false).nonEvent[0]
-	if math.Abs(got/math.Exp(-50)-1) > 1e-12 {
+	fit := bareFit(gevmodel.Logit, 0, 1e22, 3e22, 1)
+	fit.Draws = []record.Floats{{50}}
+	got := fit.forecaster().forecast(design.Encoded{Rows: &gevmodel.Rows{Events: []float64{0}}}, false).nonEvent[0]
+	if math.Abs(got/(math.Exp(-50)+0.75/4e22)-1) > 1e-12 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestNoProbabilityPrintsAsCertain(t *testing.T) {
+	rows := design.Encoded{Rows: &gevmodel.Rows{Events: make([]float64, 3), Offset: []float64{-1e6, 1e6, 0}, Exposure: []float64{1, 1, 0}}}
+	for link := gevmodel.GEV; link <= gevmodel.Loglog; link++ {
+		for _, weight := range []float64{1e-3, 1, 1e7, 1e15, 1e30, 1e305} {
+			fit := bareFit(link, 0, weight, 9*weight, 1)
+			fit.Draws = []record.Floats{{0, 0}, {-0.3, 0.3}}
+			f := fit.forecaster().forecast(rows, true)
+			for _, p := range slices.Concat(f.event, f.nonEvent, f.lower, f.upper) {
+				if shown, err := strconv.ParseFloat(string(appendProbability(nil, p)), 64); err != nil || shown <= 0 || shown >= 1 {
+					t.Errorf("%v, with weights of %v: %v prints as %v", link, weight, p, shown)
+				}
+			}
+		}
 	}
 }

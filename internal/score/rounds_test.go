@@ -61,7 +61,7 @@ var anyRow = score.Choice{Rules: score.Rules{Unseen: design.UnseenError}}
 
 func TestSplitsChangeNothing(t *testing.T) {
 	text := simulated(1, 3000, curved)
-	request := design.Request{Formula: "y ~ ns(x, 3) * g"}
+	request := design.Request{Formula: "y ~ ns(x, 3) * g", NonEventsKept: 0.5}
 	fits := []*score.Fit{fitted(t, text, request, gevmodel.Logit), fitted(t, text, request, gevmodel.Probit)}
 	type results struct {
 		Lines      string
@@ -78,7 +78,14 @@ func TestSplitsChangeNothing(t *testing.T) {
 		}
 	}
 	want, got := all(engineOn(t, text)), all(&roundtest.Engine{Source: roundtest.Open(t, text), Splits: 3, Load: task.Load})
+	if want.Evaluation.Rows.NonEventsKept != 0.5 || want.Comparison.Rows.NonEventsKept != 0.5 || want.Effects.NonEventsKept != 0.5 {
+		t.Error("the fitted table was not weighted")
+	}
 	plain := cmp.Transformer("plain", func(f score.Figure) float64 { return float64(f) })
+	inReport := fits[0].MetricsOn(fits[0].Data.Subsample.Rows, []float64{0.01, 0.05, 0.1})
+	if diff := cmp.Diff(want.Evaluation.Metrics, inReport, plain, cmpopts.EquateApprox(1e-7, 0)); diff != "" {
+		t.Errorf("the report's scores are not those of evaluate: %s", diff)
+	}
 	if diff := cmp.Diff(want, got, plain, cmpopts.EquateApprox(1e-7, 0), cmpopts.IgnoreUnexported(score.Standing{})); diff != "" || want.Comparison.Method != score.PSISLOO {
 		t.Errorf("%s: %.2000s", want.Comparison.Method, diff)
 	}

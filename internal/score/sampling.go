@@ -4,9 +4,12 @@ package score
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/table"
@@ -24,14 +27,68 @@ func FindEffects(engine round.Engine, fit *Fit, choice Choice, only []string, de
 	if err != nil {
 		return nil, err
 	}
-	sample, err := survey.Draw(engine, subject.Judged, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome, Seed: 1})
+	sample, weighting, err := subject.sample(engine, choice)
 	if err != nil {
 		return nil, err
 	}
 	if sample == nil {
 		return nil, fmt.Errorf("no row of %s can be used, as each lacks a cell or was not chosen%s", t.Name(), subject.whereHint())
 	}
-	return fit.EffectsOn(sample, subject.Judged, predictors, detail)
+	return fit.EffectsOn(sample, subject.Judged, weighting, predictors, detail)
+}
+
+var effectSampling = survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome, Seed: 1}
+
+// sample takes the trouble to recognise the fitted table only where the weights depend on that.
+func (s Subject) sample(engine round.Engine, choice Choice) (*design.Sample, Weighting, error) {
+	if weighting := s.Fit.weighting(choice, false); weighting == s.Fit.weighting(choice, true) {
+		sample, err := survey.Draw(engine, s.Judged, effectSampling)
+		return sample, weighting, err
+	}
+	found, err := round.Run(engine, Evaluating{Subject: s, Sampled: true})
+	same := s.Fit.recognises(found.Account)
+	if err == nil && choice.OwnTable && !same {
+		err = fmt.Errorf("%s %w", engine.Table().Label(), errChanged)
+	}
+	return found.Sample.Joined(), s.Fit.weighting(choice, same), err
+}
+
+// mapSample takes account of each block on its way to the sampling.
+func (e Evaluating) mapSample(split *round.Split, emit func(int, Evaluated)) error {
+	type accounted struct {
+		block   *table.Block
+		account Account
+	}
+	total, inner, read := newEvaluated(), *split, e.Info().Columns
+	blocks := parallel.Map(split.Workers, split.Blocks, func(block *table.Block) (accounted, error) {
+		rows, err := e.encode(block, read)
+		own := *block
+		own.Columns = own.Columns[:len(e.Judged.Columns)] // they are the first of the union
+		return accounted{&own, rows.account}, err
+	})
+	inner.Blocks = func(yield func(*table.Block, error) bool) {
+		for next, err := range blocks {
+			if total.Account.add(next.account); !yield(next.block, err) {
+				return
+			}
+		}
+	}
+	err := survey.Drawing{Spec: e.Judged, Sampling: effectSampling}.Map(&inner, func(_ int, sample survey.Strata) { total.Sample = sample })
+	if err == nil {
+		emit(split.Index, total)
+	}
+	return err
+}
+
+func (e Evaluating) reduceSample(records iter.Seq2[record.Record[Evaluated], error]) (total Evaluated, err error) {
+	total.Sample, err = survey.Drawing{Spec: e.Judged, Sampling: effectSampling}.Reduce(func(yield func(record.Record[survey.Strata], error) bool) {
+		for next, err := range records {
+			if total.Account.add(next.Value.Account); !yield(record.Record[survey.Strata]{Key: next.Key, Value: next.Value.Sample}, err) {
+				return
+			}
+		}
+	})
+	return total, err
 }
 
 func choosePredictors(fit *Fit, only []string) ([]design.Predictor, error) {

@@ -32,6 +32,24 @@ type weighted struct {
 	sampled, thinned []float64
 }
 
+// weigh makes a sample stand for the population of which its table kept a share r of the non-events.
+// Of a row's weight w, the part from its m non-events has variance m(1 − r)/r². That counts as would
+// a further chance of 1 − m(1 − r)/(rw)² of being sampled, which is r for a single non-event.
+func weigh(sample *design.Sample, drawnWith *design.Spec, kept float64) (weighted, error) {
+	events, nonEvents, err := drawnWith.Counts(sample)
+	if err != nil {
+		return weighted{}, err
+	}
+	whole := weighted{block: sample.Block}
+	for i, inflation := range sample.Inflation {
+		w := inPopulation([2]float64{nonEvent: nonEvents[i], event: events[i]}, kept)
+		chance := max(1-nonEvents[i]/(kept*w)*(1-kept)/(kept*w), 0)
+		whole.shares, whole.sampled = append(whole.shares, inflation*w), append(whole.sampled, chance/inflation)
+	}
+	floats.Scale(1/floats.Sum(whole.shares), whole.shares)
+	return whole, nil
+}
+
 // thin draws a systematic sample from the rows in order of probability, with more of
 // the probable ones, which carry most of any effect. A rough fit is enough to order them.
 func (s *scenarios) thin(rough *Fit) error {
@@ -42,8 +60,8 @@ func (s *scenarios) thin(rough *Fit) error {
 	if err != nil {
 		return err
 	}
-	p, shares := rough.forecaster().forecast(rows.Rows, false).event, table.Pick(s.whole.shares, rows.Used)
-	mean, order, sizes := max(floats.Dot(p, shares), 1e-300), make([]int, len(p)), make([]float64, len(p))
+	p, shares := rough.forecaster().forecast(rows, false).event, table.Pick(s.whole.shares, rows.Used)
+	mean, order, sizes := floats.Dot(p, shares), make([]int, len(p)), make([]float64, len(p))
 	for i := range p {
 		sizes[i] = shares[i] * (p[i] + mean)
 	}
@@ -87,10 +105,11 @@ func (s *scenarios) average(column int, cells table.Column) *averages {
 		return nil
 	}
 	means := &averages{make([]float64, s.model.draws), make([]float64, rows.Len())}
-	s.model.each(rows.Rows, func(i int, row *rowDraws) {
-		p := row.probabilities(event)
-		vec.Linear(row.b, p, s.few.shares[i:i+1], 0)
-		vec.Add(means.byDraw, means.byDraw, row.b)
+	part := make([]float64, s.model.draws)
+	s.model.each(rows, func(i int, row rowDraws) {
+		p := row.Prob(true)
+		vec.Affine(part, p, s.few.shares[i], 0)
+		vec.Add(means.byDraw, means.byDraw, part)
 		means.byRow[i] = s.model.mean(p)
 	})
 	return means
@@ -98,6 +117,18 @@ func (s *scenarios) average(column int, cells table.Column) *averages {
 
 func (s *scenarios) at(column int, value table.Text) *averages {
 	return s.average(column, table.Column{Codes: slices.Repeat([]uint16{1}, s.few.block.Rows), Texts: []table.Text{{}, value}})
+}
+
+// probability is the hedged estimate of a mean probability.
+func (s *scenarios) probability(a *averages) Estimate {
+	e, h := s.estimate(a), s.model.hedge
+	return Estimate{h.of(event, e.Mean), h.of(event, max(e.Lower, 0)), h.of(event, min(e.Upper, 1))}
+}
+
+// change is the hedged estimate of a difference, divided by a step.
+func (s *scenarios) change(after, before *averages, step float64) Estimate {
+	e, h := s.estimate(after.minus(before, step)), s.model.hedge
+	return Estimate{h.ofChange(e.Mean), h.ofChange(e.Lower), h.ofChange(e.Upper)}
 }
 
 // estimate widens the posterior interval by the error of averaging over a sample, which on a

@@ -24,6 +24,8 @@ type Choice struct {
 	Where string `json:"where,omitempty"`
 	// OwnTable says that the table is the one that the fit names, and so must not have changed.
 	OwnTable bool `json:"own_table,omitempty"`
+	// NonEventsKept, unless it is 0, is the share of its population's non-events that the table holds.
+	NonEventsKept float64 `json:"non_events_kept,omitempty"`
 }
 
 // Subject is a fit, set against a table.
@@ -148,6 +150,7 @@ type Basis struct {
 	Fitted  int64 `json:"left_out_as_fitted"`
 	Dropped int64 `json:"dropped"`
 	Unseen  int64 `json:"with_unseen_levels"`
+	Weighting
 }
 
 var errChanged = errors.New("no longer holds the rows that were fitted, in their order; name the fitted table with --data, or name this one to score it as new")
@@ -155,7 +158,8 @@ var errChanged = errors.New("no longer holds the rows that were fitted, in their
 // basis settles which sides count, given the rows scored on each.
 func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (Basis, error) {
 	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[fitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen}
-	switch same := s.Fit.recognises(a); {
+	same := s.Fit.recognises(a)
+	switch b.Weighting = s.Fit.weighting(choice, same); {
 	case !same && choice.OwnTable:
 		return b, fmt.Errorf("%s %w", name, errChanged)
 	case b.Scored == 0:

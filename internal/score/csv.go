@@ -1,0 +1,73 @@
+package score
+
+// This file writes predictions as CSV.
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/table"
+)
+
+// ownColumns names those that follow the kept ones.
+func (p Predict) ownColumns() []string {
+	names := []string{"p", "p_lower", "p_upper"}
+	if p.Fit.Mixture != nil {
+		names = append(names, "component")
+	}
+	for k := range p.Memberships {
+		names = append(names, fmt.Sprint("p_component_", k+1))
+	}
+	return names
+}
+
+func (p Predict) header() (text string) {
+	for _, name := range p.Keep {
+		text += csvCell(name) + ","
+	}
+	return text + strings.Join(p.ownColumns(), ",") + "\n"
+}
+
+func (p Predict) lines(kept []table.Column, found Predictions) []byte {
+	text := make([]byte, 0, len(found.P)*(40+12*len(kept)))
+	for row := range found.P {
+		for i := range kept {
+			text = append(append(text, csvCell(cellText(&kept[i], row))...), ',')
+		}
+		text = appendProbability(text, found.P[row])
+		text = appendProbability(append(text, ','), found.Lower[row])
+		text = appendProbability(append(text, ','), found.Upper[row])
+		if found.Component != nil {
+			if text = append(text, ','); found.Component[row] > 0 {
+				text = strconv.AppendInt(text, int64(found.Component[row]), 10)
+			}
+		}
+		for _, values := range found.Memberships[:p.Memberships] {
+			text = appendProbability(append(text, ','), values[row])
+		}
+		text = append(text, '\n')
+	}
+	return text
+}
+
+// appendProbability writes six digits, or more where six would round to 1, and nothing for NaN.
+func appendProbability(text []byte, p float64) []byte {
+	switch {
+	case math.IsNaN(p):
+		return text
+	case p > 0.9999:
+		return strconv.AppendFloat(text, p, 'g', 15, 64)
+	}
+	return strconv.AppendFloat(text, p, 'g', 6, 64)
+}
+
+// csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.
+func csvCell(text string) string {
+	if text = fitfile.Cell(text); strings.ContainsAny(text, ",\";\t\r\n") {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}

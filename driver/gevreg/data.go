@@ -93,7 +93,7 @@ func (s source) readOnce() source {
 }
 
 // with opens the table, and shows progress on a terminal while work runs.
-func (s source) with(work func(engine round.Engine, board *progress.Board) error) error {
+func (s source) with(work func(engine round.Engine) error) error {
 	return s.guarded(func(ctx context.Context) error { return s.within(ctx, work) })
 }
 
@@ -106,7 +106,7 @@ func (s source) guarded(work func(ctx context.Context) error) error {
 }
 
 // within is with, until ctx is done.
-func (s source) within(ctx context.Context, work func(engine round.Engine, board *progress.Board) error) error {
+func (s source) within(ctx context.Context, work func(engine round.Engine) error) error {
 	env := &parallel.Env{Context: ctx, Progress: &progress.Board{}}
 	if s.cluster == nil && term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
 		defer showProgress(env.Progress)()
@@ -125,14 +125,14 @@ func (s source) within(ctx context.Context, work func(engine round.Engine, board
 	}
 	defer t.Close()
 	if s.cluster != nil {
-		return onHadoop(t, env, *s.cluster, func(engine round.Engine) error { return work(engine, env.Progress) })
+		return onHadoop(t, env, *s.cluster, work)
 	}
 	if !s.streamed {
 		limitGarbage()
 	}
 	engine := local.Within(cmp.Or(s.memory, defaultMemory()), t, env)
 	defer engine.Close()
-	return work(engine, env.Progress)
+	return work(engine)
 }
 
 // showProgress rewrites one line, with no escape codes, and blanks it at the end.
@@ -158,8 +158,13 @@ func designFlags() []cli.Flag {
 		&cli.StringFlag{Name: "exposure", Category: command.ModelFlags, Usage: "`COLUMN` that multiplies the hazard, such as time at risk"},
 		&cli.StringFlag{Name: "where", Category: command.DataFlags, Usage: "use only the rows that meet a `CONDITION`, such as 'age >= 18 & region != \"north\"'"},
 		&cli.StringFlag{Name: "missing", Category: command.ModelFlags, Value: "drop", Usage: "`RULE` for a row with a missing predictor: drop, or indicator to keep it"},
-		&cli.StringSliceFlag{Name: "baseline", Category: command.ModelFlags, DefaultText: "the first level", Usage: "`COLUMN=LEVEL` to compare the other levels with"},
-	}, command.FamilyFlags(design.DefaultFamily, "the predictor at the columns' means", "a level's slope, and of a slope per sd of its column")...)
+		&cli.StringSliceFlag{Name: "baseline", Category: command.ModelFlags, DefaultText: "the first level, unless it is thin", Usage: "`COLUMN=LEVEL` to compare the other levels with"},
+		command.PriorsFlag(),
+	}, command.FamilyFlags(design.Family{}.WithDefaults(), "the predictor at the columns' centres", "a level's slope, and of a slope per unit of its column's spread")...)
+}
+
+func readFamily(flags *command.Flags) design.Family {
+	return flags.Family(design.Family{Priors: flags.Priors()})
 }
 
 func holdoutFlag() cli.Flag {
@@ -175,7 +180,7 @@ func readRequest(flags *command.Flags) design.Request {
 	if flags.IsSet("holdout") && flags.Number("holdout", 0, 0.99) > 0 {
 		r.Holdout = &design.Holdout{Share: flags.Float64("holdout"), Seed: flags.Uint64("seed")}
 	}
-	r.KeepMissing = flags.Choice("missing", "drop", "indicator") == "indicator"
+	r.KeepMissing, r.NonEventsKept = flags.Choice("missing", "drop", "indicator") == "indicator", flags.NonEventsKept()
 	if r.Trials != "" {
 		flags.Forbid("cannot go with --trials, under which the outcome counts events", "event")
 	}

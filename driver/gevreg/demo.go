@@ -37,6 +37,6 @@ func demo(c *cli.Context) error {
 	}
 	return fitJob{
 		source: source{inputs: inputs}, request: design.Request{Formula: "y ~ x1 + x2 + x3"},
-		family: design.DefaultFamily, truth: append(study.coef, study.xi),
+		truth: append(study.coef, study.xi),
 	}.run(command.Read(c))
 }

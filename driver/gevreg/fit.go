@@ -14,7 +14,6 @@ import (
 	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/fit"
 	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/store"
@@ -31,7 +30,7 @@ func fitCommand() *cli.Command {
 		Flags: slices.Concat(outputFlags("save the fit in the folder `DIR`"), tableFlags(), designFlags(), methodFlags(), []cli.Flag{holdoutFlag()}),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
-			job := fitJob{source: readSource(flags), request: readRequest(flags), family: flags.Family()}
+			job := fitJob{source: readSource(flags), request: readRequest(flags), family: readFamily(flags)}
 			flags.Require("out")
 			return job.run(flags)
 		},
@@ -52,7 +51,7 @@ func methodFlags() []cli.Flag {
 		&cli.IntFlag{Name: "sketch-rows", Category: command.SamplerFlags, Value: exact.DefaultSketchRows, Usage: "for exact, start with a sketch of about `N` rows"},
 		&cli.StringFlag{Name: "check", Category: command.SamplerFlags, Value: exact.Checks[0], Usage: "for exact, `WHICH` draws to check on all rows: full (all), quick (200 first) or auto (quick on tall tables)"},
 		&cli.IntFlag{Name: "shards", Category: command.SamplerFlags, Value: consensus.DefaultShards, Usage: "for consensus, deal the rows into `S` shards"},
-		command.CombineFlag(),
+		command.CombineFlag(), command.CorrectionFlag(),
 	}, command.ChainFlags("1250 for consensus; mcmc runs until the diagnostics pass")...)
 }
 
@@ -65,11 +64,11 @@ func readSettings(flags *command.Flags) fitfile.Settings {
 		flags.Forbid("applies only to --method exact", "sketch-rows", "check")
 	}
 	if s.Method == fitfile.Consensus {
-		s.Shards, s.Combine = flags.Whole("shards", 1, consensus.MostShards), flags.Combine()
+		s.Shards, s.Combine, s.Uncorrected = flags.Whole("shards", 1, consensus.MostShards), flags.Combine(), flags.Bool("no-correction")
 		flags.Forbid("does not apply to --method consensus; use --iterations", "ess")
 		return s
 	}
-	flags.Forbid("applies only to --method consensus", "shards", "combine")
+	flags.Forbid("applies only to --method consensus", "shards", "combine", "no-correction")
 	if flags.IsSet("iterations") {
 		flags.Forbid("cannot go with --iterations, which fixes the number of draws", "ess")
 		return s
@@ -106,8 +105,8 @@ func (j fitJob) run(flags *command.Flags) error {
 		}
 	}
 	var result *fitfile.Fit
-	err := j.source.with(func(engine round.Engine, board *progress.Board) (err error) {
-		result, err = fit.Run(engine, j.request, j.family, settings, board)
+	err := j.source.with(func(engine round.Engine) (err error) {
+		result, err = fit.Run(engine, j.request, j.family, settings)
 		return err
 	})
 	if err != nil {
@@ -125,8 +124,5 @@ func (j fitJob) run(flags *command.Flags) error {
 		return err
 	}
 	fmt.Print(saved)
-	if failures := result.Diagnostics.Failures; len(failures) > 0 {
-		return command.Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
-	}
-	return nil
+	return command.Failed(result.Diagnostics.Failures)
 }

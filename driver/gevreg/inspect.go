@@ -7,7 +7,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/inspect"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
 )
@@ -31,7 +30,7 @@ func inspectTable(c *cli.Context) error {
 		return err
 	}
 	var found *inspect.Description
-	err := data.readOnce().with(func(engine round.Engine, _ *progress.Board) (err error) {
+	err := data.readOnce().with(func(engine round.Engine) (err error) {
 		found, err = inspect.Table(engine)
 		return err
 	})

@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/internal/table"
@@ -48,9 +47,7 @@ func readJudging(flags *command.Flags) judging {
 	if j.choice = (score.Choice{Rules: readRules(flags), Where: flags.String("where"), OwnTable: !flags.IsSet("data")}); j.choice.OwnTable {
 		flags.Forbid("needs --data; the fit's own table is read as it was then", "columns", "na", "decimal")
 	}
-	if j.choice.NonEventsKept = flags.Float64("non-events-kept"); flags.IsSet("non-events-kept") && !(j.choice.NonEventsKept > 0 && j.choice.NonEventsKept <= 1) {
-		flags.Reject(fmt.Sprintf("--non-events-kept must be above 0 and at most 1, not %v", j.choice.NonEventsKept))
-	}
+	j.choice.NonEventsKept = flags.NonEventsKept()
 	return j
 }
 
@@ -73,7 +70,7 @@ func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error),
 		return inputs, err
 	}
 	var result R
-	err := data.with(func(engine round.Engine, _ *progress.Board) (err error) {
+	err := data.with(func(engine round.Engine) (err error) {
 		result, err = work(engine)
 		return err
 	})

@@ -12,7 +12,6 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mixture"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/words"
@@ -57,9 +56,10 @@ func mixtureFlags() []cli.Flag {
 // notForMixtures gives the reason for each flag of gevreg fit that gevreg mix refuses.
 var notForMixtures = func() map[string]string {
 	reasons := map[string]string{
-		"trials":       "give each trial a row, or give each outcome a row and use --weights",
-		"exposure":     "for rare events, put offset(log(COLUMN)) in the formula",
-		"intercept-sd": "--prior-sd covers the intercept too",
+		"trials":          "give each trial a row, or give each outcome a row and use --weights",
+		"exposure":        "for rare events, put offset(log(COLUMN)) in the formula",
+		"non-events-kept": "give it the whole table, or a random share of all its rows",
+		"intercept-sd":    "--prior-sd covers the intercept too",
 	}
 	for _, name := range []string{"link", "xi", "shape-sd"} {
 		reasons[name] = "its components are always logistic, so leave the flag out"
@@ -80,7 +80,7 @@ func readMixtureSettings(flags *command.Flags) fitfile.MixtureSettings {
 	}
 	s := fitfile.MixtureSettings{
 		Method: flags.Choice("method", fitfile.Fisher, fitfile.Variational), Membership: flags.Choice("membership", fitfile.Constant, fitfile.Features),
-		Seed: flags.Uint64("seed"), SubsampleRows: flags.Whole("subsample-rows", 1000, 10_000_000),
+		Priors: flags.Priors(), Seed: flags.Uint64("seed"), SubsampleRows: flags.Whole("subsample-rows", 1000, 10_000_000),
 	}
 	s.Components, s.Auto = readComponents(flags)
 	if s.Membership == fitfile.Features {
@@ -135,8 +135,8 @@ func mix(flags *command.Flags) error {
 		return err
 	}
 	var result *fitfile.Mixture
-	err := source.with(func(engine round.Engine, board *progress.Board) (err error) {
-		result, err = mixture.Fit(engine, request, mixture.Defaults(settings, source.cluster != nil), board)
+	err := source.with(func(engine round.Engine) (err error) {
+		result, err = mixture.Fit(engine, request, mixture.Defaults(settings, source.cluster != nil))
 		return err
 	})
 	if err != nil {
@@ -150,8 +150,5 @@ func mix(flags *command.Flags) error {
 		return err
 	}
 	fmt.Print(savedLine(folder))
-	if failures := result.Diagnostics.Failures; len(failures) > 0 {
-		return command.Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
-	}
-	return nil
+	return command.Failed(result.Diagnostics.Failures)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/internal/table"
@@ -50,7 +49,7 @@ func predict(c *cli.Context) error {
 	}
 	data.readLike(fit)
 	var notes, warnings []string
-	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, _ *progress.Board, out round.Output) error {
+	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, out round.Output) error {
 		t := engine.Table()
 		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules, withMemberships)
 		if err != nil {

@@ -9,9 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/table"
@@ -33,7 +32,7 @@ func specCommand() *cli.Command {
 
 func writeSpec(c *cli.Context) error {
 	flags := command.Read(c)
-	data, request, family, out := readSource(flags), readRequest(flags), flags.Family(), c.String("out")
+	data, request, family, out := readSource(flags), readRequest(flags), readFamily(flags), c.String("out")
 	if err := flags.Mistake(); err != nil {
 		return err
 	}
@@ -44,16 +43,12 @@ func writeSpec(c *cli.Context) error {
 	}
 	var spec fitfile.Spec
 	var surveyed *survey.Survey
-	err := data.with(func(engine round.Engine, _ *progress.Board) (err error) {
-		if surveyed, err = survey.Run(engine, request, survey.Sampling{}); err != nil {
-			return err
-		}
-		moments, err := round.Run(engine, survey.Measure{Spec: surveyed.Spec})
-		if err != nil {
+	err := data.with(func(engine round.Engine) (err error) {
+		if surveyed, err = survey.Run(engine, request, family, survey.Sampling{Seed: command.DefaultSeed, RowsPerOutcome: survey.RowsPerOutcome}); err != nil {
 			return err
 		}
 		spec.Table = engine.Table().(*table.Table).SplitOptions() // a command's table is in files
-		spec.Model, err = design.NewModel(surveyed.Spec, family, moments)
+		spec.Model, err = survey.Measured(engine, surveyed.Model)
 		return err
 	})
 	if err != nil {
@@ -62,9 +57,14 @@ func writeSpec(c *cli.Context) error {
 	remark := command.Remarks(c)
 	remark("note", append(surveyed.Notes, fmt.Sprintf("%s of %s can be used, with %s.",
 		words.Number(surveyed.Census.Used), words.Count(surveyed.Census.Rows, "row"), words.Count(surveyed.Census.Events, "event")))...)
-	remark("warning", append(surveyed.Warnings, surveyed.Spec.OffsetWarnings(family)...)...)
-	if out == "" {
-		return spec.Write(os.Stdout)
+	remark("warning", surveyed.Warnings...)
+	if spec.Model.Family.XiHeld {
+		remark("note", report.HeldShape+".")
 	}
-	return uninterrupted(func() error { return storage.WriteFile(out, spec.Write) })
+	if out == "" {
+		err = spec.Write(os.Stdout)
+	} else {
+		err = uninterrupted(func() error { return storage.WriteFile(out, spec.Write) })
+	}
+	return cmp.Or(err, command.Failed(surveyed.Failures))
 }

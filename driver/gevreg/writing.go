@@ -9,17 +9,16 @@ import (
 	"io"
 	"os"
 
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/store"
 )
 
 // writing is with, for work that reads the table once, in round.Write. An empty path is standard output.
 // On Hadoop an hdfs:// path becomes a folder of part files. Any other is one file.
-func (s source) writing(path string, overwrite bool, work func(engine round.Engine, board *progress.Board, out round.Output) error) error {
+func (s source) writing(path string, overwrite bool, work func(engine round.Engine, out round.Output) error) error {
 	s.options.KeepEmptyRows = true
 	run := func(ctx context.Context, out round.Output) error {
-		return s.readOnce().within(ctx, func(engine round.Engine, board *progress.Board) error { return work(engine, board, out) })
+		return s.readOnce().within(ctx, func(engine round.Engine) error { return work(engine, out) })
 	}
 	switch {
 	case path == "" || path == "-":

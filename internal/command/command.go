@@ -42,6 +42,14 @@ type Untrusted string
 
 func (u Untrusted) Error() string { return string(u) }
 
+// Failed returns an Untrusted that lists the failed diagnostics, or nil if there are none.
+func Failed(failures []string) error {
+	if len(failures) == 0 {
+		return nil
+	}
+	return Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
+}
+
 // Run runs a program and returns its exit status.
 func Run(app *cli.App, args []string) int {
 	app.Version = fmt.Sprintf("%s (%s kernels)", version.String(), vec.Active.Name)

@@ -3,6 +3,7 @@ package command
 // This file defines the flags that choose a model and a sampler.
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -43,21 +44,41 @@ func (f *Flags) Link() (link gevmodel.Link) {
 	return link
 }
 
-// FamilyFlags choose the link and the priors. intercept and slopes say what those priors are on.
+// PriorsFlag chooses the kind of priors.
+func PriorsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "priors", Category: ModelFlags, Value: design.HazardPriors, Usage: "`KIND` of priors: hazard, or plain (normal, on the coefficients, scaled by means and sds)"}
+}
+
+// Priors reads PriorsFlag.
+func (f *Flags) Priors() string { return f.Choice("priors", design.HazardPriors, design.PlainPriors) }
+
+// FamilyFlags choose the link, the priors' sds and the down-sampling. intercept and slopes say what those priors are on.
 func FamilyFlags(defaults design.Family, intercept, slopes string) []cli.Flag {
+	shape, shapeSD := "estimated", fmt.Sprint(defaults.ShapeSD)
+	if defaults.Priors == design.HazardPriors {
+		shape, shapeSD = "estimated, or 0 if events are few", shapeSD+", or 1 with --priors plain"
+	}
 	return []cli.Flag{
 		LinkFlag(),
-		&cli.Float64Flag{Name: "xi", Category: ModelFlags, DefaultText: "estimated", Usage: "fix the GEV shape at `VALUE`"},
+		&cli.Float64Flag{Name: "xi", Category: ModelFlags, DefaultText: shape, Usage: "fix the GEV shape at `VALUE`"},
 		&cli.Float64Flag{Name: "intercept-sd", Category: ModelFlags, Value: defaults.InterceptSD, Usage: "prior `SD` of " + intercept},
 		&cli.Float64Flag{Name: "prior-sd", Category: ModelFlags, Value: defaults.SlopeSD, Usage: "prior `SD` of " + slopes},
-		&cli.Float64Flag{Name: "shape-sd", Category: ModelFlags, Value: defaults.ShapeSD, Usage: "prior `SD` of xi"},
+		&cli.Float64Flag{Name: "shape-sd", Category: ModelFlags, DefaultText: shapeSD, Usage: "prior `SD` of xi, which is then estimated however few the events"},
+		&cli.Float64Flag{Name: "non-events-kept", Category: DataFlags, DefaultText: "all", Usage: "the table holds every event, but only this random `SHARE` of the non-events"},
 	}
 }
 
-// Family reads FamilyFlags.
-func (f *Flags) Family() design.Family {
-	sd := func(name string) float64 { return f.Number(name, 1e-6, 1e6) }
-	family := design.Family{Link: f.Link(), InterceptSD: sd("intercept-sd"), SlopeSD: sd("prior-sd"), ShapeSD: sd("shape-sd")}
+// Family reads FamilyFlags into the given family.
+func (f *Flags) Family(family design.Family) design.Family {
+	family.Link = f.Link()
+	for _, flag := range []struct {
+		name string
+		sd   *float64
+	}{{"intercept-sd", &family.InterceptSD}, {"prior-sd", &family.SlopeSD}, {"shape-sd", &family.ShapeSD}} {
+		if f.IsSet(flag.name) {
+			*flag.sd = f.Number(flag.name, 1e-6, 1e6)
+		}
+	}
 	if f.IsSet("xi") {
 		family.Xi = new(f.Number("xi", -LargestXi, LargestXi))
 		f.Forbid("has no effect when --xi fixes the shape", "shape-sd")
@@ -65,9 +86,21 @@ func (f *Flags) Family() design.Family {
 	return family
 }
 
+// NonEventsKept returns 0 if the flag is not set.
+func (f *Flags) NonEventsKept() float64 {
+	share := f.Float64("non-events-kept")
+	if f.IsSet("non-events-kept") && !(share >= 1e-9 && share <= 1) {
+		f.Reject(fmt.Sprintf("--non-events-kept must be a share above 0 and up to 1, such as 0.05 for one in 20, not %v", share))
+	}
+	return share
+}
+
+// DefaultSeed is the value of --seed.
+const DefaultSeed = 1
+
 // SeedFlag sets the seed.
 func SeedFlag() cli.Flag {
-	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "`N` fixes every random choice"}
+	return &cli.Uint64Flag{Name: "seed", Value: DefaultSeed, Usage: "`N` fixes every random choice"}
 }
 
 // ChainFlags choose how chains run.
@@ -109,6 +142,11 @@ func CombineFlag() cli.Flag {
 		Name: "combine", Category: SamplerFlags, Value: consensus.Covariance,
 		Usage: "combine shards by `RULE`: " + strings.Join(consensus.Combiners, ", "),
 	}
+}
+
+// CorrectionFlag turns the correction of consensus off.
+func CorrectionFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "no-correction", Category: SamplerFlags, DisableDefaultText: true, Usage: "give the answer of the --combine rule as it is, however far off"}
 }
 
 // Combine reads CombineFlag.

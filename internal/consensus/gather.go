@@ -12,6 +12,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 type shard struct {
@@ -96,7 +97,7 @@ func (s *shard) sameModel(other *shard) error {
 	a, b := s.Model, other.Model
 	switch d := len(a.Precisions); {
 	case d == 0 || len(a.Parameters.Names) != d || len(a.Parameters.Center) >= d || slices.Min(a.Precisions) <= 0 ||
-		len(a.Parameters.Indexes) != d || slices.Min(a.Parameters.Indexes) < 0 || slices.Max(a.Parameters.Indexes) >= d:
+		len(a.Parameters.Indexes) != d || slices.Min(a.Parameters.Indexes) < 0 || slices.Max(a.Parameters.Indexes) >= d || !s.fitsItsConfig():
 		return fmt.Errorf("the description of shard %d is damaged; run gevmap again", s.index)
 	case d != len(b.Precisions):
 		return fmt.Errorf("shards %d and %d were run with different settings (%d and %d parameters); every split needs the same columns and flags", s.index, other.index, d, len(b.Precisions))
@@ -104,6 +105,16 @@ func (s *shard) sameModel(other *shard) error {
 		return fmt.Errorf("shards %d and %d were run with different settings (the link, the priors or the spec); run every mapper with the same flags", s.index, other.index)
 	}
 	return nil
+}
+
+func (s *shard) fitsItsConfig() bool {
+	config := s.Model.Config
+	if config == nil {
+		return s.Sketch == nil
+	}
+	_, err := gevmodel.New(*config)
+	_, hasShape := s.Model.Parameters.Shape()
+	return err == nil && config.Dim() == len(s.Model.Precisions) && hasShape == config.EstimatesXi() && (s.Sketch == nil || s.Sketch.Fits(*config))
 }
 
 func checkPresent(shards []*shard) error {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -26,12 +27,10 @@ const MostShards = 10_000
 
 // Result is the combined posterior, as one chain in the user's units.
 type Result struct {
-	Names    []string           `json:"names"`
-	Draws    diagnose.Draws     `json:"draws"`
-	Summary  []diagnose.Summary `json:"summary"`
-	Shards   []fitfile.Shard    `json:"shards"`
-	Samplers []fitfile.Chain    `json:"samplers"`
-	Warnings []string           `json:"warnings"`
+	Names       []string            `json:"names"`
+	Draws       diagnose.Draws      `json:"draws"`
+	Summary     []diagnose.Summary  `json:"summary"`
+	Diagnostics fitfile.Diagnostics `json:"diagnostics"`
 }
 
 // CheckKept refuses settings that leave too few draws to describe.
@@ -59,32 +58,67 @@ func (s Shards) Reduce(records iter.Seq2[record.Record[Message], error]) (*Resul
 	if err := CheckKept(shared.Iterations, keep); err != nil {
 		return nil, err
 	}
-	result := &Result{Names: model.Parameters.Names, Shards: make([]fitfile.Shard, len(all))}
+	s.Env = s.Env.OrDefault()
+	result := &Result{Names: model.Parameters.Names, Diagnostics: fitfile.Diagnostics{Shards: make([]fitfile.Shard, len(all))}}
+	d := &result.Diagnostics
 	kept := make(diagnose.Draws, len(filled))
 	for i, s := range filled {
 		for g := sampler.BurnIn(shared.Iterations, keep) + 1; g <= shared.Iterations; g++ {
 			kept[i] = append(kept[i], s.draws[g])
 		}
-		result.Shards[s.index] = describeShard(s, kept[i:i+1].Map(model.Parameters.Values))
+		d.Shards[s.index] = describeShard(s, kept[i:i+1].Map(model.Parameters.Values))
 		if s.Chain != nil {
-			result.Samplers = append(result.Samplers, *s.Chain)
+			d.Samplers = append(d.Samplers, *s.Chain)
 		}
 	}
-	rng := seed.Seed(shared.Seed).Branch(seed.Combining).Rand()
+	var dropped int64
+	for _, s := range all {
+		dropped += s.Dropped
+	}
+	if dropped > 0 {
+		d.Warnings = []string{DroppedWarning(dropped)}
+	}
+	from := seed.Seed(shared.Seed)
+	combined, err := s.applyRule(result, model, kept, len(all), from.Branch(seed.Combining).Rand())
+	if !s.Settings.Uncorrected && !slices.ContainsFunc(filled, func(s *shard) bool { return s.Sketch == nil }) {
+		if err := s.correct(result, model, filled, len(kept[0]), from); err != nil {
+			return nil, err
+		}
+		if result.Draws != nil {
+			return result, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.Warnings = append(d.Warnings, warnings(filled, combined, result.Summary, keep)...)
+	d.Verdict = fmt.Sprintf("This fit is approximate: uncorrected consensus of %s can be many posterior sds from the full-data answer, and it cannot tell how many.", words.Count(len(all), "shard"))
+	if len(all) == 1 {
+		d.Verdict = "One shard held all the rows, so this is a single chain on the full-data posterior, with no other to check it against."
+	}
+	return result, nil
+}
+
+// applyRule combines the shards' draws in ψ, the coordinates in which each had its share of the prior.
+func (s Shards) applyRule(result *Result, model *ShardModel, kept diagnose.Draws, shards int, rng *rand.Rand) (*pool, error) {
+	values := model.Parameters.Values
+	if config := model.Config; config != nil {
+		kept, values = kept.Map(config.Psi), func(psi []float64) []float64 { return model.Parameters.Values(config.ThetaOfPsi(psi)) }
+	}
 	combined, err := combine(kept, s.Settings.Combine, rng)
 	if err != nil {
 		return nil, err
 	}
-	if empty := len(all) - len(filled); empty > 0 {
-		combined.addPrior(model.Precisions, float64(empty)/float64(len(all)), rng)
+	if empty := shards - len(kept); empty > 0 {
+		combined.addPrior(model.Precisions, float64(empty)/float64(shards), rng)
 	}
-	result.Draws = diagnose.Draws{combined.draws}.Map(model.Parameters.Values)
-	result.Summary = result.Draws.Summarise()
-	if slices.ContainsFunc(result.Summary, func(s diagnose.Summary) bool { return math.IsNaN(s.SD) || math.IsInf(s.SD, 0) }) {
+	draws := diagnose.Draws{combined.draws}.Map(values)
+	summary := draws.Summarise(s.Env.Workers)
+	if slices.ContainsFunc(summary, func(s diagnose.Summary) bool { return math.IsNaN(s.SD) || math.IsInf(s.SD, 0) }) {
 		return nil, errors.New("a shard's draws ran off to infinity, as it has too few rows for so vague a prior; use fewer shards or tighter priors")
 	}
-	result.Warnings = warnings(all, filled, combined, result.Summary, keep)
-	return result, nil
+	result.Draws, result.Summary = draws, summary
+	return combined, nil
 }
 
 // sharedModel prefers the model of a shard that saw the columns' names.

@@ -3,6 +3,7 @@ package consensus
 // This file holds the mapper: it samples one shard.
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -11,11 +12,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/rowset"
 	"github.com/gevreg/gevreg/internal/sampler"
 	"github.com/gevreg/gevreg/internal/seed"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -24,12 +28,16 @@ import (
 type Shards struct {
 	// Model is nil in a mapper whose input is empty, and in the reducer.
 	Model *design.Model `json:"model"`
-	// The reducer reads only Combine, and Keep if it is to differ from the mappers'.
+	// The reducer reads only Combine, Uncorrected, and Keep if it is to differ from the mappers'.
 	Settings fitfile.Settings `json:"settings"`
 	// Dealt says that the rows were dealt at random, and are not a stretch of the file.
 	Dealt bool `json:"dealt"`
 	// Named says that the columns' names came from a header or a spec.
 	Named bool `json:"named"`
+	// Unsurveyed says that no one has looked for stray values, so the reducer must.
+	Unsurveyed bool `json:"unsurveyed,omitempty"`
+	// Env serves the reducer. The zero value has every core.
+	Env parallel.Env `json:"-"`
 }
 
 // RoundName marks this round's records.
@@ -53,6 +61,10 @@ type About struct {
 	NonEvents float64     `json:"non_events"`
 
 	Chain *fitfile.Chain `json:"chain,omitempty"`
+
+	Sketch *exact.ShardSketch `json:"sketch,omitempty"`
+	// Extremes, of each column, are sent if the table is Unsurveyed.
+	Extremes []stray.Extremes `json:"extremes,omitempty"`
 }
 
 // Shared holds the settings on which all shards must agree.
@@ -70,6 +82,8 @@ type ShardModel struct {
 	Named      bool              `json:"named"`
 	// Precisions are those of the whole prior.
 	Precisions []float64 `json:"precisions"`
+	// Config is nil in the records of a release that had only plain priors, and sent no sketch.
+	Config *gevmodel.Config `json:"config,omitempty"`
 	// Fingerprint is equal for models with the same meaning.
 	Fingerprint string `json:"fingerprint"`
 }
@@ -101,7 +115,19 @@ func (s Shards) Map(split *round.Split, emit func(int, Message)) error {
 		if about.Model, err = s.describeModel(); err != nil {
 			return err
 		}
-		if about.Chain, err = s.sample(split, rows, emit); err != nil {
+		if s.Unsurveyed {
+			for _, column := range rows.Columns {
+				about.Extremes = append(about.Extremes, stray.Of(column))
+			}
+		}
+		rows = rowset.Compact(rows)[0]
+		if about.Chain, err = s.sample(split, rows, emit); err == nil && !set.Uncorrected {
+			split.Progress.Set("Sketching the rows")
+			config := s.Model.Config()
+			config.Workers = split.Workers
+			about.Sketch, err = exact.SketchShard(config, rows, split.Count, seed.Seed(set.Seed).Branch(seed.Sketching).Branch(split.Index))
+		}
+		if err != nil {
 			return fmt.Errorf("shard %d: %w", split.Index, err)
 		}
 	}
@@ -113,7 +139,7 @@ func (s Shards) sample(split *round.Split, rows *gevmodel.Rows, emit func(int, M
 	config, set := s.Model.Config(), s.Settings
 	config.Prior.Power, config.Workers = 1/float64(split.Count), split.Workers
 	split.Progress.Set("Finding the mode")
-	target, err := sampler.Prepare(config, rowset.Compact(rows), set.Sampler, 1)
+	target, err := sampler.Prepare(config, []*gevmodel.Rows{rows}, set.Sampler, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +149,7 @@ func (s Shards) sample(split *round.Split, rows *gevmodel.Rows, emit func(int, M
 	}
 	count := split.Progress.Counter("Sampling", set.Iterations)
 	for g := 1; g <= set.Iterations; g++ {
-		if err := chain.Step(); err != nil {
+		if err := cmp.Or(split.Err(), chain.Step()); err != nil {
 			return nil, err
 		}
 		// Each shard has its own anchor, so the draws travel as θ, which all share.
@@ -145,5 +171,5 @@ func (s Shards) describeModel() (*ShardModel, error) {
 	}
 	text, err := json.Marshal(meaning)
 	sum := sha256.Sum256(text)
-	return &ShardModel{s.Model.Parameters(), s.Named, config.Precisions(), hex.EncodeToString(sum[:8])}, err
+	return &ShardModel{s.Model.Parameters(), s.Named, config.Precisions(), &config, hex.EncodeToString(sum[:8])}, err
 }

@@ -1,6 +1,6 @@
 package consensus
 
-// This file lists the signs that a consensus fit is far from the full-data posterior.
+// This file lists the signs that an uncorrected fit is far from the full-data posterior.
 
 import (
 	"fmt"
@@ -25,15 +25,8 @@ func significant(chiSquared, freedom float64) bool {
 	return freedom > 0 && chiSquared > (distuv.ChiSquared{K: freedom}).Quantile(1-significance)
 }
 
-func warnings(all, filled []*shard, combined *pool, summary []diagnose.Summary, keep float64) (list []string) {
+func warnings(filled []*shard, combined *pool, summary []diagnose.Summary, keep float64) (list []string) {
 	warn := func(text string) { list = append(list, text) }
-	var dropped int64
-	for _, s := range all {
-		dropped += s.Dropped
-	}
-	if dropped > 0 {
-		warn(DroppedWarning(dropped))
-	}
 	rarer := func(s *shard) float64 { return min(s.Events, s.NonEvents) }
 	fewest := rarer(filled[0])
 	for _, s := range filled {
@@ -55,7 +48,7 @@ func warnings(all, filled []*shard, combined *pool, summary []diagnose.Summary, 
 	if mixing := diagnose.Worst(summary); mixing.Rhat > poorRhat || mixing.ESSBulk < poorESS {
 		warn(fmt.Sprintf("The draws have mixed poorly (R-hat %.2f, bulk ESS %.0f). Raise --iterations.", mixing.Rhat, mixing.ESSBulk))
 	}
-	if shared := all[0].Shared; keep > shared.Keep {
+	if shared := filled[0].Shared; keep > shared.Keep {
 		warn(fmt.Sprintf("--keep %v includes draws from the warm-up, since gevmap ran with --keep %v. Give both the same value.", keep, shared.Keep))
 	}
 	return list

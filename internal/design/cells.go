@@ -92,7 +92,7 @@ func (c *cells) column(name string) []float64 {
 func (c *cells) asNumbers(name string, column *table.Column) []float64 {
 	numbers, row, ok := column.AsNumbers()
 	if !ok {
-		c.fail(row, name, notANumber(column.Texts[column.Codes[row]].Text))
+		c.fail(row, name, notANumber(name, column.Texts[column.Codes[row]].Text))
 		return make([]float64, c.block.Rows)
 	}
 	return numbers
@@ -119,14 +119,14 @@ func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string
 	return column.Codes, texts
 }
 
-func notANumber(cell string) string {
+func notANumber(column, cell string) string {
 	switch quoted := words.Quote(cell); {
 	case strings.Contains(strings.ToLower(cell), "inf") && table.LooksNumeric(cell):
-		return quoted + " is not a finite number; correct the cell, or list it with --na to drop its row"
+		return quoted + " is not a finite number; correct the cell, or drop its row with " + table.MissingFlag(column, cell)
 	case table.LooksNumeric(cell):
 		return quoted + " is not a plain number; save the column without currency signs, percent signs or thousands separators, or set the decimal mark with --decimal"
 	default:
-		return quoted + " is not a number; correct the cell, or list it with --na if it means missing"
+		return quoted + " is not a number; correct the cell or, if it means missing, add " + table.MissingFlag(column, cell)
 	}
 }
 
@@ -143,11 +143,32 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 				codes, texts := c.Texts(names[0], true)
 				name, given = names[0], fmt.Sprintf(" where %s is %s", formula.Quote(names[0]), texts[codes[row]])
 			}
-			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row, or fit a form that allows it, as log(pmax(x, 1)) does", e, given))
+			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row%s", e, given, c.spec.otherRemedies(e)))
 			break
 		}
 	}
 	return values
+}
+
+// otherRemedies says how to fit although an expression is not finite in some rows. None changes the other rows' values,
+// as a floor would. Rows that are only being scored have no such remedy.
+func (s *Spec) otherRemedies(e *formula.Expr) string {
+	if s.Unseen != "" {
+		return ""
+	}
+	const leaveOut = ", or leave such rows out with --where"
+	if !(e.Is("log") || e.Is("log2") || e.Is("log10")) {
+		return leaveOut
+	}
+	condition := e.Args[0].String() + " > 0"
+	if s.Where != nil {
+		condition = fmt.Sprintf("(%s) & %s", s.Where, condition)
+	}
+	text := leaveOut + " " + words.Shell(condition)
+	if slices.Contains(s.Offsets, e) && e.Args[0].Kind == formula.Column {
+		return fmt.Sprintf("%s. If it is time at risk, --exposure %s in place of the offset takes zeros too", text, words.Shell(e.Args[0].Name))
+	}
+	return text
 }
 
 func (c *cells) amounts(name, what string) []float64 {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -19,6 +20,13 @@ import (
 type Findings struct {
 	Census          Census
 	Notes, Warnings []string
+	Strays          []stray.Column
+}
+
+// sampleCells is a Sample that has been read, with the observations that each row stands for.
+type sampleCells struct {
+	*cells
+	inflation, rowWeights []float64
 }
 
 // KeepSpelling marks the text columns that must be read as text, and reports
@@ -34,9 +42,8 @@ func (s *Spec) KeepSpelling(p *Profile) (again bool) {
 	return again
 }
 
-// Complete settles the event, the types, the levels, the knots and the terms. It
-// calls sample only if the spec NeedsSample.
-func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *Sample) (*Findings, error) {
+// Complete settles the event, the types, the levels, the knots and the terms. The sample is nil only if no row is used.
+func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings, error) {
 	switch {
 	case p.Rows == 0:
 		return nil, ErrNoRows
@@ -59,20 +66,29 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 	if err != nil {
 		return nil, err
 	}
-	f := &Findings{Census: p.census(s), Warnings: s.labelWarnings(p)}
+	f := &Findings{Census: p.census(s), Warnings: s.labelWarnings(p), Strays: s.strays(p)}
 	for i, v := range s.Variables {
 		f.Notes = append(f.Notes, v.mergedSpellings(p.Variables[i])...)
 	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
-	if s.NeedsSample() {
-		if err := s.learnShapes(p, sample(), f); err != nil {
-			return nil, formula.Locate(err, "", s.Formula)
-		}
+	c, err := s.read(sample.Block)
+	if err != nil {
+		return nil, err
+	}
+	sampled := &sampleCells{c, sample.Inflation, make([]float64, sample.Block.Rows)}
+	for row, inflation := range sample.Inflation {
+		sampled.rowWeights[row] = inflation * c.copies(row)
+	}
+	if err := s.learnShapes(p, sampled, f); err != nil {
+		return nil, formula.Locate(err, "", s.Formula)
+	}
+	if err := s.checkIdentifiers(p, sampled, f); err != nil {
+		return nil, err
 	}
 	if s.KeepsMissing {
-		s.addIndicators(p, f)
+		s.addIndicators(p, sampled, request.Plain, f)
 	}
-	if err := s.setBaselines(baselines); err != nil {
+	if err := s.chooseBaselines(p, sampled, request, f); err != nil {
 		return nil, err
 	}
 	f.compareDropped(event, nonEvent)
@@ -84,10 +100,6 @@ func (s *Spec) Complete(p *Profile, baselines map[string]string, sample func() *
 	s.spreadBases()
 	for _, v := range s.Variables {
 		f.Warnings = append(f.Warnings, v.levelWarnings()...)
-		if len(v.Levels) > 20 && 2*int64(len(v.Levels)) > p.Used {
-			f.Warnings = append(f.Warnings, fmt.Sprintf("%s has %d levels in %s rows, so it may be an identifier. To leave it out, add '- %s' to the formula.",
-				v.source().Label(), len(v.Levels), words.Number(p.Used), v.Expr))
-		}
 	}
 	return f, nil
 }
@@ -100,9 +112,9 @@ func (v *Variable) decideLevels(e *Evidence) error {
 		if e.Stray == nil {
 			return nil
 		}
-		stray := *e.Stray
-		stray.Problem += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
-		return &stray
+		word := *e.Stray
+		word.Problem += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
+		return &word
 	}
 	texts := slices.Collect(maps.Values(e.Levels))
 	v.ByValue = v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
@@ -134,31 +146,6 @@ func (v *Variable) level(cell table.Text) string {
 		return table.FormatNumber(cell.Number)
 	}
 	return cell.Text
-}
-
-func (s *Spec) setBaselines(baselines map[string]string) error {
-	var names []string
-	for _, v := range s.Variables {
-		name := ""
-		if v.Levels != nil {
-			name = v.source().Label()
-		}
-		names = append(names, name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(baselines)) {
-		i, err := table.Find(names, name)
-		if err != nil {
-			return fmt.Errorf("--baseline names %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name))
-		}
-		v := &s.Variables[i]
-		level := v.level(typed(baselines[name]))
-		at := slices.Index(v.Levels, level)
-		if at < 0 {
-			return fmt.Errorf("--baseline: %s has no level %s; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels))
-		}
-		v.Levels = slices.Insert(slices.Delete(v.Levels, at, at+1), 0, level)
-	}
-	return nil
 }
 
 // compareDropped warns when the dropped rows' event rate is over three standard

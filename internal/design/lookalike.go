@@ -44,7 +44,7 @@ func (v Variable) levelWarnings() (warnings []string) {
 	}
 	if numbers := len(v.Levels) - len(others); !v.groupsCells() && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {
 		warnings = append(warnings, fmt.Sprintf("%s is read as text, since most of its cells are %s, but its other %d levels are numbers. "+
-			"If it is numeric, list the marks of a missing cell with --na; if not, write factor(%s).", name, words.QuoteAll(others), numbers, v.Expr))
+			"If it is numeric, add %s; if not, write factor(%s).", name, words.QuoteAll(others), numbers, table.MissingFlag(name, others...), v.Expr))
 	}
 	return warnings
 }

@@ -1,14 +1,14 @@
 package design
 
 // This file holds --missing indicator, which keeps the rows in which a predictor is missing. A categorical
-// variable gains a level. A numeric one takes its mean, and is.na() of its column joins the terms.
+// variable gains a level. A numeric one takes its median, and is.na() of its column joins the terms.
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/basis"
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
@@ -24,7 +24,7 @@ func (s *Spec) mayLack(index int) bool {
 	if !s.KeepsMissing {
 		return false
 	}
-	essential := []string{s.Trials, s.Weights, s.Exposure}
+	essential := append([]string{s.Trials, s.Weights, s.Exposure}, s.NeverMissing...)
 	for _, e := range append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...) {
 		if e != nil {
 			essential = append(essential, e.Columns()...)
@@ -106,25 +106,30 @@ func (s *Spec) checkPresent(p *Profile) error {
 	return nil
 }
 
-// addIndicators also says what a missing cell becomes in a variable that had none, for scoring.
-func (s *Spec) addIndicators(p *Profile, f *Findings) {
+// addIndicators says what a missing cell becomes in each variable that had one.
+func (s *Spec) addIndicators(p *Profile, sample *sampleCells, plain bool, f *Findings) {
 	var numeric, kept []string
 	for i := range s.Variables {
-		v, e := &s.Variables[i], p.Variables[i]
-		switch {
+		switch v, e := &s.Variables[i], p.Variables[i]; {
+		case e.Presence.Absent == 0:
 		case v.Levels == nil:
 			v.Fill, numeric = new(e.Presence.Sum/e.Presence.Present), append(numeric, v.source().Columns()...)
-		case e.Presence.Absent > 0:
+			numbers, _, _ := sample.variables[i].AsNumbers()
+			if values, weights := Present(numbers, sample.rowWeights); values != nil && !plain {
+				*v.Fill = basis.Median(values, weights)
+			}
+		default:
 			if v.FillLevel = missingLevel; !slices.Contains(v.Levels, missingLevel) {
 				v.Levels = append(v.Levels, missingLevel)
 			}
-		default:
-			v.FillLevel = v.typicalLevel(e)
 		}
 	}
-	for i, cells := range p.Kept {
+	for i, cells := range p.Kept[:s.required()] {
 		name := s.Columns[i].Name
 		if cells == 0 {
+			if s.mayLack(i) {
+				s.NeverMissing = append(s.NeverMissing, name)
+			}
 			continue
 		}
 		if kept = append(kept, words.Number(cells)+" in "+name); slices.Contains(numeric, name) {
@@ -133,25 +138,17 @@ func (s *Spec) addIndicators(p *Profile, f *Findings) {
 			s.Variables, p.Variables = append(s.Variables, Variable{Expr: indicator}), append(p.Variables, Evidence{Range: []float64{0, 1}})
 		}
 	}
+	fill := "median"
+	if plain {
+		fill = "mean"
+	}
 	if kept != nil {
-		f.Notes = append(f.Notes, fmt.Sprintf("Rows with missing cells are kept (%s). A number takes its mean, and is.na() measures how such rows differ; text takes the level %s.",
-			words.List(kept), missingLevel))
+		f.Notes = append(f.Notes, fmt.Sprintf("Rows with missing cells are kept (%s). A number takes its %s, and is.na() measures how such rows differ; text takes the level %s.",
+			words.List(kept), fill, missingLevel))
 	}
 }
 
-// typicalLevel is the commonest level or, under cut(), the one that holds the mean.
-func (v *Variable) typicalLevel(e Evidence) string {
-	counts := map[string]float64{}
-	for text, count := range e.Counts {
-		counts[v.level(e.Levels[text])] = max(counts[v.level(e.Levels[text])], count)
-	}
-	if v.Intervals != nil {
-		counts[v.Intervals.Labels()[max(v.Intervals.Find(e.Presence.Sum/e.Presence.Present), 0)]] = 1
-	}
-	return slices.MaxFunc(v.Levels, func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
-}
-
-// filled puts the variable's mean in its missing cells.
+// filled puts the variable's Fill in its missing cells.
 func (v Variable) filled(values []float64) []float64 {
 	if v.Fill == nil || !slices.ContainsFunc(values, math.IsNaN) {
 		return values

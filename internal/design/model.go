@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/formula"
-	"github.com/gevreg/gevreg/internal/words"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -19,23 +18,6 @@ const (
 	ShapeName     = "xi"
 )
 
-// Family is the link and the priors' scales, as the user gave them.
-type Family struct {
-	Link gevmodel.Link `json:"link"`
-	Xi   *float64      `json:"xi,omitempty"` // if fixed
-	// InterceptSD is for the predictor at the columns' means. SlopeSD is for a level's
-	// indicator, and for a change of one sd in any other column.
-	InterceptSD float64 `json:"intercept_sd"`
-	SlopeSD     float64 `json:"prior_sd"`
-	ShapeSD     float64 `json:"shape_sd"`
-}
-
-// DefaultFamily is the GEV link with weakly informative priors.
-var DefaultFamily = Family{InterceptSD: 10, SlopeSD: 2.5, ShapeSD: 1}
-
-// EstimatesXi reports whether ξ is a parameter.
-func (f Family) EstimatesXi() bool { return f.Link == gevmodel.GEV && f.Xi == nil }
-
 // Model is all that defines a posterior, apart from the rows.
 type Model struct {
 	Spec   *Spec   `json:"design"`
@@ -43,35 +25,21 @@ type Model struct {
 	Slopes []Slope `json:"slopes"` // in the formula's order
 }
 
-// Slope is one coefficient's prior, in the user's units.
+// Slope is one coefficient's column and prior, in the user's units.
 type Slope struct {
 	Name    string  `json:"name"`
-	Center  float64 `json:"center"` // the column's mean
+	Center  float64 `json:"center"`
+	Scale   float64 `json:"scale"`
 	PriorSD float64 `json:"prior_sd"`
-}
-
-// NewModel scales the priors by the table's moments.
-func NewModel(spec *Spec, family Family, moments Moments) (*Model, error) {
-	m := &Model{Spec: spec, Family: family, Slopes: []Slope{}}
-	for _, column := range spec.slopes() {
-		mean := moments.Means[column.index-1]
-		sd := math.Sqrt(moments.Squares[column.index-1] / moments.Weight)
-		if column.indicator || sd <= 1e-14*math.Abs(mean) { // a product can be constant
-			sd = 1
-		}
-		if !(sd > 1e-100 && sd < 1e100) {
-			return nil, fmt.Errorf("the values of %s are too large or too small to compute with; rescale them", words.Quote(column.name))
-		}
-		m.Slopes = append(m.Slopes, Slope{column.name, mean, family.SlopeSD / sd})
-	}
-	return m, nil
+	// Mean is over all the fitted rows. It tells their table from another.
+	Mean float64 `json:"mean"`
 }
 
 // RawModel puts the priors on the coefficients as they are, for a mapper that cannot see the whole table.
 func RawModel(spec *Spec, family Family) *Model {
 	m := &Model{Spec: spec, Family: family}
 	for _, column := range spec.slopes() {
-		m.Slopes = append(m.Slopes, Slope{Name: column.name, PriorSD: family.SlopeSD})
+		m.Slopes = append(m.Slopes, Slope{Name: column.name, Scale: 1, PriorSD: family.SlopeSD})
 	}
 	return m
 }
@@ -83,7 +51,11 @@ func (m *Model) Config() gevmodel.Config {
 	for i, column := range m.Spec.slopes() {
 		prior.Center[column.index-1], prior.SD[column.index] = m.Slopes[i].Center, m.Slopes[i].PriorSD
 	}
-	config := gevmodel.Config{Link: m.Family.Link, Prior: prior}
+	prior.LogisticShape = m.Family.Priors == HazardPriors
+	if m.Family.LogHazard != nil {
+		prior.LogHazard = *m.Family.LogHazard
+	}
+	config := gevmodel.Config{Link: m.Family.Link, Prior: prior, NonEventsKept: m.Spec.NonEventsKept}
 	if m.Family.Xi != nil {
 		config.FixedXi, config.Xi = true, *m.Family.Xi
 	}
@@ -109,6 +81,12 @@ func (m *Model) Parameters() Parameters {
 	return p
 }
 
+// Shape returns the place of ξ, if it is a parameter.
+func (p Parameters) Shape() (index int, estimated bool) {
+	last := len(p.Names) - 1
+	return last, p.Names[last] == ShapeName
+}
+
 // Values returns θ in the order of Names, with the intercept at 0.
 func (p Parameters) Values(theta []float64) []float64 {
 	values := make([]float64, len(theta))
@@ -132,7 +110,7 @@ func (p Parameters) Theta(values []float64) []float64 {
 // OffsetWarnings points out an offset that was probably meant as an exposure.
 func (s *Spec) OffsetWarnings(family Family) (warnings []string) {
 	for _, offset := range s.Offsets {
-		if family.Link == gevmodel.GEV && offset.Is("log") {
+		if family.HasWalls() && offset.Is("log") {
 			warnings = append(warnings, fmt.Sprintf(
 				"offset(%s) multiplies the hazard only under the cloglog link. If %s is time at risk, use --exposure instead.", offset, offset.Args[0].Label()))
 		}
@@ -181,14 +159,14 @@ func (m *Model) Check() error {
 	return err
 }
 
-// Describes reports whether the moments are those of the rows from which the model took its priors.
+// Describes reports whether the moments are those of the rows that were fitted.
 func (m *Model) Describes(moments Moments) bool {
 	if len(moments.Means) != len(m.Slopes) {
 		return false
 	}
 	for i, column := range m.Spec.slopes() {
-		mean, sd := moments.Means[column.index-1], math.Sqrt(moments.Squares[column.index-1]/moments.Weight)
-		if !(math.Abs(mean-m.Slopes[i].Center) <= 1e-9*sd+1e-11*math.Abs(mean)) {
+		mean, sd := moments.Means[column.index-1], moments.sd(column.index-1)
+		if !(math.Abs(mean-m.Slopes[i].Mean) <= 1e-9*sd+1e-11*math.Abs(mean)) {
 			return false
 		}
 	}

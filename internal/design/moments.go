@@ -1,8 +1,10 @@
 package design
 
-// This file measures the design's columns, which scale the priors.
+// This file measures the design's columns.
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/record"
@@ -16,6 +18,8 @@ type Moments struct {
 	Weight  float64       `json:"weight"`
 	Means   record.Floats `json:"means"`
 	Squares record.Floats `json:"squares"`
+	// Dropped counts the rows that could not be used, where the caller knows of them.
+	Dropped int64 `json:"dropped,omitempty"`
 }
 
 // Measure returns the moments of some rows.
@@ -61,5 +65,7 @@ func (m *Moments) Merge(other Moments) {
 		m.Squares[j] += other.Squares[j] + gap*m.Weight/total*gap*other.Weight
 		m.Means[j] += gap * (other.Weight / total)
 	}
-	m.Weight = total
+	m.Weight, m.Dropped = total, m.Dropped+other.Dropped
 }
+
+func (m Moments) sd(column int) float64 { return math.Sqrt(m.Squares[column] / m.Weight) }

@@ -160,7 +160,8 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 	switch {
 	case len(keys) > 2:
 		return nil, nil, &table.Fault{Place: p.Outcomes[keys[2]].First, Column: s.Outcome.Expr.Label(), Problem: fmt.Sprintf(
-			"the outcome needs two values, and has %s; correct the cells, list a missing mark with --na, or give --trials if these are counts", words.List(listed))}
+			"the outcome needs two values, and has %s; correct the cells, add %s if that one means missing, or give --trials if these are counts",
+			words.List(listed), table.MissingFlag(s.Outcome.Expr.Label(), p.Outcomes[keys[2]].Text))}
 	case len(keys) == 1 && s.Trials != "":
 		return nil, nil, fmt.Errorf("the outcome %s counts only %s; a fit needs both events and non-events", name, p.Outcomes[keys[0]].Text)
 	case len(keys) == 1:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/formula"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/internal/words"
@@ -28,6 +29,7 @@ type Profile struct {
 	Kept       []int64                  `json:"kept"`    // the missing cells of each in the rows used
 	Outcomes   map[string]*OutcomeValue `json:"outcomes"`
 	Variables  []Evidence               `json:"variables"`
+	Extremes   []stray.Extremes         `json:"extremes"` // of each column, in the rows used
 }
 
 // Evidence describes one variable. It covers held-out rows too, so that they can be scored.
@@ -44,6 +46,8 @@ type Evidence struct {
 	Levels map[string]table.Text `json:"levels,omitempty"`
 	// Counts weighs each of the Levels, for lump().
 	Counts map[string]float64 `json:"counts,omitempty"`
+	// Outcomes divides the Levels' fitted rows by their outcome.
+	Outcomes LevelOutcomes `json:"outcomes,omitempty"`
 	// Range is the least and greatest number in the rows used.
 	Range []float64 `json:"range,omitempty"`
 	// Presence is gathered only if the spec KeepsMissing.
@@ -58,7 +62,11 @@ const (
 
 // NewProfile returns the profile of no rows.
 func (s *Spec) NewProfile() *Profile {
-	return &Profile{LabelsHeld: make([]bool, len(s.soughtLabels())), Missing: make([]int64, len(s.Columns)), Kept: make([]int64, len(s.Columns)), Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables))}
+	n := len(s.Columns)
+	return &Profile{
+		LabelsHeld: make([]bool, len(s.soughtLabels())), Missing: make([]int64, n), Kept: make([]int64, n), Extremes: make([]stray.Extremes, n),
+		Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables)),
+	}
 }
 
 // Stratum is the used rows of a block that have one outcome. Under --trials, those with any event are one.
@@ -77,11 +85,13 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 	for i := range s.required() {
 		p.Missing[i] = int64(c.block.Columns[i].Missing - c.excluded)
 	}
+	coded := map[int]*table.Column{}
 	for i, v := range s.Variables {
 		if column := c.variables[i]; column.Codes == nil && !v.groupsCells() {
 			p.Variables[i] = numberEvidence(c, column)
 		} else {
-			p.Variables[i] = textEvidence(c, column.AsCodes(), v)
+			coded[i] = column.AsCodes()
+			p.Variables[i] = textEvidence(c, coded[i], v)
 		}
 	}
 	heldOut := c.holdOut()
@@ -90,8 +100,12 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 	}
 	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
 	p.Undecided, p.LabelsHeld = int64(c.undecided), s.labelsHeld(block)
-	p.Used, p.HeldOut = int64(len(c.used)), int64(len(heldOut))
-	return p, p.tallyOutcome(c, heldOut), nil
+	p.Used, p.HeldOut, p.Extremes = int64(len(c.used)), int64(len(heldOut)), c.extremes()
+	strata := p.tallyOutcome(c, heldOut)
+	for i, column := range coded {
+		p.Variables[i].Outcomes = c.levelOutcomes(column, p.Variables[i].Levels, strata)
+	}
+	return p, strata, nil
 }
 
 func numberEvidence(c *cells, column *table.Column) Evidence {
@@ -111,7 +125,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 	for _, row := range c.used {
 		used[column.Codes[row]] += c.copies(row)
 	}
-	if lumped || c.spec.KeepsMissing {
+	if lumped {
 		e.Counts = map[string]float64{}
 	}
 	for code := 1; code < len(column.Texts); code++ { // in order of appearance
@@ -122,12 +136,12 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 			e.Words += counts[code]
 		}
 		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
-			e.Stray = &table.Fault{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Problem: notANumber(text.Text)}
+			e.Stray = &table.Fault{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Problem: notANumber(name, text.Text)}
 		}
 		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text
 		}
-		if used[code] > 0 && e.Counts != nil && (lumped || len(e.Levels) <= mostLevels) {
+		if used[code] > 0 && lumped {
 			e.Counts[text.Text] += used[code]
 		}
 		if used[code] > 0 && text.IsNumber {
@@ -157,6 +171,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 	}
 	for i, n := range next.Missing {
 		p.Missing[i], p.Kept[i] = p.Missing[i]+n, p.Kept[i]+next.Kept[i]
+		p.Extremes[i].Merge(next.Extremes[i])
 	}
 	for _, key := range slices.Sorted(maps.Keys(next.Outcomes)) {
 		from := next.Outcomes[key]
@@ -175,12 +190,17 @@ func (s *Spec) Merge(p, next *Profile) error {
 			limit, advice = mostLumped, "group its values"
 		}
 		if to.Levels == nil {
-			to.Levels, to.Counts = map[string]table.Text{}, map[string]float64{}
+			to.Levels, to.Counts, to.Outcomes = map[string]table.Text{}, map[string]float64{}, LevelOutcomes{}
 		}
 		if len(to.Levels) <= limit {
 			maps.Copy(to.Levels, from.Levels)
 			for text, count := range from.Counts {
 				to.Counts[text] += count
+			}
+			for key, weights := range from.Outcomes {
+				for cell, weight := range weights {
+					to.Outcomes.add(key, cell, weight)
+				}
 			}
 		}
 		if len(to.Levels) > limit && (to.isText() || v.groupsCells()) {

@@ -14,16 +14,8 @@ import (
 	"github.com/gevreg/gevreg/internal/words"
 )
 
-// NeedsSample reports whether completing the draft takes a sample of the rows.
-func (s *Spec) NeedsSample() bool { return slices.ContainsFunc(s.Variables, Variable.needsNumbers) }
-
 // learnShapes takes each range from the whole table, and all else from the sample.
-func (s *Spec) learnShapes(p *Profile, sample *Sample, f *Findings) error {
-	c, err := s.read(sample.Block)
-	if err != nil {
-		return err
-	}
-	rowWeights := sample.weights(c)
+func (s *Spec) learnShapes(p *Profile, sample *sampleCells, f *Findings) error {
 	for i := range s.Variables {
 		v := &s.Variables[i]
 		if !v.needsNumbers() {
@@ -33,7 +25,7 @@ func (s *Spec) learnShapes(p *Profile, sample *Sample, f *Findings) error {
 		if err != nil {
 			return err
 		}
-		values, weights := Present(c.variables[i].Numbers, rowWeights)
+		values, weights := Present(sample.variables[i].Numbers, sample.rowWeights)
 		switch low, high := p.Variables[i].Range[0], p.Variables[i].Range[1]; {
 		case values == nil:
 			err = v.Expr.Mismatch("%s is missing in nearly every row; leave it out", v.source())

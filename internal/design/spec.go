@@ -24,6 +24,8 @@ type Request struct {
 	Holdout                   *Holdout
 	KeepMissing               bool
 	NonEventsKept             float64 // 0 if the table is not down-sampled
+	// Plain keeps R's baselines, and fills missing cells with means.
+	Plain bool
 }
 
 // Spec says how to encode rows. It is stored in fits and spec files.
@@ -44,6 +46,8 @@ type Spec struct {
 	Holdout      *Holdout      `json:"holdout,omitempty"`
 	// KeepsMissing says that a row is used even if a predictor is missing.
 	KeepsMissing bool `json:"keeps_missing,omitempty"`
+	// NeverMissing lists the predictors' columns that no fitted row lacked. A row that lacks one is not used even so.
+	NeverMissing []string `json:"never_missing,omitempty"`
 	// NonEventsKept is the chance with which each of the population's non-events is in the table. Zero means 1.
 	NonEventsKept float64 `json:"non_events_kept,omitempty"`
 	// Unseen, set only for scoring, is what to do with a level that the fit never saw.

@@ -107,7 +107,7 @@ func (v Variable) columns(values []float64) [][]float64 {
 // valid reports whether a stored variable can be encoded.
 func (v Variable) valid() bool {
 	return v.Expr != nil && (v.Levels == nil || len(v.Levels) > 0 && len(v.Levels) <= mostLevels+1) && (v.FillLevel == "" || slices.Contains(v.Levels, v.FillLevel)) &&
-		(v.Other == "" || slices.Contains(v.Levels, v.Other)) &&
+		(v.Other == "" || slices.Contains(v.Levels, v.Other)) && (v.Shares == nil || len(v.Shares) == len(v.Levels)) &&
 		(v.Intervals != nil) == (v.call(formula.Cut) != nil) && (v.Intervals == nil || v.Intervals.Valid() && v.Levels != nil) &&
 		(v.Spline != nil) == v.Expr.Is(formula.Spline) && (v.Spline == nil || v.Spline.Valid() && v.Spline.Width() <= mostKnots+1) &&
 		(v.Polynomial != nil) == v.Expr.Is(formula.Poly) && (v.Polynomial == nil || v.Polynomial.Valid())

@@ -4,7 +4,6 @@ package diagnose
 
 import (
 	"math"
-	"runtime"
 
 	"github.com/gevreg/gevreg/internal/parallel"
 )
@@ -37,9 +36,9 @@ func (d Draws) Map(f func(draw []float64) []float64) Draws {
 }
 
 // Summarise describes every parameter.
-func (d Draws) Summarise() []Summary {
+func (d Draws) Summarise(workers int) []Summary {
 	summaries := make([]Summary, len(d[0][0]))
-	_ = parallel.For(len(summaries), runtime.GOMAXPROCS(0), func(j int) error { // no parameter fails
+	_ = parallel.For(len(summaries), workers, func(j int) error { // no parameter fails
 		summaries[j] = Summarise(d.Parameter(j))
 		return nil
 	})

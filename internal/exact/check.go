@@ -134,7 +134,7 @@ func (c *checker) checkSome() (passed bool, err error) {
 
 func (c *checker) correct(weights []float64) {
 	draws := resample(c.result.Draws, weights, c.seed.Branch(seed.Resampling).Rand())
-	c.result.SetDraws(draws, draws.Summarise())
+	c.result.SetDraws(draws, draws.Summarise(c.env.Workers))
 }
 
 // checkAll weighs every draw and, if that can be trusted, resamples them.

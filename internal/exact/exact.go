@@ -14,7 +14,7 @@ import (
 	"github.com/gevreg/gevreg/internal/diagnose"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mcmc"
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/rowset"
 	"github.com/gevreg/gevreg/internal/sampler"
@@ -25,9 +25,6 @@ import (
 )
 
 const (
-	// SubsampleRows is the size of the profile's subsample. With 5,000 rows the scan
-	// over ξ chose the wrong mode two times in ten.
-	SubsampleRows = 20_000
 	// DefaultSketchRows is the size of the first sketch.
 	DefaultSketchRows = 7000
 
@@ -46,13 +43,15 @@ const (
 var Checks = []string{CheckAuto, CheckQuick, CheckFull}
 
 type fitter struct {
-	data     round.Data
-	survey   *survey.Survey
-	settings fitfile.Settings
-	seed     seed.Seed
-	board    *progress.Board
+	data       round.Data
+	survey     *survey.Survey
+	settings   fitfile.Settings
+	seed       seed.Seed
+	env        parallel.Env
+	parameters design.Parameters
+	noise      float64 // of the subsample
 
-	// model has the subsample's priors until the first sketch round gives the table's.
+	// model has the subsample's moments until the first sketch round gives the table's.
 	model      *design.Model
 	sketchRows int
 	sketches   int
@@ -64,35 +63,42 @@ type fitter struct {
 }
 
 // Fit samples the posterior.
-func Fit(data round.Data, surveyed *survey.Survey, family design.Family, settings fitfile.Settings, board *progress.Board) (*fitfile.Posterior, error) {
-	f, err := newFitter(data, surveyed, family, settings, board)
-	if err != nil {
-		return nil, err
-	}
+func Fit(data round.Data, surveyed *survey.Survey, settings fitfile.Settings) (*fitfile.Posterior, error) {
+	f := newFitter(data, surveyed, settings)
 	if f.whole != nil {
 		return f.sampleWhole()
 	}
-	first, err := f.scan(surveyed.Subsample.Weighted())
+	f.env.Progress.Set("Finding the mode")
+	model, err := gevmodel.New(f.config(), surveyed.Subsample.Weighted())
 	if err != nil {
 		return nil, err
 	}
-	return f.fitFrom(first.modes[0])
+	start, err := model.RoughMode() // the scan after the first sketch is thorough
+	if err != nil {
+		return nil, err
+	}
+	return f.fitFrom(start)
 }
 
-func newFitter(data round.Data, surveyed *survey.Survey, family design.Family, settings fitfile.Settings, board *progress.Board) (*fitter, error) {
-	f := &fitter{data: data, survey: surveyed, settings: settings, seed: seed.Seed(settings.Seed), board: board, sketchRows: settings.SketchRows}
+func newFitter(data round.Data, surveyed *survey.Survey, settings fitfile.Settings) *fitter {
+	f := &fitter{data: data, survey: surveyed, model: surveyed.Model, settings: settings, seed: seed.Seed(settings.Seed), env: data.Env(), sketchRows: settings.SketchRows}
+	f.parameters, f.noise = f.model.Parameters(), surveyed.Subsample.Noise()
 	if surveyed.Subsample.Whole() {
 		tally := rowset.NewTally(f.sketchRows)
 		tally.Add(surveyed.Subsample.Rows)
 		f.whole = tally.Rows()
 	}
-	var err error
-	f.model, err = design.NewModel(surveyed.Spec, family, design.Measure(surveyed.Subsample.Weighted()))
-	return f, err
+	return f
+}
+
+func (f *fitter) config() gevmodel.Config {
+	config := f.model.Config()
+	config.Workers = f.env.Workers
+	return config
 }
 
 func (f *fitter) sampleWhole() (*fitfile.Posterior, error) {
-	p, err := mcmc.Sample(f.model, []*gevmodel.Rows{f.whole}, f.settings, f.board)
+	p, err := mcmc.Sample(f.model, []*gevmodel.Rows{f.whole}, f.settings, f.env)
 	if err == nil {
 		p.Diagnostics.Check = &fitfile.Check{SketchRows: f.whole.Len()}
 	}
@@ -175,11 +181,7 @@ func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64)
 
 // sample draws from a sketch and checks the draws.
 func (f *fitter) sample(s *sketch, attempt int) (p *fitfile.Posterior, positions diagnose.Draws, faithful bool, err error) {
-	target := &sampler.Posterior{
-		Density: s.logPosterior, Theta: s.coordinates().Theta, Center: s.peak.Phi, Covariance: s.peak.Covariance,
-		Zero: make([]float64, len(s.center)), Options: f.settings.Sampler,
-	}
-	sample, err := sampler.Start(target, f.seed.Branch(seed.Chains).Branch(attempt), -1, f.board)
+	sample, err := sampler.Start(s.target(f.settings.Sampler), f.seed.Branch(seed.Chains).Branch(attempt), -1, f.env)
 	if err != nil {
 		return nil, nil, false, err
 	}
@@ -190,26 +192,21 @@ func (f *fitter) sample(s *sketch, attempt int) (p *fitfile.Posterior, positions
 
 // judge puts the outcome into words.
 func (f *fitter) judge(p *fitfile.Posterior, sampled *sketch, faithful bool) *fitfile.Posterior {
-	d := &p.Diagnostics
-	if !faithful {
-		d.Failures = append(d.Failures, fmt.Sprintf(
+	d, judge := &p.Diagnostics, sampler.Judge{Posterior: p, Parameters: p.Model.Parameters()}
+	if judge.Mixing(f.settings.ESS, judge.MixingAdvice()); !faithful {
+		judge.Fail(fmt.Sprintf(
 			"The last sketch, of %s, does not match all the rows well enough to correct: the estimated error is %.2g posterior sds. Try --sketch-rows %d, or --method mcmc.",
 			words.Count(d.Check.SketchRows, "row"), d.Check.Error, min(max(4*f.sketchRows, DefaultSketchRows), 1_000_000)))
 	}
-	sampler.JudgeMixing(p, f.settings.ESS, sampler.MixingAdvice(p))
 	modes := []gevmodel.Mode{sampled.peak}
 	for _, other := range f.peaks {
 		if other != sampled {
 			modes = append(modes, other.peak)
 		}
 	}
-	sampler.JudgeShape(p, modes)
-	if f.model.Family.EstimatesXi() && len(f.unexplored) > 0 {
-		rival := f.unexplored[0].Phi
-		d.Failures = append(d.Failures, fmt.Sprintf(
-			"The search for the best shape did not settle: there may be a better one near xi = %.2f. Fit it with --xi and compare, or use --method mcmc.", rival[len(rival)-1]))
+	if judge.Modes(modes); f.model.Family.HasWalls() && len(f.unexplored) > 0 {
+		judge.Rival(f.unexplored[0], "the search did not settle, and there may be a better fit")
 	}
-	d.Verdict = fmt.Sprintf("Trust this fit: it passed the check against all the rows, and %d chains agree (R-hat at most %.3f), with an effective sample size of at least %s.",
-		d.Chains, d.Rhat, words.Number(int(d.ESSBulk)))
+	d.Verdict = fitfile.Passed("the draws match all the rows, and " + sampler.Agreement(d))
 	return p
 }

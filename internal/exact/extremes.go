@@ -12,7 +12,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/diagnose"
 	"github.com/gevreg/gevreg/internal/symmetric"
-	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // Of draws taken at random, 200 once gave an error of 0.002 where all gave 0.94, so
@@ -25,10 +24,10 @@ const (
 
 // quickDraws is smaller for a link with no walls, whose sketch errs smoothly.
 func (c *checker) quickDraws() int {
-	if c.model.Family.Link == gevmodel.GEV {
+	if c.model.Family.HasWalls() {
 		return 200
 	}
-	return min(max(3*len(c.sketch.center), 64), 200)
+	return min(max(3*len(c.sketch.Center), 64), 200)
 }
 
 // extremes chooses the draws of a quick check, and fills up with evenly spaced ones.
@@ -59,7 +58,7 @@ func (c *checker) extremes() []place {
 		}
 		return most
 	})
-	if c.model.Family.Link == gevmodel.GEV {
+	if c.model.Family.HasWalls() {
 		take(nearestWalls, func(phi []float64) float64 { return -c.sketch.model.Clearance(c.sketch.coordinates().Theta(phi)) })
 	}
 	for i, left := 0, quickDraws-len(chosen); i < left; i++ {

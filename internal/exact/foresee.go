@@ -6,11 +6,9 @@ package exact
 import (
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/gevreg/gevreg/internal/rowset"
 	"github.com/gevreg/gevreg/internal/seed"
@@ -28,10 +26,10 @@ const (
 func (f *fitter) promising() (*sketch, error) {
 	for {
 		s, err := f.best()
-		if err != nil || !s.found || len(s.center) < manyParameters || f.sketches >= mostSketches-1 || f.sketchRows >= largestGrowth {
+		if err != nil || !s.found || len(s.Center) < manyParameters || f.sketches >= mostSketches-1 || f.sketchRows >= largestGrowth {
 			return s, err
 		}
-		foreseen, err := s.foreseenError(f.model.Config(), f.seed.Branch(seed.Foreseeing).Rand())
+		foreseen, err := s.foreseenError(f.config(), f.seed.Branch(seed.Foreseeing).Rand())
 		if err != nil || !(foreseen > promisingError) {
 			return s, err
 		}
@@ -43,9 +41,8 @@ func (f *fitter) promising() (*sketch, error) {
 	}
 }
 
-// foreseenError estimates the sd of the log weights, or gives NaN if a wall is too near to tell. With rᵢ = ℓᵢ − qᵢ
-// and random signs, Σ_kept ±√(1 − πᵢ)rᵢ/πᵢ is distributed about as the sketch's error is. It is
-// tried at draws from the normal approximation, and their quartiles give the sd.
+// foreseenError estimates the sd of the log weights, or gives NaN if a wall is too near to tell. The
+// splitErrors are tried at draws from the normal approximation, and their quartiles give the sd.
 func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64, error) {
 	const draws = 200
 	root, _ := symmetric.Root(s.peak.Covariance) // climb has factored it
@@ -54,28 +51,33 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 		points[k] = symmetric.Normal(root, rng)
 		floats.Add(points[k], s.peak.Phi)
 	}
-	halves := [2][]float64{}
-	for _, chance := range s.chances {
-		own := rng.IntN(2)
-		halves[own], halves[1-own] = append(halves[own], chance/math.Sqrt(1-chance)), append(halves[1-own], math.Inf(1))
-	}
-	config.Workers = runtime.GOMAXPROCS(0)
-	errors := make([]float64, draws)
-	for half, sign := range []float64{1, -1} {
-		model, err := gevmodel.New(config, rowset.Inflated(s.rows, halves[half]))
-		if err != nil {
-			return 0, err
-		}
-		rows := model.At(s.anchor)
-		q := quadraticAt(rows, s.center)
-		for k, phi := range points {
-			step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, s.center))
-			errors[k] += sign * (rows.LogLikelihood(phi, nil, nil) - q.Value - floats.Dot(step.RawVector().Data, q.Gradient) - mat.Inner(step, q.hessian(), step)/2)
-		}
-	}
-	if sum := floats.Sum(errors); sum-sum != 0 {
-		return math.NaN(), nil
+	errors, err := s.splitErrors(config, points, rng)
+	if sum := floats.Sum(errors); err != nil || sum-sum != 0 {
+		return math.NaN(), err
 	}
 	slices.Sort(errors)
 	return (errors[3*draws/4] - errors[draws/4]) / 1.35, nil
+}
+
+// splitErrors splits the kept rows at random. With rᵢ = ℓᵢ − qᵢ and random signs,
+// Σ_kept ±√(1 − πᵢ)rᵢ/πᵢ is distributed about as the sketch's error is, at each φ.
+func (p Piece) splitErrors(config gevmodel.Config, points [][]float64, rng *rand.Rand) ([]float64, error) {
+	halves := [2][]float64{}
+	for _, chance := range p.Chances {
+		own := rng.IntN(2)
+		halves[own], halves[1-own] = append(halves[own], chance/math.Sqrt(1-chance)), append(halves[1-own], math.Inf(1))
+	}
+	errors := make([]float64, len(points))
+	for half, sign := range []float64{1, -1} {
+		model, err := gevmodel.New(config, rowset.Inflated(p.Rows, halves[half]))
+		if err != nil {
+			return nil, err
+		}
+		rows := model.At(p.Anchor)
+		q := quadraticAt(rows, p.Center)
+		for k, phi := range points {
+			errors[k] += sign * (rows.LogLikelihood(phi, nil, nil) - q.at(phi, p.Center))
+		}
+	}
+	return errors, nil
 }

@@ -1,6 +1,6 @@
 package exact
 
-// This file finds the mode to sample. The check cannot: in the wrong mode of ξ a
+// This file finds the mode to sample. The check cannot: in the wrong mode a
 // sketch is as faithful as in the right one.
 
 import (
@@ -26,8 +26,8 @@ type scan struct {
 }
 
 func (f *fitter) scan(rows ...*gevmodel.Rows) (scan, error) {
-	f.board.Set("Finding the mode")
-	model, err := gevmodel.New(f.model.Config(), rows...)
+	f.env.Progress.Set("Finding the mode")
+	model, err := gevmodel.New(f.config(), rows...)
 	if err != nil {
 		return scan{}, err
 	}
@@ -48,19 +48,18 @@ func (f *fitter) sketchAt(at gevmodel.Mode) (*sketch, func() (scan, error), erro
 		return nil, nil, err
 	}
 	f.sketches++
-	f.board.Set("Sketching the rows")
+	f.env.Progress.Set("Sketching the rows")
 	result, err := round.Run(f.data, plan)
 	if err != nil {
 		return nil, nil, err
 	}
-	if f.model, err = design.NewModel(f.model.Spec, f.model.Family, result.Moments); err != nil {
+	if f.model, err = f.survey.Model.Measured(result.Moments); err != nil {
 		return nil, nil, err
 	}
 	if f.whole = result.Distinct; f.whole != nil {
 		return nil, nil, errWhole
 	}
-	config := f.model.Config()
-	s, err := newSketch(plan, result, at.Covariance, config, moveAnchor(at.Anchor, plan.Model, f.model))
+	s, err := newSketch(plan, result, at.Covariance, f.config(), moveAnchor(at.Anchor, plan.Model, f.model))
 	return s, func() (scan, error) {
 		sub, inSketch := f.survey.Subsample, make([]float64, len(gaps))
 		for i, gap := range gaps {
@@ -70,7 +69,7 @@ func (f *fitter) sketchAt(at gevmodel.Mode) (*sketch, func() (scan, error), erro
 		}
 		return f.scan(
 			rowset.Inflated(sub.Rows, pooledChances(sub.Chances(sub.Rows), inSketch, true)),
-			rowset.Inflated(s.rows, pooledChances(s.chances, sub.Chances(s.rows), false)))
+			rowset.Inflated(s.Rows, pooledChances(s.Chances, sub.Chances(s.Rows), false)))
 	}, err
 }
 
@@ -105,7 +104,7 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 		if err != nil {
 			return err
 		}
-		if f.adopt(s); s.found && !f.model.Family.EstimatesXi() {
+		if f.adopt(s); s.found && !f.model.Family.HasWalls() {
 			return nil
 		}
 		scanned, err := rescan()
@@ -120,12 +119,12 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 			continue
 		}
 		f.tried = append(f.tried, s.peak)
-		if farApart(s.peak, start) && search == 0 { // the quadratics were made too far from here
+		if f.farApart(s.peak, start) && search == 0 { // the quadratics were made too far from here
 			start = s.peak
 			continue
 		}
 		f.tried = append(f.tried, start)
-		if f.unexplored = scanned.unexplored(f.tried); len(f.unexplored) == 0 {
+		if f.unexplored = f.leftBy(scanned); len(f.unexplored) == 0 {
 			return nil
 		}
 		start = f.unexplored[0]
@@ -133,21 +132,42 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 	return nil
 }
 
-// farApart reports whether two modes differ in ξ by more than a sketch at one can see.
-func farApart(a, b gevmodel.Mode) bool { return distance(a, b) > max(0.5, 3*shapeSD(a)) }
+// farApart reports whether two modes differ by more than a sketch at one can see.
+func (f *fitter) farApart(a, b gevmodel.Mode) bool {
+	return f.distance(a, b) > max(0.5, 3*f.shapeSD(a))
+}
 
-func distance(a, b gevmodel.Mode) float64 { return math.Abs(a.Phi[len(a.Phi)-1] - b.Phi[len(b.Phi)-1]) }
+// distance is the gap in ξ, or vast if some slope has opposite signs beyond any doubt. Smaller gaps in
+// the slopes say nothing, as one of the modes may come from the subsample.
+func (f *fitter) distance(a, b gevmodel.Mode) (gap float64) {
+	const vast, doubt = 1e6, 2 // the doubt is in sds
+	for j := 1; j <= len(f.model.Slopes); j++ {
+		sds := math.Sqrt(f.noise*a.Covariance.At(j, j)) + math.Sqrt(f.noise*b.Covariance.At(j, j))
+		if a.Phi[j]*b.Phi[j] < 0 && math.Abs(a.Phi[j]-b.Phi[j]) > doubt*sds {
+			gap += vast
+		}
+	}
+	if shape, estimated := f.parameters.Shape(); estimated {
+		gap += math.Abs(a.Phi[shape] - b.Phi[shape])
+	}
+	return gap
+}
 
-func shapeSD(m gevmodel.Mode) float64 { return math.Sqrt(m.Covariance.At(len(m.Phi)-1, len(m.Phi)-1)) }
+func (f *fitter) shapeSD(m gevmodel.Mode) float64 {
+	if shape, estimated := f.parameters.Shape(); estimated {
+		return math.Sqrt(m.Covariance.At(shape, shape))
+	}
+	return 0
+}
 
-// unexplored returns the modes that could be the largest, and that no earlier sketch stands for.
-func (s scan) unexplored(tried []gevmodel.Mode) (modes []gevmodel.Mode) {
+// leftBy returns the scan's modes that could be the largest, and that no earlier sketch stands for.
+func (f *fitter) leftBy(s scan) (modes []gevmodel.Mode) {
 	for _, mode := range s.modes {
 		standsFor := func(earlier gevmodel.Mode) bool {
-			nearer := func(other gevmodel.Mode) bool { return distance(earlier, other) < distance(earlier, mode) }
-			return !farApart(earlier, mode) && !slices.ContainsFunc(s.modes, nearer)
+			nearer := func(other gevmodel.Mode) bool { return f.distance(earlier, other) < f.distance(earlier, mode) }
+			return !f.farApart(earlier, mode) && !slices.ContainsFunc(s.modes, nearer)
 		}
-		if mode.LogEvidence > s.modes[0].LogEvidence-s.doubt && !slices.ContainsFunc(tried, standsFor) {
+		if mode.LogEvidence > s.modes[0].LogEvidence-s.doubt && !slices.ContainsFunc(f.tried, standsFor) {
 			modes = append(modes, mode)
 		}
 	}
@@ -160,7 +180,7 @@ func (f *fitter) adopt(s *sketch) {
 		return
 	}
 	f.peaks = append(slices.DeleteFunc(f.peaks, func(earlier *sketch) bool {
-		return !f.model.Family.EstimatesXi() || distance(earlier.peak, s.peak) < 3*max(shapeSD(earlier.peak), shapeSD(s.peak))
+		return !f.model.Family.HasWalls() || f.distance(earlier.peak, s.peak) <= 3*max(f.shapeSD(earlier.peak), f.shapeSD(s.peak))
 	}), s)
 	slices.SortStableFunc(f.peaks, func(a, b *sketch) int { return cmp.Compare(b.peak.LogEvidence, a.peak.LogEvidence) })
 }

@@ -29,31 +29,35 @@ const (
 
 // plan also returns the gaps of the subsample's rows.
 func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
-	own := f.seed.Branch(seed.Sketching).Branch(f.sketches)
-	s := Sketching{Model: f.model, Anchor: at.Anchor, Center: at.Phi, Rows: f.sketchRows, Seed: own.Branch(0)}
+	sub := f.survey.Subsample
+	s := Sketching{Model: f.model, Rows: f.sketchRows}
+	gaps, err := s.aim(f.config(), at, sub.Rows, sub.Chances(sub.Rows), f.survey.Census.Used, f.seed.Branch(seed.Sketching).Branch(f.sketches))
+	return s, gaps, err
+}
+
+// aim centres a plan on a mode, given a sample of a table's rows, whose gaps it returns.
+func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel.Rows, chances []float64, tableRows int64, own seed.Seed) ([]float64, error) {
+	s.Anchor, s.Center, s.Seed = at.Anchor, at.Phi, own.Branch(0)
 	root, ok := symmetric.Root(at.Covariance)
 	if !ok {
-		return s, nil, sampler.ErrCollinear
+		return nil, sampler.ErrCollinear
 	}
 	rng := own.Branch(1).Rand()
 	pilots := smoothPilots
-	if f.model.Family.Link == gevmodel.GEV {
+	if config.HasWalls() {
 		pilots = walledPilots
 	}
 	for range pilots {
 		s.Pilots = append(s.Pilots, floats.AddScaledTo(make([]float64, len(at.Phi)), at.Phi, pilotSpread, symmetric.Normal(root, rng)))
 	}
-	rows := f.survey.Subsample.Rows
-	e := s.expansion(1)
-	model, err := gevmodel.New(e.config, rows)
+	model, err := gevmodel.New(config, rows)
 	if err != nil {
-		return s, nil, err
+		return nil, err
 	}
-	gaps, chances := e.gaps(model), f.survey.Subsample.Chances(rows)
-	share := float64(s.Rows) / float64(f.survey.Census.Used)
+	gaps, share := expansion{*s, config}.gaps(model), float64(s.Rows)/float64(tableRows)
 	s.Floor = max(floorShare*share*threshold(gaps, chances, 0, (1-floorShare)*float64(s.Rows)), smallestSize)
 	s.Threshold = threshold(gaps, chances, s.Floor, oversend*float64(s.Rows))
-	return s, gaps, nil
+	return gaps, nil
 }
 
 // smallestSize is below any gap that could matter, and above rounding error.

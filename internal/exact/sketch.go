@@ -4,34 +4,41 @@ package exact
 
 import (
 	"math"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/newton"
 	"github.com/gevreg/gevreg/internal/priority"
+	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/rowset"
+	"github.com/gevreg/gevreg/internal/sampler"
 	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/symmetric"
 	"github.com/gevreg/gevreg/internal/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
+// Piece is a sketch as it travels: the kept rows, and the bracket in the coordinates of an anchor.
+type Piece struct {
+	Rows    *gevmodel.Rows `json:"rows"` // with their own counts
+	Chances record.Floats  `json:"chances"`
+	// Center is nil if every row is kept, so that there is no bracket.
+	Anchor  gevmodel.Anchor `json:"anchor,omitzero"`
+	Center  []float64       `json:"center,omitempty"`
+	Bracket Quadratic       `json:"bracket,omitzero"`
+}
+
 // sketch stands in for the log-likelihood of the whole table. With qᵢ the quadratics,
 // and πᵢ the chance that row i is kept, it is
 //
 //	Σ_kept ℓᵢ/πᵢ + [Σ_all qᵢ − Σ_kept qᵢ/πᵢ].
 type sketch struct {
-	rows    *gevmodel.Rows // with their own counts
-	chances []float64
-	model   *gevmodel.Model // of the rows, inflated
-	anchor  gevmodel.Anchor
-
-	center    []float64
-	bracket   Quadratic
-	curvature []float64 // the bracket's Hessian, in full
+	Piece
+	model     *gevmodel.Model // of the rows, inflated
+	curvature []float64       // the bracket's Hessian, in full
 
 	// peak is valid if found.
 	peak  gevmodel.Mode
@@ -45,30 +52,50 @@ const mostConvexity = 0.5
 // newSketch builds the sketch that a plan made about a mode. config and anchor describe
 // the same coordinates φ as the plan's, under the priors of the whole table.
 func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, config gevmodel.Config, anchor gevmodel.Anchor) (*sketch, error) {
-	s := &sketch{rows: &gevmodel.Rows{}, anchor: anchor, center: plan.Center, bracket: result.Tame}
-	for _, batch := range result.Sampled.Batches {
-		rowset.Append(s.rows, batch.Rows.Rows)
-		for _, size := range batch.Sizes {
-			s.chances = append(s.chances, priority.Chance(size, result.Sampled.Threshold))
-		}
-	}
-	e := plan.expansion(runtime.GOMAXPROCS(0))
-	sampled, err := gevmodel.New(e.config, rowset.Inflated(s.rows, s.chances))
+	piece, err := plan.expansion(config.Workers).piece(result)
 	if err != nil {
 		return nil, err
 	}
-	s.bracket.add(-1, quadraticAt(sampled.At(e.Anchor), e.Center))
-	s.curvature = mat.DenseCopyOf(capConvexity(s.bracket.hessian(), covariance)).RawMatrix().Data
-	for _, batch := range result.Wild.Batches {
-		rowset.Append(s.rows, batch.Rows.Rows)
-		s.chances = append(s.chances, slices.Repeat([]float64{1}, len(batch.Sizes))...)
+	piece.Anchor = anchor
+	return piece.sketch(config, covariance)
+}
+
+func (e expansion) piece(result *Sketched) (Piece, error) {
+	p := Piece{Rows: &gevmodel.Rows{}, Anchor: e.Anchor, Center: e.Center, Bracket: result.Tame}
+	for _, batch := range result.Sampled.Batches {
+		rowset.Append(p.Rows, batch.Rows.Rows)
+		for _, size := range batch.Sizes {
+			p.Chances = append(p.Chances, priority.Chance(size, result.Sampled.Threshold))
+		}
 	}
+	sampled, err := gevmodel.New(e.config, rowset.Inflated(p.Rows, p.Chances))
+	if err != nil {
+		return p, err
+	}
+	p.Bracket.add(-1, quadraticAt(sampled.At(e.Anchor), e.Center))
+	for _, batch := range result.Wild.Batches {
+		rowset.Append(p.Rows, batch.Rows.Rows)
+		p.Chances = append(p.Chances, slices.Repeat([]float64{1}, len(batch.Sizes))...)
+	}
+	return p, nil
+}
+
+// sketch adds the prior, and climbs to the peak. The covariance is roughly the posterior's.
+func (p Piece) sketch(config gevmodel.Config, covariance *mat.SymDense) (s *sketch, err error) {
+	s = &sketch{Piece: p, curvature: mat.DenseCopyOf(capConvexity(p.Bracket.hessian(), covariance)).RawMatrix().Data}
 	config.Workers = 1 // the chains run side by side, and a sketch is small
-	if s.model, err = gevmodel.New(config, rowset.Inflated(s.rows, s.chances)); err != nil {
+	if s.model, err = gevmodel.New(config, rowset.Inflated(p.Rows, p.Chances)); err != nil {
 		return nil, err
 	}
 	s.climb(config.EstimatesXi())
 	return s, nil
+}
+
+func (s *sketch) target(options fitfile.Sampler) *sampler.Posterior {
+	return &sampler.Posterior{
+		Density: s.logPosterior, Theta: s.coordinates().Theta, Center: s.peak.Phi, Covariance: s.peak.Covariance,
+		Zero: make([]float64, len(s.Center)), Options: options,
+	}
 }
 
 // plainSketch is the last resort: the weighted subsample, with no quadratics.
@@ -76,7 +103,7 @@ func plainSketch(sub *survey.Subsample, config gevmodel.Config, mode gevmodel.Mo
 	d := len(mode.Phi)
 	config.Workers = 1
 	model, err := gevmodel.New(config, sub.Weighted())
-	return &sketch{rows: sub.Rows, model: model, anchor: mode.Anchor, center: mode.Phi, bracket: newQuadratic(d), curvature: make([]float64, d*d), peak: mode}, err
+	return &sketch{Piece: Piece{Rows: sub.Rows, Anchor: mode.Anchor, Center: mode.Phi, Bracket: newQuadratic(d)}, model: model, curvature: make([]float64, d*d), peak: mode}, err
 }
 
 // capConvexity subtracts the excess, so that a Hessian with none keeps every digit.
@@ -93,22 +120,22 @@ func capConvexity(hessian, covariance *mat.SymDense) *mat.SymDense {
 	return capped
 }
 
-func (s *sketch) coordinates() *gevmodel.Anchored { return s.model.At(s.anchor) }
+func (s *sketch) coordinates() *gevmodel.Anchored { return s.model.At(s.Anchor) }
 
 // addBracket returns the bracket at φ, and adds its derivatives to those that are not nil.
 func (s *sketch) addBracket(phi, grad []float64, hess *mat.SymDense) float64 {
 	d := len(phi)
 	space := make([]float64, 2*d)
-	step, bent := floats.SubTo(space[:d], phi, s.center), space[d:]
+	step, bent := floats.SubTo(space[:d], phi, s.Center), space[d:]
 	vec.Linear(bent, s.curvature, step, 0)
 	if grad != nil {
-		floats.Add(grad, s.bracket.Gradient)
+		floats.Add(grad, s.Bracket.Gradient)
 		floats.Add(grad, bent)
 	}
 	if hess != nil {
 		hess.AddSym(hess, mat.NewSymDense(d, s.curvature))
 	}
-	return s.bracket.Value + floats.Dot(step, s.bracket.Gradient) + floats.Dot(step, bent)/2
+	return s.Bracket.Value + floats.Dot(step, s.Bracket.Gradient) + floats.Dot(step, bent)/2
 }
 
 func (s *sketch) logPosterior(phi, grad []float64, hess *mat.SymDense) float64 {
@@ -133,7 +160,7 @@ func (s *sketch) gradient(phi []float64) []float64 {
 // climb starts from the centre. If a kept row is impossible there, it first backs away
 // from the walls: by shrinking ξ or, if that is fixed, the slopes.
 func (s *sketch) climb(estimatesXi bool) {
-	start := slices.Clone(s.center)
+	start := slices.Clone(s.Center)
 	shrunk := start[1:]
 	if estimatesXi {
 		shrunk = start[len(start)-1:]
@@ -142,7 +169,7 @@ func (s *sketch) climb(estimatesXi bool) {
 		floats.Scale(0.95, shrunk)
 	}
 	if peak, ok := newton.Maximise(s.logPosterior, start, 1e-4); ok {
-		s.peak = gevmodel.Mode{Theta: s.coordinates().Theta(peak.X), Anchor: s.anchor, Phi: peak.X, Covariance: peak.Covariance(), LogEvidence: peak.LogEvidence()}
+		s.peak = gevmodel.Mode{Theta: s.coordinates().Theta(peak.X), Anchor: s.Anchor, Phi: peak.X, Covariance: peak.Covariance(), LogEvidence: peak.LogEvidence()}
 		_, s.found = symmetric.Root(s.peak.Covariance)
 		s.found = s.found && peak.Promise < 1 // a nat from the top is near enough to start from
 	}

@@ -52,6 +52,12 @@ func newQuadratic(d int) Quadratic {
 
 func (q *Quadratic) hessian() *mat.SymDense { return mat.NewSymDense(len(q.Gradient), q.Hessian) }
 
+// at returns the quadratic's value at φ, given its centre.
+func (q *Quadratic) at(phi, center []float64) float64 {
+	step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, center))
+	return q.Value + floats.Dot(step.RawVector().Data, q.Gradient) + mat.Inner(step, q.hessian(), step)/2
+}
+
 func (q *Quadratic) add(sign float64, other Quadratic) {
 	q.Value += sign * other.Value
 	floats.AddScaled(q.Gradient, sign, other.Gradient)
@@ -118,14 +124,19 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := gevmodel.New(e.config, rows.Rows)
+	return e.expand(rows.Rows, func(i int) int64 { return block.Number(rows.Used[i]) })
+}
+
+// expand takes each row's number, which gives its random priority.
+func (e expansion) expand(rows *gevmodel.Rows, number func(i int) int64) (*sketchedBlock, error) {
+	model, err := gevmodel.New(e.config, rows)
 	if err != nil {
 		return nil, err
 	}
-	b := &sketchedBlock{rows: rows.Rows, moments: design.Measure(rows.Rows), sizes: e.gaps(model), priorities: make([]float64, rows.Len())}
+	b := &sketchedBlock{rows: rows, moments: design.Measure(rows), sizes: e.gaps(model), priorities: make([]float64, rows.Len())}
 	var tame []float64
 	for i, gap := range b.sizes {
-		u := e.Seed.Branch(int(block.Number(rows.Used[i]))).Uniform()
+		u := e.Seed.Branch(int(number(i))).Uniform()
 		if gap < wildGap {
 			b.sizes[i] = max(gap, e.Floor)
 			b.priorities[i] = b.sizes[i] / u
@@ -138,7 +149,7 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 	}
 	if tame != nil {
 		model.Release()
-		if model, err = gevmodel.New(e.config, rowset.Inflated(rows.Rows, tame)); err != nil {
+		if model, err = gevmodel.New(e.config, rowset.Inflated(rows, tame)); err != nil {
 			return nil, err
 		}
 	}
@@ -147,15 +158,19 @@ func (e expansion) block(block *table.Block) (*sketchedBlock, error) {
 	return b, nil
 }
 
+func (s *Sketched) add(b *sketchedBlock) {
+	s.Moments.Merge(b.moments)
+	s.Tame.add(1, b.tame)
+	s.Sampled.Offer(rowset.Set{Rows: b.rows}, nil, b.sizes, b.priorities)
+	s.Wild.Offer(rowset.Set{Rows: b.rows}, nil, b.sizes, b.wildness)
+}
+
 // Map emits one record, whose size does not grow with the split.
 func (s Sketching) Map(split *round.Split, emit func(int, *Sketched)) error {
 	total, tally := s.empty(), rowset.NewTally(s.Rows)
 	err := round.Fold(split, s.expansion(1).block, func(b *sketchedBlock) error {
 		tally.Add(b.rows)
-		total.Moments.Merge(b.moments)
-		total.Tame.add(1, b.tame)
-		total.Sampled.Offer(rowset.Set{Rows: b.rows}, nil, b.sizes, b.priorities)
-		total.Wild.Offer(rowset.Set{Rows: b.rows}, nil, b.sizes, b.wildness)
+		total.add(b)
 		return nil
 	})
 	if err == nil {

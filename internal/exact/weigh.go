@@ -5,7 +5,6 @@ package exact
 import (
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -43,7 +42,7 @@ func (c *checker) arrival(p place) place {
 // each computes a number at each place, on all cores.
 func (c *checker) each(places []place, f func(phi []float64) float64) []float64 {
 	values := make([]float64, len(places))
-	_ = parallel.For(len(places), runtime.GOMAXPROCS(0), func(i int) error { // no draw fails
+	_ = parallel.For(len(places), c.env.Workers, func(i int) error { // no draw fails
 		values[i] = f(c.at(places[i]))
 		return nil
 	})
@@ -55,7 +54,7 @@ func (c *checker) each(places []place, f func(phi []float64) float64) []float64 
 func (c *checker) weigh(places []place) ([]float64, error) {
 	plan, arrivals := Checking{Model: c.model}, make([]place, len(places))
 	if c.slope == nil {
-		plan.Anchor, plan.SlopeAt = c.sketch.anchor, meanOf(slices.Concat(c.sample.Positions...))
+		plan.Anchor, plan.SlopeAt = c.sketch.Anchor, meanOf(slices.Concat(c.sample.Positions...))
 	}
 	var fresh []place
 	for i, p := range places {
@@ -66,7 +65,7 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 		}
 	}
 	if fresh != nil {
-		c.board.Set("Checking " + words.Count(len(places), "draw") + " on all rows")
+		c.env.Progress.Set("Checking " + words.Count(len(places), "draw") + " on all rows")
 		exact, err := round.Run(c.data, plan)
 		if err != nil {
 			return nil, err
@@ -87,7 +86,7 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 
 // measure describes log weights, and returns the weights, which are nil if every draw is impossible.
 func (c *checker) measure(logWeights []float64) (*fitfile.Check, []float64) {
-	check := &fitfile.Check{SketchRows: c.sketch.rows.Len(), Sketches: c.sketches, Checked: len(logWeights)}
+	check := &fitfile.Check{SketchRows: c.sketch.Rows.Len(), Sketches: c.sketches, Checked: len(logWeights)}
 	check.Impossible = floats.Count(func(v float64) bool { return math.IsInf(v, -1) }, logWeights)
 	if check.Impossible == len(logWeights) {
 		check.Error = math.Sqrt(float64(len(logWeights))) // the most that so many weights can show

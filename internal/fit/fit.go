@@ -10,7 +10,6 @@ import (
 	"github.com/gevreg/gevreg/internal/exact"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/mcmc"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/survey"
 )
@@ -19,34 +18,39 @@ import (
 var Methods = []string{fitfile.Exact, fitfile.MCMC, fitfile.Consensus}
 
 // Run fits a model to the engine's table.
-func Run(engine round.Engine, request design.Request, family design.Family, settings fitfile.Settings, board *progress.Board) (*fitfile.Fit, error) {
-	surveyed, err := survey.Run(engine, request, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: exact.SubsampleRows / 2})
+func Run(engine round.Engine, request design.Request, family design.Family, settings fitfile.Settings) (*fitfile.Fit, error) {
+	surveyed, err := survey.Run(engine, request, family, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: survey.RowsPerOutcome})
 	if err != nil {
 		return nil, err
 	}
-	var posterior *fitfile.Posterior
-	switch settings.Method {
-	case fitfile.Exact:
-		posterior, err = exact.Fit(engine, surveyed, family, settings, board)
-	case fitfile.MCMC:
-		posterior, err = mcmc.Fit(engine, surveyed.Spec, family, settings)
-	case fitfile.Consensus:
-		posterior, err = consensus.Fit(engine, surveyed.Spec, family, settings)
-	default:
-		err = fmt.Errorf("there is no method %q", settings.Method)
-	}
+	posterior, err := sample(engine, surveyed, settings)
 	if err != nil {
 		return nil, err
 	}
 	d := &posterior.Diagnostics
 	d.Passes = engine.Passes()
-	d.Notes = slices.Concat(surveyed.Notes, d.Notes)
-	d.Warnings = slices.Concat(surveyed.Warnings, surveyed.Spec.OffsetWarnings(family), d.Warnings)
+	d.Notes, d.Warnings, d.Failures = slices.Concat(surveyed.Notes, d.Notes), slices.Concat(surveyed.Warnings, d.Warnings), slices.Concat(surveyed.Failures, d.Failures)
 	if len(d.Failures) > 0 {
-		d.Verdict = "Do not trust this fit yet: a diagnostic failed."
-	} else if len(d.Warnings) > 0 {
-		d.Verdict += " That is about the computation; read the warnings too."
+		d.Verdict = fitfile.FailedVerdict
 	}
-	sample := &design.Subsample{Raw: surveyed.Raw.Joined(), Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
-	return &fitfile.Fit{Data: fitfile.Data{Census: surveyed.Census, Subsample: sample}, Settings: settings, Posterior: *posterior}, nil
+	subsample := &design.Subsample{Raw: surveyed.Raw, Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
+	return &fitfile.Fit{Data: fitfile.Data{Census: surveyed.Census, Subsample: subsample}, Settings: settings, Posterior: *posterior}, nil
+}
+
+func sample(engine round.Engine, surveyed *survey.Survey, settings fitfile.Settings) (*fitfile.Posterior, error) {
+	switch {
+	case surveyed.Failures != nil:
+		model, err := survey.Measured(engine, surveyed.Model)
+		if err != nil {
+			return nil, err
+		}
+		return mcmc.Short(model, surveyed.WithStrays, settings.Seed, engine.Env())
+	case settings.Method == fitfile.Exact:
+		return exact.Fit(engine, surveyed, settings)
+	case settings.Method == fitfile.MCMC:
+		return mcmc.Fit(engine, surveyed.Model, settings)
+	case settings.Method == fitfile.Consensus:
+		return consensus.Fit(engine, surveyed.Model, settings)
+	}
+	return nil, fmt.Errorf("there is no method %q", settings.Method)
 }

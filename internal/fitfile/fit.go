@@ -48,8 +48,10 @@ type Settings struct {
 	Keep       float64 `json:"keep,omitempty"`
 	Shards     int     `json:"shards,omitempty"`
 	Combine    string  `json:"combine,omitempty"`
-	SketchRows int     `json:"sketch_rows,omitempty"`
-	Check      string  `json:"check,omitempty"`
+	// Uncorrected leaves consensus with the answer of its combining rule.
+	Uncorrected bool   `json:"no_correction,omitempty"`
+	SketchRows  int    `json:"sketch_rows,omitempty"`
+	Check       string `json:"check,omitempty"`
 }
 
 // Sampler chooses how a chain starts and moves.
@@ -78,13 +80,33 @@ type Diagnostics struct {
 	Notes    []string `json:"notes,omitempty"`
 
 	diagnose.Mixing
-	Passes        int     `json:"passes"`
-	Chains        int     `json:"chains"`
-	DrawsPerChain int     `json:"draws_per_chain"`
-	Check         *Check  `json:"check,omitempty"`
-	Samplers      []Chain `json:"samplers,omitempty"`
-	Modes         []Mode  `json:"modes,omitempty"`
-	Shards        []Shard `json:"shards,omitempty"`
+	Passes        int         `json:"passes"`
+	Chains        int         `json:"chains"`
+	DrawsPerChain int         `json:"draws_per_chain"`
+	Check         *Check      `json:"check,omitempty"`
+	Samplers      []Chain     `json:"samplers,omitempty"`
+	Modes         []Mode      `json:"modes,omitempty"`
+	Shards        []Shard     `json:"shards,omitempty"`
+	Correction    *Correction `json:"correction,omitempty"`
+	// ShortRunRows, unless it is 0, says that the fit was bound to fail, and is only a short run on a sample of so many rows.
+	ShortRunRows int `json:"short_run_rows,omitempty"`
+}
+
+// FailedVerdict is the verdict on a fit with any failure.
+const FailedVerdict = "Do not use this fit yet: a diagnostic failed."
+
+// Passed words the verdict on a fit with none.
+func Passed(checks string) string {
+	return "The computation passed its checks: " + checks + ". How well the model predicts is for gevreg evaluate to say."
+}
+
+// Correction describes the shards' joined sketches, from which a consensus fit was drawn.
+type Correction struct {
+	SketchRows int `json:"sketch_rows"`
+	// Error estimates a bound on the error of any mean, in posterior sds.
+	Error float64 `json:"estimated_error"`
+	// RuleError is the largest such error of the combining rule, unless that broke down.
+	RuleError *float64 `json:"rule_error,omitempty"`
 }
 
 // Check describes the sketch that method exact sampled, and how it compared with all the rows.
@@ -112,7 +134,7 @@ type Chain struct {
 	Evaluations int        `json:"evaluations"`
 }
 
-// Mode is a peak of the posterior in ξ, with an estimate of its share of the mass.
+// Mode is a peak of the posterior, with its ξ and an estimate of its share of the mass.
 type Mode struct {
 	Xi    float64 `json:"xi"`
 	Share float64 `json:"share"`

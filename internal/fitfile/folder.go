@@ -89,7 +89,7 @@ func load(storage store.Store, folder string) (f *Fit, file string, err error) {
 	}
 	f = &Fit{}
 	if err = readJSON(text, fitFormat, f); err == nil {
-		err = checkModel(f.Model)
+		err = openModel(f.Header, f.Model)
 	}
 	if err != nil {
 		return nil, modelFile, err

@@ -15,7 +15,7 @@ type Mixture struct {
 	Data     Data            `json:"data"`
 	Settings MixtureSettings `json:"settings"`
 	// Model gives the columns and the prior, which every component shares. A column is
-	// standardised as (x − its mean)·PriorSD/Family.SlopeSD.
+	// standardised as (x − its centre)·PriorSD/Family.SlopeSD.
 	Model      *design.Model `json:"model"`
 	Components []Component   `json:"components"` // by falling weight
 	// Covariance is of each component's Standardised in turn, and then of the weights.
@@ -44,6 +44,7 @@ type MixtureSettings struct {
 	Components    int     `json:"components"`
 	Auto          bool    `json:"auto,omitempty"`
 	PriorSD       float64 `json:"prior_sd"`
+	Priors        string  `json:"priors,omitempty"`
 	Seed          uint64  `json:"seed"`
 	Starts        int     `json:"starts"`
 	SubsampleRows int     `json:"subsample_rows"`

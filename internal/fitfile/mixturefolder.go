@@ -62,7 +62,7 @@ func LoadMixture(storage store.Store, path string) (*Mixture, error) {
 		err = readJSON(text, mixtureFormat, m)
 	}
 	if err == nil {
-		err = checkModel(m.Model)
+		err = openModel(m.Header, m.Model)
 	}
 	if err == nil && !m.isConsistent() {
 		err = damaged(errors.New("its components do not match its parameters"))

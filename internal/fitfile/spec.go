@@ -34,7 +34,7 @@ func LoadSpec(path string) (*Spec, error) {
 	}
 	var s Spec
 	if err = readJSON(text, specFormat, &s); err == nil {
-		err = checkModel(s.Model)
+		err = openModel(s.Header, s.Model)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", path, err)
@@ -42,12 +42,16 @@ func LoadSpec(path string) (*Spec, error) {
 	return &s, nil
 }
 
-func checkModel(m *design.Model) error {
+// openModel checks a stored model, and brings it up to date.
+func openModel(header Header, m *design.Model) error {
 	if m == nil {
 		return damaged(errors.New("it has no model"))
 	}
 	if err := m.Check(); err != nil {
 		return damaged(err)
+	}
+	if header.FormatVersion == 2 {
+		m.MigrateFromVersion2()
 	}
 	return nil
 }

@@ -9,8 +9,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/formula"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/words"
 )
@@ -40,6 +42,8 @@ type Column struct {
 	Type    string    `json:"type"`
 	Missing int64     `json:"missing"`
 	Range   []float64 `json:"range,omitempty"`
+	// Strays lie far from all the other values.
+	Strays []stray.Value `json:"stray_values,omitempty"`
 	// Distinct and Commonest are left out for a column of Many values.
 	Many      bool    `json:"over_1000_values,omitempty"`
 	Distinct  int     `json:"distinct,omitempty"`
@@ -89,13 +93,10 @@ func (d *Description) note(format string, values ...any) {
 	d.Notes = append(d.Notes, fmt.Sprintf(format, values...))
 }
 
-var (
-	date       = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
-	namedAsKey = regexp.MustCompile(`(?i:(^|[\W_])(id|key|index|row|no|ref)$|^unnamed)|[a-z]I[dD]$`)
-)
+var date = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
 
 func (d *Description) describe(c *Column, t Tally) {
-	const shown, fewRows = 5, 20
+	const shown = 5
 	c.Missing, c.Many, c.Distinct = t.Missing, t.Many, len(t.Counts)
 	values := slices.SortedFunc(maps.Keys(t.Counts), func(a, b string) int { return cmp.Or(cmp.Compare(t.Counts[b], t.Counts[a]), cmp.Compare(a, b)) })
 	for _, value := range values[:min(len(values), shown)] {
@@ -109,17 +110,20 @@ func (d *Description) describe(c *Column, t Tally) {
 	case table.IsText(t.Words, t.Numbers):
 		c.Type = Text
 	default:
-		c.Type, c.Range = Number, t.Range
+		c.Type, c.Range, c.Strays = Number, t.Range, t.Extremes.Strays()
 	}
-	unique := cells >= fewRows && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
+	if column := (stray.Column{Name: c.Name, Values: c.Strays}); c.Strays != nil {
+		d.note("%s. %s.", column.Describe(), column.Advice())
+	}
+	unique := cells >= design.FewestKeys && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
 	switch {
 	case c.Type == Number && t.Stray != "":
-		d.note("%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, list it with --na, or write factor(%s).",
-			c.Name, words.Quote(t.Stray), t.StrayAt, name)
+		d.note("%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, add %s if it means missing, or write factor(%s).",
+			c.Name, words.Quote(t.Stray), t.StrayAt, table.MissingFlag(c.Name, t.Stray), name)
 	case c.Type == Text && date.MatchString(t.Stray):
 		d.note("%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name)
-	case c.Type == Text && (t.Many || c.Distinct > fewRows && 2*int64(c.Distinct) > cells || unique),
-		c.Type == Number && unique && !t.Fractions && (t.Range[1]-t.Range[0] < 2*float64(cells) || namedAsKey.MatchString(c.Name)):
+	case c.Type == Text && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
+		c.Type == Number && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
 		d.note("%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name)
 	case c.Distinct == 1 && cells > 1:
 		d.note("%s has only one value.", c.Name)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -38,8 +39,9 @@ type Tally struct {
 	Stray   string      `json:"stray,omitempty"`
 	StrayAt table.Place `json:"stray_at,omitzero"`
 	// Range is empty, or holds the least and the greatest number.
-	Range     []float64 `json:"range,omitempty"`
-	Fractions bool      `json:"fractions,omitempty"`
+	Range     []float64      `json:"range,omitempty"`
+	Extremes  stray.Extremes `json:"extremes,omitempty"`
+	Fractions bool           `json:"fractions,omitempty"`
 	// Counts is dropped once there are Many values.
 	Counts map[string]int64 `json:"counts,omitempty"`
 	Many   bool             `json:"many,omitempty"`
@@ -82,6 +84,7 @@ func (t *Tallies) merge(next Tallies) error {
 		for _, v := range from.Range {
 			to.see(v)
 		}
+		to.Extremes.Merge(from.Extremes)
 		to.Fractions, to.Repeats = to.Fractions || from.Fractions, to.Repeats || from.Repeats
 		if to.Counts == nil {
 			to.Counts = map[string]int64{}
@@ -110,6 +113,7 @@ func (t *Tally) see(v float64) {
 func tally(block *table.Block, column *table.Column) Tally {
 	t := Tally{Missing: int64(column.Missing), Counts: map[string]int64{}}
 	if column.Codes == nil {
+		t.Extremes = stray.Of(column.Numbers)
 		t.tallyNumbers(column.Numbers)
 		return t
 	}
@@ -123,6 +127,7 @@ func tally(block *table.Block, column *table.Column) Tally {
 		case text.IsNumber:
 			t.Numbers += counts[code]
 			t.see(text.Number)
+			t.Extremes.Merge(stray.Extremes{{Value: text.Number, Cells: counts[code]}})
 		case table.LooksNumeric(text.Text):
 			t.Numbers += counts[code]
 		default:

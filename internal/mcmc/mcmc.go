@@ -2,81 +2,45 @@
 package mcmc
 
 import (
-	"errors"
-	"fmt"
-	"iter"
-	"runtime"
-
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/progress"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/parallel"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/rowset"
 	"github.com/gevreg/gevreg/internal/sampler"
 	"github.com/gevreg/gevreg/internal/seed"
-	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/internal/survey"
+	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// Chains is the round in which one mapper holds the whole table, and samples it.
-type Chains struct {
-	Spec     *design.Spec     `json:"spec"`
-	Family   design.Family    `json:"family"`
-	Settings fitfile.Settings `json:"settings"`
+// Fit samples the posterior. It needs the rows in this process.
+func Fit(data round.Data, model *design.Model, settings fitfile.Settings) (*fitfile.Posterior, error) {
+	batches, model, err := survey.Collect(data, model)
+	if err != nil {
+		return nil, err
+	}
+	return Sample(model, rowset.Compact(batches...), settings, data.Env())
 }
 
-// Fit samples the posterior. Its round runs only in this process.
-func Fit(data round.Data, spec *design.Spec, family design.Family, settings fitfile.Settings) (*fitfile.Posterior, error) {
-	return round.Run(data, Chains{spec, family, settings})
-}
-
-// Info names the round.
-func (c Chains) Info() round.Info { return round.Info{Name: "mcmc", Columns: c.Spec.Columns} }
-
-// Map emits the posterior.
-func (c Chains) Map(split *round.Split, emit func(int, *fitfile.Posterior)) error {
-	if split.Count > 1 {
-		return errors.New("--method mcmc needs all the rows in one process; use the local engine")
-	}
-	var batches []*gevmodel.Rows
-	var moments design.Moments
-	err := round.Fold(split, c.Spec.Encode, func(rows design.Encoded) error {
-		batches = append(batches, rows.Rows)
-		moments.Merge(design.Measure(rows.Rows))
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	model, err := design.NewModel(c.Spec, c.Family, moments)
-	if err != nil {
-		return err
-	}
-	p, err := Sample(model, rowset.Compact(batches...), c.Settings, split.Progress)
+// Short gives rough draws, at a fixed cost, for a fit that is known to fail. They are not judged.
+func Short(model *design.Model, sample *gevmodel.Rows, seed uint64, env parallel.Env) (*fitfile.Posterior, error) {
+	settings := fitfile.Settings{Seed: seed, Sampler: fitfile.Sampler{Kernel: amh.Independence}, Iterations: 500, Keep: 0.5}
+	p, err := Sample(model, []*gevmodel.Rows{sample}, settings, env)
 	if err == nil {
-		emit(0, p)
+		p.Diagnostics.Failures, p.Diagnostics.ShortRunRows = nil, sample.Len()
 	}
-	return err
-}
-
-// Reduce passes the one record on.
-func (Chains) Reduce(records iter.Seq2[record.Record[*fitfile.Posterior], error]) (result *fitfile.Posterior, err error) {
-	err = round.Each(records, func(r *fitfile.Posterior) error {
-		result = r
-		return nil
-	})
-	return result, err
+	return p, err
 }
 
 // leastESS is what a run of a set length must reach: 100 for each chain (Vehtari et al. 2021).
 const leastESS = 100 * sampler.Chains
 
 // Sample runs the chains on rows in memory, and judges them.
-func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitfile.Settings, board *progress.Board) (*fitfile.Posterior, error) {
+func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitfile.Settings, env parallel.Env) (*fitfile.Posterior, error) {
 	config := model.Config()
-	config.Workers = runtime.GOMAXPROCS(0)
-	board.Set("Finding the mode")
+	config.Workers = env.Workers
+	env.Progress.Set("Finding the mode")
 	target, err := sampler.Prepare(config, rows, settings.Sampler, sampler.Chains)
 	if err != nil {
 		return nil, err
@@ -85,30 +49,30 @@ func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitfile.Setting
 	if settings.Iterations > 0 {
 		burnIn = sampler.BurnIn(settings.Iterations, settings.Keep)
 	}
-	sample, err := sampler.Start(target, seed.Seed(settings.Seed).Branch(seed.Chains), burnIn, board)
+	sample, err := sampler.Start(target, seed.Seed(settings.Seed).Branch(seed.Chains), burnIn, env)
 	if err != nil {
 		return nil, err
 	}
 	p, values := &fitfile.Posterior{Model: model}, model.Parameters().Values
+	judge := sampler.Judge{Posterior: p, Parameters: model.Parameters()}
 	if settings.Iterations > 0 {
 		if err := sample.Extend(settings.Iterations - burnIn); err != nil {
 			return nil, err
 		}
 		draws := sample.Draws(values)
-		p.SetDraws(draws, draws.Summarise())
-		sampler.JudgeMixing(p, leastESS, "Raise --iterations, or leave it out to run until the diagnostics pass.")
+		p.SetDraws(draws, draws.Summarise(env.Workers))
+		judge.Mixing(leastESS, "Raise --iterations, or leave it out to run until the diagnostics pass.")
 	} else {
 		draws, summary, err := sample.Converge(sampler.NewGoal(settings), values)
 		if err != nil {
 			return nil, err
 		}
 		p.SetDraws(draws, summary)
-		sampler.JudgeMixing(p, settings.ESS, sampler.MixingAdvice(p))
+		judge.Mixing(settings.ESS, judge.MixingAdvice())
 	}
-	sampler.JudgeShape(p, target.Modes)
+	judge.Modes(target.Modes)
 	d := &p.Diagnostics
 	d.Samplers = sample.Describe()
-	d.Verdict = fmt.Sprintf("Trust this fit: %d chains on all the rows agree (R-hat at most %.3f), with an effective sample size of at least %s.",
-		d.Chains, d.Rhat, words.Number(int(d.ESSBulk)))
+	d.Verdict = fitfile.Passed("on all the rows, " + sampler.Agreement(d))
 	return p, nil
 }

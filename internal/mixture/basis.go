@@ -19,10 +19,6 @@ type Basis struct {
 	Scale  []float64 `json:"scale"`
 }
 
-func newModel(spec *design.Spec, priorSD float64, moments design.Moments) (*design.Model, error) {
-	return design.NewModel(spec, design.Family{Link: gevmodel.Logit, InterceptSD: priorSD, SlopeSD: priorSD, ShapeSD: 1}, moments)
-}
-
 func basisOf(model *design.Model) Basis {
 	prior := model.Config().Prior
 	return Basis{prior.Center, floats.ScaleTo(make([]float64, len(prior.Center)), 1/model.Family.SlopeSD, prior.SD[1:])}

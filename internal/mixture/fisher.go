@@ -54,7 +54,7 @@ func (f *fitter) finish(climbs []*climb) error {
 			break
 		}
 		f.board.Set(fmt.Sprintf("Fisher scoring on all rows: round %d", pass+1))
-		plan, riders := Scoring{Spec: f.survey.Spec, Basis: f.basis, Measure: pass == 0}, slices.DeleteFunc(slices.Clone(climbs), (*climb).done)
+		plan, riders := Scoring{Spec: f.model.Spec, Basis: f.basis, Measure: pass == 0}, slices.DeleteFunc(slices.Clone(climbs), (*climb).done)
 		for _, c := range riders {
 			plan.Thetas = append(plan.Thetas, c.next)
 		}

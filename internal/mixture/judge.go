@@ -52,19 +52,16 @@ func judge(m *fitfile.Mixture) {
 			j.checkStarts()
 		}
 	}
-	if identified && len(m.Components) > 1 {
-		j.Notes = append(j.Notes, "Components need not be populations: they also absorb a wrong link or a missing term. Set this beside gevreg fit, with --holdout and gevreg evaluate.")
-	}
 	j.checkConvergence(identified)
 	switch {
 	case j.Failures != nil:
-		j.Verdict = "Do not trust this fit: it did not converge."
+		j.Verdict = fitfile.FailedVerdict
 	case j.doubts > 0:
 		j.Verdict = "Read the warnings before you use this fit."
 	case m.Settings.Method == fitfile.Variational:
-		j.Verdict = "Trust the estimates, but not their intervals: the bound converged."
+		j.Verdict = fitfile.Passed("the bound converged")
 	default:
-		j.Verdict = "Trust this fit: it converged on all the rows."
+		j.Verdict = fitfile.Passed("it converged on all the rows")
 	}
 }
 
@@ -200,12 +197,12 @@ func (j *judgement) checkConvergence(identified bool) {
 	case !identified:
 		j.Notes = append(j.Notes, "The search stopped after "+passes+", at one of many fits that are about equally good.")
 	case j.Settings.Bound == fitfile.UpperBound:
-		j.Failures = []string{"The paper's updates did not converge in " + passes + ", which is usual. Leave out --bound upper."}
+		j.Failures = append(j.Failures, "The paper's updates did not converge in "+passes+", which is usual. Leave out --bound upper.")
 	default:
 		raise := "--max-passes"
 		if j.SubsampleRows > 0 && !j.Settings.SubsampleOnly {
 			raise += " or --subsample-rows"
 		}
-		j.Failures = []string{"The fit did not converge in " + passes + ". Raise " + raise + ", or try fewer components."}
+		j.Failures = append(j.Failures, "The fit did not converge in "+passes+". Raise "+raise+", or try fewer components.")
 	}
 }

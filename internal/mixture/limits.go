@@ -68,7 +68,7 @@ const fewValues = 6
 // checkFeatures looks for predictors on whose few values the components would settle, whatever the sources are.
 func (f *fitter) checkFeatures() error {
 	const advice = "leave it out of the formula, or use --membership constant"
-	spec := f.survey.Spec
+	spec := f.model.Spec
 	if len(f.model.Slopes) == 0 {
 		return errors.New("--membership features needs a numeric predictor; add one to the formula")
 	}

@@ -73,12 +73,13 @@ type candidate struct {
 }
 
 // Fit fits a mixture to the engine's table. The settings come from Defaults, and the request has no trials or exposure.
-func Fit(engine round.Engine, request design.Request, settings fitfile.MixtureSettings, board *progress.Board) (*fitfile.Mixture, error) {
-	surveyed, err := survey.Run(engine, request, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: settings.SubsampleRows / 2})
+func Fit(engine round.Engine, request design.Request, settings fitfile.MixtureSettings) (*fitfile.Mixture, error) {
+	family := design.Family{Link: gevmodel.Logit, Priors: settings.Priors, InterceptSD: settings.PriorSD, SlopeSD: settings.PriorSD}
+	surveyed, err := survey.Run(engine, request, family, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: settings.SubsampleRows / 2})
 	if err != nil {
 		return nil, err
 	}
-	f := &fitter{engine: engine, settings: settings, board: board, seed: seed.Seed(settings.Seed).Branch(seed.Starting), survey: surveyed}
+	f := &fitter{engine: engine, settings: settings, board: engine.Env().Progress, seed: seed.Seed(settings.Seed).Branch(seed.Starting), survey: surveyed}
 	if err := f.prepare(); err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func Fit(engine round.Engine, request design.Request, settings fitfile.MixtureSe
 	m.Data.Subsample = &design.Subsample{Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
 	p.summarise(m)
 	m.Diagnostics = fitfile.MixtureDiagnostics{
-		Notes: surveyed.Notes, Warnings: surveyed.Warnings, Passes: engine.Passes(),
+		Failures: surveyed.Failures, Notes: surveyed.Notes, Warnings: surveyed.Warnings, Passes: engine.Passes(),
 		Iterations: chosen.iterations, Converged: chosen.Converged, Trace: chosen.trace, Starts: chosen.starts,
 	}
 	for _, c := range candidates {
@@ -116,10 +117,7 @@ func Fit(engine round.Engine, request design.Request, settings fitfile.MixtureSe
 }
 
 func (f *fitter) prepare() error {
-	f.subsample = atFaceValue(f.survey.Subsample, f.survey.Census.Events/f.total())
-	if err := f.setMoments(design.Measure(f.subsample)); err != nil {
-		return err
-	}
+	f.subsample, f.model, f.basis = atFaceValue(f.survey.Subsample), f.survey.Model, basisOf(f.survey.Model)
 	if f.settings.Membership == fitfile.Features {
 		if err := f.checkFeatures(); err != nil {
 			return err
@@ -129,7 +127,7 @@ func (f *fitter) prepare() error {
 }
 
 func (f *fitter) setMoments(moments design.Moments) (err error) {
-	if f.model, err = newModel(f.survey.Spec, f.settings.PriorSD, moments); err == nil {
+	if f.model, err = f.survey.Model.Measured(moments); err == nil {
 		f.basis = basisOf(f.model)
 	}
 	return err
@@ -139,18 +137,10 @@ func (f *fitter) setMoments(moments design.Moments) (err error) {
 func (f *fitter) total() float64 { return f.survey.Census.Events + f.survey.Census.NonEvents }
 
 // atFaceValue weights the stratified subsample so that it has the table's mix of outcomes,
-// but claims no more information than it holds: the scale is the one at which the
-// intercept's score has a variance equal to its information.
-func atFaceValue(sub *survey.Subsample, rate float64) *gevmodel.Rows {
+// but claims no more information than it holds.
+func atFaceValue(sub *survey.Subsample) *gevmodel.Rows {
 	chances := sub.Chances(sub.Rows)
-	var information, variance float64
-	for i, chance := range chances {
-		events, nonEvents := sub.Rows.Events[i], sub.Rows.NonEvents[i]
-		square := (events*(1-rate)*(1-rate) + nonEvents*rate*rate) / chance
-		// A row of frequency c stands for c observations, but the sampling takes or leaves them together.
-		information, variance = information+square, variance+square*(1+(events+nonEvents)*(1/chance-1))
-	}
-	floats.Scale(variance/information, chances)
+	floats.Scale(sub.Noise(), chances)
 	return rowset.Inflated(sub.Rows, chances)
 }
 

@@ -5,7 +5,6 @@ package mixture
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/fitfile"
@@ -25,7 +24,7 @@ func (f *fitter) search(components int) (*climb, []fitfile.Start) {
 	if components == 1 { // the posterior is log-concave
 		climbs = climbs[:1]
 	}
-	_ = parallel.For(len(climbs), runtime.GOMAXPROCS(0), func(i int) error {
+	_ = parallel.For(len(climbs), f.engine.Env().Workers, func(i int) error {
 		climbs[i] = newClimb(f.start(components, i))
 		f.climbSubsample(climbs[i], startPasses)
 		return nil

@@ -3,17 +3,13 @@ package mixture
 // This file runs package vbmix: the starts on the subsample, and the best of them on all the rows.
 
 import (
-	"errors"
 	"fmt"
-	"iter"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/survey"
 	"github.com/gevreg/gevreg/internal/words"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 	"github.com/gevreg/gevreg/pkg/vbmix"
@@ -22,17 +18,11 @@ import (
 func (f *fitter) variational() ([]*candidate, error) {
 	var all *vbmix.Data
 	if !f.survey.Subsample.Whole() && !f.settings.SubsampleOnly {
-		batches, err := round.Run(f.engine, gathering{f.survey.Spec})
+		batches, model, err := survey.Collect(f.engine, f.model)
 		if err != nil {
 			return nil, err
 		}
-		var moments design.Moments
-		for _, rows := range batches {
-			moments.Merge(design.Measure(rows))
-		}
-		if err := f.setMoments(moments); err != nil {
-			return nil, err
-		}
+		f.model, f.basis = model, basisOf(model)
 		all = new(f.basis.dense(batches...))
 	}
 	var candidates []*candidate
@@ -51,7 +41,7 @@ func (f *fitter) variational() ([]*candidate, error) {
 func (f *fitter) ascend(components int, subsample vbmix.Data, all *vbmix.Data) (*candidate, error) {
 	settings := vbmix.Settings{
 		Components: components, PriorSD: f.settings.PriorSD, Starts: f.settings.Starts,
-		Seed: uint64(f.seed.Branch(components)), MaxPasses: f.settings.MaxPasses,
+		Seed: uint64(f.seed.Branch(components)), MaxPasses: f.settings.MaxPasses, Workers: f.engine.Env().Workers,
 	}
 	switch {
 	case f.settings.Membership == fitfile.Features:
@@ -128,27 +118,4 @@ func (b Basis) dense(batches ...*gevmodel.Rows) vbmix.Data {
 		data.Offset = append(data.Offset, rows.Offset...)
 	}
 	return data
-}
-
-// gathering is the round that hands the driver every row. It runs only in this process.
-type gathering struct{ spec *design.Spec }
-
-func (g gathering) Info() round.Info { return round.Info{Name: "gather", Columns: g.spec.Columns} }
-
-func (g gathering) Map(split *round.Split, emit func(int, *gevmodel.Rows)) error {
-	if split.Count > 1 {
-		return errors.New("--method vb needs all the rows in one process; use the local engine")
-	}
-	return round.Fold(split, g.spec.Encode, func(rows design.Encoded) error {
-		emit(0, rows.Rows)
-		return nil
-	})
-}
-
-func (gathering) Reduce(records iter.Seq2[record.Record[*gevmodel.Rows], error]) (batches []*gevmodel.Rows, err error) {
-	err = round.Each(records, func(rows *gevmodel.Rows) error {
-		batches = append(batches, rows)
-		return nil
-	})
-	return batches, err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/fitfile"
 )
 
-const aboutBars = "So that they can be compared, the bars show a numeric slope per sd of its column; the figures are per unit."
+const aboutBars = "So that they can be compared, the bars show a numeric slope per unit of its column's spread; the figures are per unit."
 
 type estimateRow struct {
 	name string
@@ -21,12 +21,12 @@ type estimateRow struct {
 	more []string
 }
 
-// unitOf gives the sd of a parameter's column, 1 for a level, and 0 for what is not a slope.
+// unitOf gives the scale of a parameter's column, 1 for a level, and 0 for what is not a slope.
 func unitOf(m *design.Model, parameter int) float64 {
 	if parameter < 1 || parameter > len(m.Slopes) {
 		return 0
 	}
-	return m.Family.SlopeSD / m.Slopes[parameter-1].PriorSD
+	return m.Slopes[parameter-1].Scale
 }
 
 // barAxis lets the widest tenth of many intervals run off its ends, as they would squeeze the rest.

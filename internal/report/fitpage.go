@@ -24,7 +24,7 @@ func Page(f *fitfile.Fit) store.File {
 	d, model := f.Diagnostics, score.Thin("", f, pageDraws)
 	quality := make(chan section, 1)
 	go func() { quality <- qualitySection(model) }()
-	return page{f.Model.Spec.Formula, d.Verdict, f.Settings.Method == fitfile.Consensus, d.Failures, d.Warnings, d.Notes, []section{
+	return page{f.Model.Spec.Formula, d.Verdict, f.Settings.Method == fitfile.Consensus && d.Correction == nil, d.Failures, d.Warnings, d.Notes, []section{
 		dataSection(f.Data, Facts(f)), estimateSection(f), linkSection(f), chainSection(f), shardSection(f), effectSection(model), <-quality,
 	}}.file()
 }
@@ -94,7 +94,11 @@ func shapeChart(f *fitfile.Fit) chart {
 	posterior := curveOf(x, func(v float64) float64 {
 		return floats.Dot(counts, curveOf(x, distuv.Normal{Mu: v, Sigma: width}.Prob))
 	})
-	prior := curveOf(x, distuv.Normal{Sigma: priorSD}.Prob)
+	shapePrior := f.Model.Config().Prior
+	prior := curveOf(x, func(xi float64) float64 {
+		logDensity, _, _ := shapePrior.ShapeLogDensity(xi)
+		return math.Exp(logDensity)
+	})
 	c := chart{Title: "ξ against its prior", X: linearAxis("ξ", low, high, ""), Y: linearAxis("density", 0, max(slices.Max(posterior), slices.Max(prior)), "")}
 	c.band(x, make([]float64, len(x)), posterior)
 	c.line("main", "posterior", x, posterior)

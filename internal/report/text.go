@@ -38,6 +38,9 @@ func Text(w io.Writer, f *fitfile.Fit, truth []float64) error {
 // Fact is one labelled line about a fit.
 type Fact struct{ Label, Text string }
 
+// HeldShape says why a fit has no ξ.
+const HeldShape = "xi is held at 0, which is cloglog, as there are under 20 of the rarer outcome for each coefficient; --shape-sd 0.25 estimates it regardless"
+
 // Facts says what was fitted, to what, and how.
 func Facts(f *fitfile.Fit) []Fact {
 	spec, family, data := f.Model.Spec, f.Model.Family, f.Data
@@ -45,6 +48,9 @@ func Facts(f *fitfile.Fit) []Fact {
 	if family.Link == gevmodel.GEV {
 		if link = "GEV link, xi estimated"; family.Xi != nil {
 			link = fmt.Sprintf("GEV link, xi fixed at %v", *family.Xi)
+		}
+		if family.XiHeld {
+			link = "GEV link; " + HeldShape
 		}
 	}
 	rows := fmt.Sprintf("%s used, %s dropped", words.Number(data.Used), words.Number(data.Dropped()))
@@ -65,6 +71,9 @@ func Facts(f *fitfile.Fit) []Fact {
 	event += fmt.Sprintf(", in %s of %s (%.3g%%)", words.Number(data.Events), words.Number(total), 100*data.Events/total)
 	if spec.Weights != "" {
 		event += ", weighted by " + spec.Weights
+	}
+	if kept := spec.Kept(); kept < 1 {
+		event += fmt.Sprintf("; with %v of the non-events kept, that is %.3g%% of the population, which the fit describes", kept, 100*data.Events/(data.Events+data.NonEvents/kept))
 	}
 	if spec.Exposure != "" {
 		link += ", hazard multiplied by " + spec.Exposure
@@ -102,8 +111,15 @@ func check(d fitfile.Diagnostics) string {
 func method(f *fitfile.Fit) string {
 	set, d := f.Settings, f.Diagnostics
 	text := fmt.Sprintf("%s: %s of %s", set.Method, words.Count(d.Chains, "chain"), words.Count(d.DrawsPerChain, "draw"))
-	if set.Method == fitfile.Consensus {
-		text = fmt.Sprintf("consensus (approximate): %s, %s kept of %s, combiner %s", words.Count(set.Shards, "shard"),
+	switch {
+	case d.ShortRunRows > 0:
+		text = fmt.Sprintf("a short run on %s, as the fit was bound to fail", words.Count(d.ShortRunRows, "row"))
+	case set.Method == fitfile.Consensus:
+		kind := "approximate"
+		if d.Correction != nil {
+			kind = "corrected"
+		}
+		text = fmt.Sprintf("consensus (%s): %s, %s kept of %s, combiner %s", kind, words.Count(set.Shards, "shard"),
 			words.Number(d.DrawsPerChain), words.Count(set.Iterations, "iteration"), set.Combine)
 	}
 	return fmt.Sprintf("%s; seed %d", text, set.Seed)

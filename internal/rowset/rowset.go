@@ -66,3 +66,17 @@ func Inflated(rows *gevmodel.Rows, chances []float64) *gevmodel.Rows {
 	inflated.NonEvents = floats.DivTo(make([]float64, len(chances)), rows.NonEvents, chances)
 	return &inflated
 }
+
+// Noise compares the variance of the intercept's score in the Inflated rows with its information. It is 1 if every chance is.
+func Noise(rows *gevmodel.Rows, chances []float64) float64 {
+	inflated := Inflated(rows, chances)
+	rate := floats.Sum(inflated.Events) / (floats.Sum(inflated.Events) + floats.Sum(inflated.NonEvents))
+	var information, variance float64
+	for i, chance := range chances {
+		events, nonEvents := rows.Events[i], rows.NonEvents[i]
+		square := (events*(1-rate)*(1-rate) + nonEvents*rate*rate) / chance
+		// A row of frequency c stands for c observations, but the sampling takes or leaves them together.
+		information, variance = information+square, variance+square*(1+(events+nonEvents)*(1/chance-1))
+	}
+	return variance / information
+}

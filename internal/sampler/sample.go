@@ -3,13 +3,12 @@ package sampler
 // This file runs several chains side by side, until they pass the diagnostics.
 
 import (
+	"cmp"
 	"math"
-	"runtime"
 
 	"github.com/gevreg/gevreg/internal/diagnose"
 	"github.com/gevreg/gevreg/internal/fitfile"
 	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/progress"
 	"github.com/gevreg/gevreg/internal/seed"
 	"github.com/gevreg/gevreg/pkg/amh"
 )
@@ -22,27 +21,27 @@ type Sample struct {
 	Positions diagnose.Draws
 	posterior *Posterior
 	chains    []*amh.Chain
-	board     *progress.Board
+	env       parallel.Env
 }
 
 // Start warms the chains up. With a burn-in, each takes exactly that many steps;
 // with a negative one, as many as it needs.
-func Start(p *Posterior, from seed.Seed, burnIn int, board *progress.Board) (*Sample, error) {
-	s := &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), board: board}
+func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (*Sample, error) {
+	s := &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
 	warmUp, d := burnIn, len(p.Zero)
 	if burnIn < 0 {
 		if warmUp = amh.DefaultWarmUp(d); p.Options.Kernel == amh.Walk {
 			warmUp *= min(d, 20)
 		}
 	}
-	count := board.Counter("Warming up", Chains*warmUp)
-	return s, parallel.For(Chains, runtime.GOMAXPROCS(0), func(c int) (err error) {
+	count := env.Progress.Counter("Warming up", Chains*warmUp)
+	return s, env.For(Chains, func(c int) (err error) {
 		if s.chains[c], err = p.NewChain(from.Branch(c), warmUp); err != nil {
 			return err
 		}
 		for i := 0; i < warmUp && err == nil; i++ {
 			if count(1); burnIn >= 0 || s.chains[c].Adapting() {
-				err = s.chains[c].Step()
+				err = cmp.Or(env.Err(), s.chains[c].Step())
 			}
 		}
 		return err
@@ -54,11 +53,11 @@ func (s *Sample) Length() int { return len(s.Positions[0]) }
 
 // Extend adds n draws to each chain.
 func (s *Sample) Extend(n int) error {
-	count := s.board.Counter("Sampling", Chains*(s.Length()+n))
+	count := s.env.Progress.Counter("Sampling", Chains*(s.Length()+n))
 	count(Chains * s.Length())
-	return parallel.For(Chains, runtime.GOMAXPROCS(0), func(c int) error {
+	return s.env.For(Chains, func(c int) error {
 		for range n {
-			if err := s.chains[c].Step(); err != nil {
+			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {
 				return err
 			}
 			s.Positions[c] = append(s.Positions[c], s.chains[c].Position())
@@ -103,7 +102,7 @@ func (s *Sample) Converge(goal Goal, values func(theta []float64) []float64) (di
 			return nil, nil, err
 		}
 		draws := s.Draws(values)
-		summary := draws.Summarise()
+		summary := draws.Summarise(s.env.Workers)
 		shortfall := diagnose.Worst(summary).Shortfall(goal.ESS) * goal.Margin
 		if shortfall <= 1 || s.Spent(goal) {
 			return draws, summary, nil

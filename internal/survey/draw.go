@@ -8,6 +8,7 @@ import (
 	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/stray"
 	"github.com/gevreg/gevreg/internal/table"
 )
 
@@ -15,11 +16,13 @@ import (
 type Drawing struct {
 	Spec     *design.Spec `json:"spec"`
 	Sampling Sampling     `json:"sampling"`
+	// Only, unless it is nil, keeps to the rows with a stray value, and takes each value about equally often.
+	Only []stray.Column `json:"only,omitempty"`
 }
 
 // Info names the round.
 func (d Drawing) Info() round.Info {
-	return round.Info{Name: "draw", Columns: d.Spec.Columns, Numbered: d.Spec.Holdout != nil, Once: true}
+	return round.Info{Name: "draw", Columns: d.Spec.Columns, Numbered: d.Spec.Holdout != nil, Once: d.Only == nil}
 }
 
 // Map emits the split's sample.
@@ -31,12 +34,16 @@ func (d Drawing) Map(split *round.Split, emit func(int, Strata)) error {
 			return nil, err
 		}
 		events, others := &design.Stratum{}, &design.Stratum{}
+		strayCells := d.Spec.StrayCells(block, d.Only...)
 		for i, row := range rows.Used {
-			stratum := others
+			stratum, size := others, rows.Events[i]+rows.NonEvents[i]
+			if d.Only != nil && strayCells[row] == 0 {
+				continue
+			}
 			if rows.Events[i] > 0 {
 				stratum = events
 			}
-			stratum.Rows, stratum.Sizes = append(stratum.Rows, row), append(stratum.Sizes, rows.Events[i]+rows.NonEvents[i])
+			stratum.Rows, stratum.Sizes = append(stratum.Rows, row), append(stratum.Sizes, size/float64(max(strayCells[row], 1)))
 		}
 		return d.Sampling.draw(split.Index, block, map[string]*design.Stratum{"events": events, "others": others}), nil
 	}, func(offers map[string]offer) error {
@@ -65,7 +72,7 @@ func (d Drawing) Reduce(records iter.Seq2[record.Record[Strata], error]) (Strata
 
 // Draw returns nil if no row can be used.
 func Draw(data round.Data, spec *design.Spec, sampling Sampling) (*design.Sample, error) {
-	strata, err := round.Run(data, Drawing{spec, sampling})
+	strata, err := round.Run(data, Drawing{Spec: spec, Sampling: sampling})
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,10 @@ import (
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// Measure is the round that finds the moments which scale the priors.
+// Measure is the round that finds the moments of the design's columns.
 type Measure struct {
 	Spec *design.Spec `json:"spec"`
 }
@@ -33,7 +34,9 @@ func (m Measure) MapWith(split *round.Split, emit func(int, design.Moments), vis
 			return design.Moments{}, err
 		}
 		visit(block, rows)
-		return design.Measure(rows.Rows), nil
+		moments := design.Measure(rows.Rows)
+		moments.Dropped = int64(rows.Dropped)
+		return moments, nil
 	}, func(next design.Moments) error {
 		total.Merge(next)
 		return nil
@@ -49,4 +52,28 @@ func (Measure) Reduce(records iter.Seq2[record.Record[design.Moments], error]) (
 		return nil
 	})
 	return total, err
+}
+
+// Measured makes a pass, and returns the model with the moments of all the rows.
+func Measured(data round.Data, model *design.Model) (*design.Model, error) {
+	moments, err := round.Run(data, Measure{model.Spec})
+	if err != nil {
+		return nil, err
+	}
+	return model.Measured(moments)
+}
+
+// Collect is Measured for data in this process, and returns all the rows too.
+func Collect(data round.Data, model *design.Model) (batches []*gevmodel.Rows, measured *design.Model, err error) {
+	blocks, err := round.Collect(data, model.Spec.Columns, model.Spec.Encode)
+	if err != nil {
+		return nil, nil, err
+	}
+	var moments design.Moments
+	for _, block := range blocks {
+		batches = append(batches, block.Rows)
+		moments.Merge(design.Measure(block.Rows))
+	}
+	measured, err = model.Measured(moments)
+	return batches, measured, err
 }

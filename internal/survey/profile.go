@@ -1,15 +1,11 @@
-// Package survey holds the rounds that describe a table before anything is fitted.
 package survey
 
 // This file holds the first round of every method.
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/identify"
 	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/table"
@@ -71,47 +67,4 @@ func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Prof
 	})
 	total.Strata.trim()
 	return total, err
-}
-
-// Survey is a complete spec, and what was found in making it.
-type Survey struct {
-	Spec *design.Spec
-	design.Findings
-	Subsample *Subsample
-	// Raw is the subsample before encoding.
-	Raw Strata
-}
-
-// Run profiles the table and completes the spec.
-func Run(engine round.Engine, request design.Request, sampling Sampling) (*Survey, error) {
-	t := engine.Table()
-	spec, err := design.Draft(request, t.Columns())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Name(), err)
-	}
-	if spec.NeedsSample() {
-		sampling.RowsPerOutcome = max(sampling.RowsPerOutcome, RowsPerOutcome)
-	}
-	var found Profiled
-	for again := true; again; again = spec.KeepSpelling(found.Profile) {
-		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
-			return nil, err
-		}
-	}
-	findings, err := spec.Complete(found.Profile, request.Baselines, found.Strata.Joined)
-	if errors.Is(err, design.ErrNoRows) {
-		return nil, fmt.Errorf("%s %w", t.Name(), err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	findings.Notes = append(t.Notes(), findings.Notes...)
-	subsample, err := found.Strata.encode(spec)
-	if err == nil && subsample.Rows.Len() > 0 {
-		names, baselines := spec.ColumnNames()
-		findings.Notes = append(findings.Notes, identify.Sample{
-			Rows: subsample.Rows, Names: names, Baselines: baselines, AllEvents: subsample.eventThreshold == 0, AllNonEvents: subsample.nonEventThreshold == 0,
-		}.Notes()...)
-	}
-	return &Survey{spec, *findings, subsample, found.Strata}, err
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// RowsPerOutcome is the size of the subsample from which knots are chosen and effects are averaged.
+// RowsPerOutcome is the usual size of the subsample. With 2,500 the scan over ξ chose the wrong mode two times in ten.
 const RowsPerOutcome = 10_000
 
-// Sampling asks for a subsample. The zero value asks for none.
+// Sampling asks for a subsample.
 type Sampling struct {
 	RowsPerOutcome int    `json:"rows_per_outcome"`
 	Seed           uint64 `json:"seed"`
@@ -68,9 +68,6 @@ type offer struct {
 // draw branches on the split as well as the row, since on a cluster rows are not
 // yet numbered across splits.
 func (s Sampling) draw(split int, block *table.Block, strata map[string]*design.Stratum) map[string]offer {
-	if s.RowsPerOutcome == 0 {
-		return nil
-	}
 	from, offers := seed.Seed(s.Seed).Branch(seed.Subsampling).Branch(split), map[string]offer{}
 	for key, stratum := range strata {
 		priorities := make([]float64, len(stratum.Rows))
@@ -125,3 +122,6 @@ func (s *Subsample) Chances(rows *gevmodel.Rows) []float64 {
 
 // Weighted returns rows that stand for the whole table.
 func (s *Subsample) Weighted() *gevmodel.Rows { return rowset.Inflated(s.Rows, s.Chances(s.Rows)) }
+
+// Noise is the variance of an estimate from the Weighted rows, as a multiple of what their likelihood claims.
+func (s *Subsample) Noise() float64 { return rowset.Noise(s.Rows, s.Chances(s.Rows)) }

@@ -3,7 +3,6 @@ package task
 // This file holds gevmap's bare use: rows in, draws out.
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,24 +19,25 @@ import (
 )
 
 // VagueFamily has the paper's priors, on the raw scale.
-var VagueFamily = design.Family{InterceptSD: 100, SlopeSD: 100, ShapeSD: 100}
+var VagueFamily = design.Family{Priors: design.PlainPriors, InterceptSD: 100, SlopeSD: 100, ShapeSD: 100}
 
 // Mapper samples shards. In a job its input is one shard; otherwise it deals its
 // input into Settings.Shards shards, and samples them all.
 type Mapper struct {
 	// Spec gives the model. Without one the rows are numeric, with the outcome first, under Family.
-	Spec     *fitfile.Spec
-	Family   design.Family
-	Settings fitfile.Settings
-	Env      Environment
-	Workers  int
-	Progress *progress.Board
-	Remark   func(kind string, texts ...string)
+	Spec          *fitfile.Spec
+	Family        design.Family
+	NonEventsKept float64
+	Settings      fitfile.Settings
+	Env           Environment
+	Workers       int
+	Progress      *progress.Board
+	Remark        func(kind string, texts ...string)
 }
 
 // Run writes records, and nothing else, to out.
 func (m *Mapper) Run(in io.Reader, out io.Writer) error {
-	shards := consensus.Shards{Settings: m.Settings, Dealt: !m.Env.InJob()}
+	shards := consensus.Shards{Settings: m.Settings, Dealt: !m.Env.InJob(), Unsurveyed: m.Spec == nil}
 	blocks := parallel.Each[*table.Block](nil)
 	t, err := m.open(in)
 	switch {
@@ -52,14 +52,14 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 		}
 		shards.Named, blocks = t.Headed || m.Spec != nil, t.Blocks(shards.Model.Spec.Columns, m.Workers)
 	}
-	split := &round.Split{Index: m.Env.Partition, Count: max(m.Env.Maps, 1), Blocks: blocks, Env: (&parallel.Env{Workers: m.Workers, Progress: m.Progress}).OrDefault()}
+	env := (&parallel.Env{Workers: m.Workers, Progress: m.Progress}).OrDefault()
 	if !m.Env.InJob() {
-		return m.explain(m.dealAndSample(shards, split, out))
+		return m.explain(m.dealAndSample(shards, round.Over(env, blocks), out))
 	}
 	if err := m.Env.checkShard(); err != nil {
 		return err
 	}
-	return m.explain(round.MapTo(out, shards, split))
+	return m.explain(round.MapTo(out, shards, &round.Split{Index: m.Env.Partition, Count: m.Env.Maps, Blocks: blocks, Env: env}))
 }
 
 func (m *Mapper) open(in io.Reader) (*table.Table, error) {
@@ -83,6 +83,7 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
+	spec.NonEventsKept = m.NonEventsKept
 	return design.RawModel(spec, m.Family), nil
 }
 
@@ -99,44 +100,15 @@ func (m *Mapper) explain(err error) error {
 	return err
 }
 
-func (m *Mapper) dealAndSample(shards consensus.Shards, whole *round.Split, out io.Writer) error {
-	rows := 0
-	blocks := whole.Blocks
-	whole.Blocks = func(yield func(*table.Block, error) bool) {
-		for block, err := range blocks {
-			if err == nil {
-				rows += block.Rows
-			}
-			if !yield(block, err) {
-				return
-			}
-		}
-	}
-	dealt := round.NewParts(m.Settings.Shards)
-	whole.Route = dealt.Add
-	deal := consensus.Deal{Measure: survey.Measure{Spec: shards.Model.Spec}, Shards: m.Settings.Shards, Seed: m.Settings.Seed}
-	if err := deal.Map(whole, func(int, design.Moments) {}); err != nil {
+func (m *Mapper) dealAndSample(shards consensus.Shards, whole round.Data, out io.Writer) error {
+	measured, dealt, err := round.Make(whole, consensus.Deal{Measure: survey.Measure{Spec: shards.Model.Spec}, Shards: m.Settings.Shards, Seed: m.Settings.Seed})
+	switch {
+	case err != nil:
 		return err
-	}
-	switch used := dealt.Rows(); {
-	case used == 0:
+	case measured.Weight == 0:
 		return errors.New("standard input has no complete rows")
-	case used < rows:
-		m.Remark("warning", consensus.DroppedWarning(int64(rows-used)))
+	case measured.Dropped > 0:
+		m.Remark("warning", consensus.DroppedWarning(measured.Dropped))
 	}
-	splits := round.Splits(dealt.Blocks(), parallel.Env{Context: whole.Context, Workers: m.Workers})
-	count := m.Progress.Counter("Sampling shards", len(splits))
-	for records, err := range parallel.Map(m.Workers, parallel.Each(splits), func(split *round.Split) (*bytes.Buffer, error) {
-		defer count(1)
-		var records bytes.Buffer
-		return &records, round.MapTo(&records, shards, split)
-	}) {
-		if err == nil {
-			_, err = records.WriteTo(out)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return round.MapAll(out, dealt, shards)
 }

@@ -45,13 +45,13 @@ func run(c *cli.Context) error {
 		return task.Serve(c.String("job"), env, (*task.Job).Map)
 	}
 	flags := command.Read(c)
-	mapper := task.Mapper{Family: flags.Family(), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
+	mapper := task.Mapper{Family: flags.Family(task.VagueFamily), NonEventsKept: flags.NonEventsKept(), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
 	mapper.Settings.Shards = flags.Whole("shards", 1, consensus.MostShards)
 	if env.InJob() && mapper.Settings.Shards != env.Maps {
 		flags.Forbid("differs from the job's number of maps, each of which is one shard; leave it out", "shards")
 	}
 	if c.IsSet("spec") {
-		flags.Forbid("cannot go with --spec, which holds the model; give it to gevreg spec", "link", "xi", "intercept-sd", "prior-sd", "shape-sd")
+		flags.Forbid("cannot go with --spec, which holds the model; give it to gevreg spec", "link", "xi", "intercept-sd", "prior-sd", "shape-sd", "non-events-kept")
 	}
 	flags.RequirePipedInput()
 	if err := flags.Mistake(); err != nil {

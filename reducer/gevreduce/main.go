@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -17,14 +18,15 @@ func main() {
 		Name:      "gevreduce",
 		Usage:     "combine the draws of gevmap, as a Hadoop Streaming reducer or in a pipe",
 		UsageText: "gevreduce [flags] < RECORDS",
-		Description: `Prints a header, then one tab-separated line for each kept draw.
+		Description: `Prints a header, then one tab-separated line for each kept draw. It exits 3 if it cannot
+vouch that they are within half a posterior sd of the full-data answer.
 
 Example:
   cat rows.csv | gevmap --shards 12 | sort | gevreduce --summary`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "summary", DisableDefaultText: true, Usage: "print each parameter's mean, sd, quantiles and diagnostics as CSV, in place of the draws"},
 			&cli.Float64Flag{Name: "keep", Category: command.SamplerFlags, DefaultText: "as given to gevmap", Usage: "`SHARE` of the iterations to keep"},
-			command.CombineFlag(), command.JobFlag(),
+			command.CombineFlag(), command.CorrectionFlag(), command.JobFlag(),
 		},
 		Action: run,
 	}, os.Args))
@@ -39,7 +41,8 @@ func run(c *cli.Context) error {
 		return task.Serve(c.String("job"), env, (*task.Job).Reduce)
 	}
 	flags := command.Read(c)
-	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c)}
+	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c), Reporter: os.Stderr}
+	reducer.Settings.Uncorrected = c.Bool("no-correction")
 	if reducer.Settings.Combine = flags.Combine(); c.IsSet("keep") {
 		reducer.Settings.Keep = flags.Keep()
 	}
@@ -50,5 +53,6 @@ func run(c *cli.Context) error {
 	if env.InJob() {
 		defer task.Heartbeat(os.Stderr, &progress.Board{}, task.HeartbeatInterval)()
 	}
-	return reducer.Run(os.Stdin, os.Stdout)
+	failures, err := reducer.Run(os.Stdin, os.Stdout)
+	return cmp.Or(err, command.Failed(failures))
 }

@@ -1,0 +1,41 @@
+package design
+
+// This file brings the models that earlier releases stored up to date.
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// MigrateFromVersion2 fills in what format version 2 implied. Its priors were plain, so each centre is a mean.
+func (m *Model) MigrateFromVersion2() {
+	s := m.Spec
+	m.Family.Priors = PlainPriors
+	for i := range m.Slopes {
+		slope := &m.Slopes[i]
+		slope.Mean, slope.Scale = slope.Center, m.Family.SlopeSD/slope.PriorSD
+	}
+	slopes := m.Slopes
+	for _, term := range s.Terms {
+		if v := &s.Variables[term.Variables[0]]; len(term.Variables) == 1 && v.Levels != nil { // an indicator's mean is its level's share
+			v.Shares = []float64{0}
+			for _, slope := range slopes[:s.width(term)] {
+				v.Shares = append(v.Shares, slope.Mean)
+			}
+			v.Shares[0] = max(1-floats.Sum(v.Shares), 0)
+		}
+		slopes = slopes[s.width(term):]
+	}
+	var lacked []string
+	for _, v := range s.Variables {
+		if v.Expr.Is(isMissing) || v.FillLevel == missingLevel {
+			lacked = append(lacked, v.Expr.Columns()...)
+		}
+	}
+	for i, column := range s.Columns[:s.required()] {
+		if s.mayLack(i) && !slices.Contains(lacked, column.Name) {
+			s.NeverMissing = append(s.NeverMissing, column.Name)
+		}
+	}
+}

@@ -7,7 +7,7 @@ package test
 import (
 	"testing"
 
-	"github.com/gevreg/gevreg/internal/mixture/mixturetest"
+	"github.com/gevreg/gevreg/internal/method/mixture/mixturetest"
 )
 
 func TestMixture(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
-	"github.com/gevreg/gevreg/internal/survey"
 )
 
 func effectsCommand() *cli.Command {

@@ -9,14 +9,15 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/exact"
-	"github.com/gevreg/gevreg/internal/fit"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 )
 
 func fitCommand() *cli.Command {
@@ -55,15 +56,15 @@ func methodFlags() []cli.Flag {
 	}, command.ChainFlags("1250 for consensus; mcmc runs until the diagnostics pass")...)
 }
 
-func readSettings(flags *command.Flags) fitfile.Settings {
+func readSettings(flags *command.Flags) fitted.Settings {
 	s := flags.Chains()
-	if s.Method = flags.Choice("method", fit.Methods...); s.Method == fitfile.Exact {
+	if s.Method = flags.Choice("method", fit.Methods...); s.Method == fitted.Exact {
 		s.SketchRows, s.Check = flags.Whole("sketch-rows", 10, 1_000_000), flags.Choice("check", exact.Checks...)
 		flags.Forbid("applies only to --method mcmc or consensus", "iterations", "keep", "init", "step")
 	} else {
 		flags.Forbid("applies only to --method exact", "sketch-rows", "check")
 	}
-	if s.Method == fitfile.Consensus {
+	if s.Method == fitted.Consensus {
 		s.Shards, s.Combine, s.Uncorrected = flags.Whole("shards", 1, consensus.MostShards), flags.Combine(), flags.Bool("no-correction")
 		flags.Forbid("does not apply to --method consensus; use --iterations", "ess")
 		return s
@@ -92,7 +93,7 @@ type fitJob struct {
 
 func (j fitJob) run(flags *command.Flags) error {
 	settings := readSettings(flags)
-	if j.source.cluster != nil && settings.Method == fitfile.MCMC {
+	if j.source.cluster != nil && settings.Method == fitted.MCMC {
 		flags.Reject("--method mcmc reads every row at every step, so it runs only on --engine local; choose another --method")
 	}
 	if err := flags.Mistake(); err != nil {
@@ -104,7 +105,7 @@ func (j fitJob) run(flags *command.Flags) error {
 			return err
 		}
 	}
-	var result *fitfile.Fit
+	var result *fitted.Fit
 	err := j.source.with(func(engine round.Engine) (err error) {
 		result, err = fit.Run(engine, j.request, j.family, settings)
 		return err
@@ -115,7 +116,7 @@ func (j fitJob) run(flags *command.Flags) error {
 	result.Data.Paths, result.Data.Options = j.source.paths, j.source.options
 	saved := ""
 	if folder.Path != "" {
-		if err := uninterrupted(func() error { return result.Save(folder, report.Page(result)) }); err != nil {
+		if err := uninterrupted(func() error { return fitfile.Save(result, folder, report.Page(result)) }); err != nil {
 			return err
 		}
 		saved = savedLine(folder)

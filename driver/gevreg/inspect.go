@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/inspect"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/method/inspect"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
 )
 

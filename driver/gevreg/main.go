@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/store/hdfs"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 )
 
 // storage connects to HDFS only when an address is used.

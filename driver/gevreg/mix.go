@@ -9,12 +9,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/mixture"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/method/mixture"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 func mixCommand() *cli.Command {
@@ -44,9 +45,9 @@ func mixtureFlags() []cli.Flag {
 		command.SeedFlag(), holdoutFlag(),
 		&cli.StringFlag{Name: "components", Category: category, Value: strconv.Itoa(mixture.DefaultComponents), Usage: "fit `K` components; auto compares several numbers, and chooses"},
 		&cli.IntFlag{Name: "max-components", Category: category, Value: mixture.DefaultMostTried, Usage: "with --components auto, try 1 to `K`"},
-		&cli.StringFlag{Name: "method", Category: category, Value: fitfile.Fisher, Usage: "`METHOD`: fisher, or vb (variational Bayes, whose intervals are too narrow)"},
-		&cli.StringFlag{Name: "bound", Category: category, Value: fitfile.LowerBound, Usage: "with --method vb, the `BOUND`: lower, or upper (the paper's, which seldom converges)"},
-		&cli.StringFlag{Name: "membership", Category: category, Value: fitfile.Constant, Usage: "`RULE`: constant, or features (a row's predictors inform its component; implies --method vb)"},
+		&cli.StringFlag{Name: "method", Category: category, Value: fitted.Fisher, Usage: "`METHOD`: fisher, or vb (variational Bayes, whose intervals are too narrow)"},
+		&cli.StringFlag{Name: "bound", Category: category, Value: fitted.LowerBound, Usage: "with --method vb, the `BOUND`: lower, or upper (the paper's, which seldom converges)"},
+		&cli.StringFlag{Name: "membership", Category: category, Value: fitted.Constant, Usage: "`RULE`: constant, or features (a row's predictors inform its component; implies --method vb)"},
 		&cli.IntFlag{Name: "starts", Category: category, Value: mixture.DefaultStarts, Usage: "keep the best of `N` random starts"},
 		&cli.IntFlag{Name: "subsample-rows", Category: category, Value: mixture.DefaultSubsampleRows, Usage: "run the starts on up to `N` rows, half from each outcome"},
 		&cli.IntFlag{Name: "max-passes", Category: category, DefaultText: "100, or 5 on Hadoop; 5000 for vb", Usage: "give up after `N` passes over all the rows"},
@@ -72,31 +73,31 @@ var notForMixtures = func() map[string]string {
 	return reasons
 }()
 
-func readMixtureSettings(flags *command.Flags) fitfile.MixtureSettings {
+func readMixtureSettings(flags *command.Flags) fitted.MixtureSettings {
 	for _, name := range flags.LocalFlagNames() {
 		if reason := notForMixtures[name]; reason != "" {
 			flags.Forbid("does not apply to a mixture; "+reason, name)
 		}
 	}
-	s := fitfile.MixtureSettings{
-		Method: flags.Choice("method", fitfile.Fisher, fitfile.Variational), Membership: flags.Choice("membership", fitfile.Constant, fitfile.Features),
+	s := fitted.MixtureSettings{
+		Method: flags.Choice("method", fitted.Fisher, fitted.Variational), Membership: flags.Choice("membership", fitted.Constant, fitted.Features),
 		Priors: flags.Priors(), Seed: flags.Uint64("seed"), SubsampleRows: flags.Whole("subsample-rows", 1000, 10_000_000),
 	}
 	s.Components, s.Auto = readComponents(flags)
-	if s.Membership == fitfile.Features {
-		if flags.IsSet("method") && s.Method != fitfile.Variational {
+	if s.Membership == fitted.Features {
+		if flags.IsSet("method") && s.Method != fitted.Variational {
 			flags.Reject("--membership features needs --method vb; leave out --method")
 		}
-		s.Method = fitfile.Variational
+		s.Method = fitted.Variational
 	}
-	if s.Method == fitfile.Variational {
-		s.Bound = flags.Choice("bound", fitfile.LowerBound, fitfile.UpperBound)
+	if s.Method == fitted.Variational {
+		s.Bound = flags.Choice("bound", fitted.LowerBound, fitted.UpperBound)
 	} else {
 		flags.Forbid("applies only to --method vb", "bound")
 	}
-	if s.Bound == fitfile.UpperBound {
+	if s.Bound == fitted.UpperBound {
 		flags.Forbid("cannot go with --bound upper, whose prior is the paper's", "prior-sd")
-		if s.Auto || s.Membership == fitfile.Features {
+		if s.Auto || s.Membership == fitted.Features {
 			flags.Reject("--bound upper cannot go with --components auto or --membership features, which need a lower bound; leave it out")
 		}
 	}
@@ -134,7 +135,7 @@ func mix(flags *command.Flags) error {
 	if err := folder.Check(); err != nil {
 		return err
 	}
-	var result *fitfile.Mixture
+	var result *fitted.Mixture
 	err := source.with(func(engine round.Engine) (err error) {
 		result, err = mixture.Fit(engine, request, mixture.Defaults(settings, source.cluster != nil))
 		return err
@@ -143,7 +144,7 @@ func mix(flags *command.Flags) error {
 		return err
 	}
 	result.Data.Paths, result.Data.Options = source.paths, source.options
-	if err := uninterrupted(func() error { return result.Save(folder, report.MixturePage(result)) }); err != nil {
+	if err := uninterrupted(func() error { return fitfile.SaveMixture(result, folder, report.MixturePage(result)) }); err != nil {
 		return err
 	}
 	if err := report.MixtureText(os.Stdout, result); err != nil {

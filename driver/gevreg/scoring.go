@@ -8,7 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/internal/score"
 )
 
@@ -38,7 +39,7 @@ func loadFit(flags *command.Flags, path string) (*score.Fit, error) {
 	if err := flags.Mistake(); err != nil {
 		return nil, err
 	}
-	fit, err := score.Load(storage, path, draws)
+	fit, err := loadForScoring(path, draws)
 	if err == nil && len(fit.Failures) > 0 {
 		command.Remarks(flags.Context)("warning", fmt.Sprintf("%s failed a diagnostic, so do not trust these results yet. %s", path, fit.Failures[0]))
 	}
@@ -56,3 +57,18 @@ func loadRegression(flags *command.Flags, path string) (*score.Fit, error) {
 
 // readLike takes the marks of missing cells from a fit, unless the user gave others.
 func (s *source) readLike(fit *score.Fit) { s.options.MissingLike(fit.Data.Options) }
+
+func loadForScoring(path string, draws int) (*score.Fit, error) {
+	if fitfile.IsMixture(storage, path) {
+		saved, err := fitfile.LoadMixture(storage, path)
+		if err != nil {
+			return nil, err
+		}
+		return score.OfMixture(path, saved), nil
+	}
+	saved, err := fitfile.Load(storage, path)
+	if err != nil {
+		return nil, err
+	}
+	return score.Thin(path, saved, draws), nil
+}

@@ -10,7 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 )
 
 var errInterrupted = errors.New("interrupted; nothing was saved")

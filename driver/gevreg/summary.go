@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
+	"github.com/gevreg/gevreg/internal/output/report"
 )
 
 func summaryCommand() *cli.Command {

@@ -9,8 +9,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
 )
 
 // writing is with, for work that reads the table once, in round.Write. An empty path is standard output.

@@ -16,10 +16,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gevreg/gevreg/internal/formula"
-	"github.com/gevreg/gevreg/internal/vec"
-	"github.com/gevreg/gevreg/internal/version"
-	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/internal/base/version"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // The exit statuses, besides 0.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -116,8 +116,8 @@ func ChainFlags(iterationsDefault string) []cli.Flag {
 }
 
 // Chains reads ChainFlags.
-func (f *Flags) Chains() fitfile.Settings {
-	s := fitfile.Settings{Seed: f.Uint64("seed"), Iterations: f.Whole("iterations", 1, MostIterations), Keep: f.Keep()}
+func (f *Flags) Chains() fitted.Settings {
+	s := fitted.Settings{Seed: f.Uint64("seed"), Iterations: f.Whole("iterations", 1, MostIterations), Keep: f.Keep()}
 	if err := consensus.CheckKept(s.Iterations, s.Keep); err != nil {
 		f.Reject(err.Error())
 	}

@@ -9,10 +9,10 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Over returns a data set in this process, with a split for each series of blocks.

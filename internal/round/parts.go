@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Parts collects the blocks that a round routes.

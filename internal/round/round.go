@@ -8,9 +8,9 @@ import (
 	"io"
 	"iter"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Round maps each split to records of type V, and reduces them to a result R. The

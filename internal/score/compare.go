@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // CompareDraws is the default for Compare, whose importance sampling needs more draws than a mean does.
@@ -101,7 +101,7 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 			return nil, fmt.Errorf("the fits were not all fitted to the same rows of %s; fit them again with the same table and --where", t.Name())
 		}
 	}
-	basis, err := plan.Subjects[0].basis(t.Label(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	basis, err := plan.Subjects[0].basis(t.Label(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[wasFitted].Rows})
 	if err != nil {
 		return nil, err
 	}

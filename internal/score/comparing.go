@@ -10,10 +10,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 // Comparing is the round that adds up log predictive densities, and their differences.
@@ -170,7 +170,7 @@ func (c Comparing) align(block *table.Block, rows []judged, points [][][2]point)
 	}
 	for row := range block.Rows {
 		var counts [2]float64
-		side, fittedBy := fitted, 0
+		side, fittedBy := wasFitted, 0
 		here = here[:0]
 		for j, r := range rows {
 			i := next[j]
@@ -190,7 +190,7 @@ func (c Comparing) align(block *table.Block, rows []judged, points [][][2]point)
 		if part.Uneven += oneIf(len(here)%len(rows) != 0 || fittedBy%len(rows) != 0); len(here) < len(rows) {
 			continue
 		}
-		if part.Sides[side].addRow(counts, here, false, c.Floor, logs); side == fitted {
+		if part.Sides[side].addRow(counts, here, false, c.Floor, logs); side == wasFitted {
 			part.LeftOut.addRow(counts, here, true, c.Floor, logs)
 		}
 	}

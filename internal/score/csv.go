@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // ownColumns names those that follow the kept ones.
@@ -66,7 +65,7 @@ func appendProbability(text []byte, p float64) []byte {
 
 // csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.
 func csvCell(text string) string {
-	if text = fitfile.Cell(text); strings.ContainsAny(text, ",\";\t\r\n") {
+	if text = table.SafeCell(text); strings.ContainsAny(text, ",\";\t\r\n") {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

@@ -8,12 +8,12 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/survey"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // Evaluating is the round that adds up a fit's scores.
@@ -136,7 +136,7 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	if err != nil {
 		return nil, err
 	}
-	basis, err := subject.basis(t.Label(), choice, found.Account, [2]int64{found.Sides[unfitted].Rows, found.Sides[fitted].Rows})
+	basis, err := subject.basis(t.Label(), choice, found.Account, [2]int64{found.Sides[unfitted].Rows, found.Sides[wasFitted].Rows})
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,9 @@ package score
 import (
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 )
 
 // DefaultDraws is the number of draws that a probability is averaged over.
@@ -19,7 +18,7 @@ const DefaultDraws = 400
 type Fit struct {
 	Name  string        `json:"name"`
 	Model *design.Model `json:"model"`
-	Data  fitfile.Data  `json:"data"`
+	Data  fitted.Data   `json:"data"`
 	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
 	Draws   []record.Floats `json:"draws,omitempty"`
 	Mixture *Mixture        `json:"mixture,omitempty"`
@@ -27,20 +26,8 @@ type Fit struct {
 	Failures, Remarks []string `json:"-"`
 }
 
-// Load reads a fit, and keeps up to the given number of its draws.
-func Load(storage store.Store, path string, draws int) (*Fit, error) {
-	if fitfile.IsMixture(storage, path) {
-		return loadMixture(storage, path)
-	}
-	saved, err := fitfile.Load(storage, path)
-	if err != nil {
-		return nil, err
-	}
-	return Thin(path, saved, draws), nil
-}
-
 // Thin keeps up to the given number of a fit's draws, evenly spaced over all its chains.
-func Thin(name string, saved *fitfile.Fit, draws int) *Fit {
+func Thin(name string, saved *fitted.Fit, draws int) *Fit {
 	all, indexes := slices.Concat(saved.Draws...), saved.Model.Parameters().Indexes
 	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(indexes)), Failures: saved.Diagnostics.Failures}
 	f.Remarks, draws = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings), min(draws, len(all))

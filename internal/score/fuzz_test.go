@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/engine/local"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/report"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
-	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 const stored = "../../driver/gevreg/testdata"

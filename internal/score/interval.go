@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 const tailShare = 0.025

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 

@@ -3,37 +3,28 @@ package score
 // This file lets a mixture be scored like any other fit.
 
 import (
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/mixture"
-	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/method/mixture"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 )
 
 // Mixture is what a mixture has in place of draws.
 type Mixture struct {
-	Components []fitfile.Component `json:"components"`
-	Covariance [][]float64         `json:"covariance"`
+	Components []fitted.Component `json:"components"`
+	Covariance [][]float64        `json:"covariance"`
 }
 
 // OfMixture keeps what scoring needs of a mixture.
-func OfMixture(name string, saved *fitfile.Mixture) *Fit {
+func OfMixture(name string, saved *fitted.Mixture) *Fit {
 	return &Fit{
 		Name: name, Model: saved.Model, Data: saved.Data, Failures: saved.Diagnostics.Failures,
 		Mixture: &Mixture{saved.Components, saved.Covariance},
 	}
 }
 
-func loadMixture(storage store.Store, path string) (*Fit, error) {
-	saved, err := fitfile.LoadMixture(storage, path)
-	if err != nil {
-		return nil, err
-	}
-	return OfMixture(path, saved), nil
-}
-
 type mixtureForecaster struct {
 	predictor  *mixture.Predictor
-	components []fitfile.Component
+	components []fitted.Component
 	hedge      hedge
 }
 

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/diagnose"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/diagnose"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // point is the probability that a fit gives to an outcome that happened.
@@ -85,7 +85,7 @@ func (r *regression) points(rows judged) [][2]point {
 				continue
 			}
 			p, found := row.Prob(outcome == event), &points[i][outcome]
-			if rows.sides[i] == fitted {
+			if rows.sides[i] == wasFitted {
 				*found = r.leaveOut(p, r.likelihood(scratch, p, outcome), weights)
 			} else {
 				mean := r.mean(p)

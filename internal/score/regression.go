@@ -5,8 +5,8 @@ package score
 import (
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/gevreg/gevreg/internal/design"
 	"github.com/gevreg/gevreg/internal/engine/local"
-	"github.com/gevreg/gevreg/internal/exact"
-	"github.com/gevreg/gevreg/internal/fit"
-	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/round/roundtest"
 	"github.com/gevreg/gevreg/internal/score"
@@ -43,10 +43,10 @@ func simulated(seed uint64, rows int, probability func(x float64, inB bool) floa
 
 func engineOn(t *testing.T, text string) round.Engine { return local.New(roundtest.Open(t, text), nil) }
 
-func fitted(t *testing.T, text string, request design.Request, link gevmodel.Link) *score.Fit {
+func fitTo(t *testing.T, text string, request design.Request, link gevmodel.Link) *score.Fit {
 	family := design.DefaultFamily
 	family.Link = link
-	settings := fitfile.Settings{Method: fitfile.Exact, Seed: 1, ESS: 400, SketchRows: exact.DefaultSketchRows, Check: exact.Checks[0]}
+	settings := fitted.Settings{Method: fitted.Exact, Seed: 1, ESS: 400, SketchRows: exact.DefaultSketchRows, Check: exact.Checks[0]}
 	return score.Thin(link.String(), check(fit.Run(engineOn(t, text), request, family, settings, nil)), score.CompareDraws)
 }
 
@@ -62,7 +62,7 @@ var anyRow = score.Choice{Rules: score.Rules{Unseen: design.UnseenError}}
 func TestSplitsChangeNothing(t *testing.T) {
 	text := simulated(1, 3000, curved)
 	request := design.Request{Formula: "y ~ ns(x, 3) * g", NonEventsKept: 0.5}
-	fits := []*score.Fit{fitted(t, text, request, gevmodel.Logit), fitted(t, text, request, gevmodel.Probit)}
+	fits := []*score.Fit{fitTo(t, text, request, gevmodel.Logit), fitTo(t, text, request, gevmodel.Probit)}
 	type results struct {
 		Lines      string
 		Evaluation *score.Evaluation
@@ -94,7 +94,7 @@ func TestSplitsChangeNothing(t *testing.T) {
 // The truth is integrated over x by the midpoint rule. The estimates must be within about three sds of it.
 func TestEffectsFindTheTruthThroughASplineAndAProduct(t *testing.T) {
 	text := simulated(2, 40_000, curved)
-	model := fitted(t, text, design.Request{Formula: "y ~ poly(x, 2) + ns(x, 3):g + g"}, gevmodel.Logit)
+	model := fitTo(t, text, design.Request{Formula: "y ~ poly(x, 2) + ns(x, 3):g + g"}, gevmodel.Logit)
 	for _, rows := range []int{1000, 20_000} {
 		checkEffects(t, check(score.FindEffects(engineOn(t, text), model, anyRow, nil, score.Detail{Rows: rows, Points: 5})).Predictors)
 	}
@@ -129,7 +129,7 @@ func TestCompareFindsTheLinkThatMadeTheTable(t *testing.T) {
 		for seed := range uint64(20) {
 			text := simulated(seed, 5000, func(x float64, _ bool) float64 { return gevmodel.GEV.Prob(-2+1.2*x, xi) })
 			request := design.Request{Formula: "y ~ x"}
-			fits := []*score.Fit{fitted(t, text, request, gevmodel.Cloglog), fitted(t, text, request, gevmodel.GEV)}
+			fits := []*score.Fit{fitTo(t, text, request, gevmodel.Cloglog), fitTo(t, text, request, gevmodel.GEV)}
 			if check(score.Compare(engineOn(t, text), fits, anyRow)).Best == want {
 				right++
 			}

@@ -7,13 +7,13 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/survey"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // FindEffects samples the table in one round, and describes the named predictors, or all of them.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
 )
 
 // Rules are what the user chose about awkward rows.

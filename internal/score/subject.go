@@ -11,10 +11,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/rowset"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/rowset"
 )
 
 // Choice is what the user said about the rows to judge.
@@ -84,7 +84,7 @@ func (a *Account) add(next Account) {
 // The two sides into which rows are sorted, as indexes.
 const (
 	unfitted = iota
-	fitted
+	wasFitted
 )
 
 // judged is a block's rows to score, with the side of each.
@@ -122,7 +122,7 @@ func (j *judged) mark(picked design.Encoded) {
 	a.Foreign, a.Picked, a.Events, a.Moments = false, int64(picked.Len()), floats.Sum(picked.Events), design.Measure(picked.Rows)
 	for i, row := range j.Used {
 		if _, found := slices.BinarySearch(picked.Used, row); found {
-			j.sides[i] = fitted
+			j.sides[i] = wasFitted
 		}
 	}
 }
@@ -157,7 +157,7 @@ var errChanged = errors.New("no longer holds the rows that were fitted, in their
 
 // basis settles which sides count, given the rows scored on each.
 func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (Basis, error) {
-	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[fitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen}
+	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[wasFitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen}
 	same := s.Fit.recognises(a)
 	switch b.Weighting = s.Fit.weighting(choice, same); {
 	case !same && choice.OwnTable:
@@ -177,5 +177,5 @@ func (b Basis) sides() []int {
 	if b.Kind == HeldOut {
 		return []int{unfitted}
 	}
-	return []int{unfitted, fitted}
+	return []int{unfitted, wasFitted}
 }

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/method/consensus"
 )
 
 // Environment is a task's place in its job. Outside Hadoop it is the zero value.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/progress"
 )
 
 func TestHeartbeatGoesOnWhileTheTaskIsSilent(t *testing.T) {

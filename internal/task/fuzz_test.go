@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/fitfile"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -16,14 +16,14 @@ import (
 func FuzzRecords(f *testing.F) {
 	silent, family := func(string, ...string) {}, VagueFamily
 	family.Link = gevmodel.Logit
-	mapper := Mapper{Family: family, Settings: fitfile.Settings{Shards: 2, Iterations: 24, Keep: 0.9, Seed: 1}, Workers: 1, Remark: silent}
+	mapper := Mapper{Family: family, Settings: fitted.Settings{Shards: 2, Iterations: 24, Keep: 0.9, Seed: 1}, Workers: 1, Remark: silent}
 	var records bytes.Buffer
 	if err := mapper.Run(strings.NewReader(strings.Repeat("0,1\n1,2\n0,3\n1,1\n", 20)), &records); err != nil {
 		f.Fatal(err)
 	}
 	sorted := strings.Join(slices.Sorted(strings.Lines(records.String())), "")
 	reduce := func(stream string, combine uint8, out io.Writer) error {
-		reducer := Reducer{Settings: fitfile.Settings{Combine: consensus.Combiners[int(combine)%len(consensus.Combiners)]}, Remark: silent}
+		reducer := Reducer{Settings: fitted.Settings{Combine: consensus.Combiners[int(combine)%len(consensus.Combiners)]}, Remark: silent}
 		return reducer.Run(strings.NewReader(stream), out)
 	}
 	if err := reduce(sorted, 0, io.Discard); err != nil {

@@ -12,10 +12,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/base/version"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/version"
 )
 
 // Job is one round over some splits.

@@ -15,10 +15,10 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 // Map runs the round on one split. It fails only if its input or output does.

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/gevreg/gevreg/internal/progress"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Reduce writes one part of the data set or the text that the round makes, if it makes one.

@@ -8,14 +8,15 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/design"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/survey"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 // VagueFamily has the paper's priors, on the raw scale.
@@ -28,7 +29,7 @@ type Mapper struct {
 	Spec          *fitfile.Spec
 	Family        design.Family
 	NonEventsKept float64
-	Settings      fitfile.Settings
+	Settings      fitted.Settings
 	Env           Environment
 	Workers       int
 	Progress      *progress.Board

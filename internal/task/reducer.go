@@ -8,16 +8,18 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/record"
-	"github.com/gevreg/gevreg/internal/words"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
 )
 
 // Reducer combines the shards' draws.
 type Reducer struct {
 	// Settings give Combine, Uncorrected, and Keep if it is not the mappers'.
-	Settings fitfile.Settings
+	Settings fitted.Settings
 	Summary  bool
 	Env      Environment
 	Remark   func(kind string, texts ...string)
@@ -68,7 +70,7 @@ func (r *Reducer) write(out io.Writer, result *consensus.Result) error {
 	}
 	header := make([]string, len(result.Names))
 	for j, name := range result.Names {
-		header[j] = fitfile.Cell(words.OneLine(name))
+		header[j] = table.SafeCell(words.OneLine(name))
 	}
 	text := []byte(strings.Join(header, "\t") + "\n")
 	for _, draw := range result.Draws[0] {

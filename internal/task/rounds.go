@@ -5,13 +5,13 @@ package task
 import (
 	"fmt"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/exact"
-	"github.com/gevreg/gevreg/internal/inspect"
-	"github.com/gevreg/gevreg/internal/mixture"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/inspect"
+	"github.com/gevreg/gevreg/internal/method/mixture"
+	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
-	"github.com/gevreg/gevreg/internal/survey"
 )
 
 var loaders = map[string]func(plan []byte) (round.Job, error){

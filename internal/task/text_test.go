@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/version"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/engine/local"
-	"github.com/gevreg/gevreg/internal/record"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/round/roundtest"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/version"
 )
 
 // doubling writes twice each x, and counts the rows.

@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/gevreg/gevreg/internal/symmetric"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // frame defines whitened coordinates u by x = center + R'u, for covariance R'R.

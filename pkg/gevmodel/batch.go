@@ -6,7 +6,7 @@ package gevmodel
 import (
 	"math"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // pointSet is many points, with their numeric coefficients arranged for vec.LinearFour.

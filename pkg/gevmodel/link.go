@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Link turns the linear predictor η into the probability of an event.

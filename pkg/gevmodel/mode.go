@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gevreg/gevreg/internal/newton"
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/numeric/newton"
 )
 
 // Mode is a peak of the posterior, with the normal approximation there.

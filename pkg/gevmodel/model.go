@@ -154,7 +154,8 @@ func (m *Model) denseColumns() int {
 	return m.columns
 }
 
-func (m *Model) shape(theta []float64) float64 {
+// Shape returns the ξ of a θ or a φ, whether it is estimated or fixed.
+func (m *Model) Shape(theta []float64) float64 {
 	if m.freeXi {
 		return theta[m.dim-1]
 	}

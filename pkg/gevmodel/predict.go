@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Predictor applies posterior draws to rows. It is safe for concurrent use.

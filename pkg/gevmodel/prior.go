@@ -108,7 +108,7 @@ func (m *Model) LogPosterior(theta, grad []float64, hess *mat.SymDense) float64 
 
 // addPrior returns the log prior, and adds its derivatives to those that are not nil.
 func (m *Model) addPrior(theta, grad []float64, hess *mat.SymDense) (value float64) {
-	xi, d := m.shape(theta), m.coefficients()
+	xi, d := m.Shape(theta), m.coefficients()
 	t := m.config.tangent(xi)
 	var byXi, byXiXi float64
 	for j, precision := range m.precisions[:d] {

@@ -5,7 +5,7 @@ package gevmodel
 import (
 	"math"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // ray follows the predictor along the straight line in φ from a centre to a point.

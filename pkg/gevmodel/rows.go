@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Rows is a batch of observations, by column. Every slice that is not nil has one

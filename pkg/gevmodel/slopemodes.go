@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 )
 
 // leastTrialShape is large enough to part peaks that are one at a smaller ξ. Climbing rejoins them if need be.

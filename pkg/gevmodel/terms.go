@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // order is the highest derivative wanted.

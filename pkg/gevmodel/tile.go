@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // tileRows keeps a tile's working arrays in the first-level cache. It is a
@@ -154,7 +154,7 @@ type point struct {
 }
 
 func (m *Model) point(theta []float64) *point {
-	p := &point{intercept: theta[0] + m.etaShift, padded: append(theta[:m.dim:m.dim], 0), xi: m.shape(theta)}
+	p := &point{intercept: theta[0] + m.etaShift, padded: append(theta[:m.dim:m.dim], 0), xi: m.Shape(theta)}
 	p.dense = theta[1 : 1+m.columns : 1+m.columns]
 	if m.hasOffset {
 		p.dense = append(p.dense, 1)

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/gevreg/gevreg/internal/mixture/mixturetest"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/method/mixture/mixturetest"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/vbmix"
 )
 

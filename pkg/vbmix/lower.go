@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gevreg/gevreg/internal/symmetric"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // smallestXi keeps λ clear of 0/0.

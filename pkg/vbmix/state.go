@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/mathext"
 
-	"github.com/gevreg/gevreg/internal/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 )
 
 type state struct {

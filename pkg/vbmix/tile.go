@@ -5,8 +5,8 @@ package vbmix
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/vec"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Sums are added up stretch by stretch, in order, so they do not depend on the number of workers.

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/data/store"
 )
 
 const (

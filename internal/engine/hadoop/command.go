@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/store"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/task"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 const jobFile = "job.json"

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/task"
 )
 

@@ -18,12 +18,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/version"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/task"
-	"github.com/gevreg/gevreg/internal/version"
 )
 
 // Options are the user's choices. Only ContainerMB, Wait and Say have no useful zero.

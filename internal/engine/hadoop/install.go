@@ -17,8 +17,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gevreg/gevreg/internal/store"
-	"github.com/gevreg/gevreg/internal/store/site"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/site"
 )
 
 type installation struct {

@@ -14,16 +14,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/gevreg/gevreg/internal/consensus"
-	"github.com/gevreg/gevreg/internal/design"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/version"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/engine/local"
-	"github.com/gevreg/gevreg/internal/fitfile"
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/survey"
-	"github.com/gevreg/gevreg/internal/table"
 	"github.com/gevreg/gevreg/internal/task"
-	"github.com/gevreg/gevreg/internal/version"
 )
 
 func check(t *testing.T, err error) {
@@ -194,7 +194,7 @@ func TestShardsDoNotDependOnSplits(t *testing.T) {
 		check(t, err)
 		family := design.DefaultFamily
 		check(t, family.Link.UnmarshalText([]byte("logit")))
-		posterior, err := consensus.Fit(engine, surveyed.Spec, family, fitfile.Settings{Seed: 1, Shards: 5, Iterations: 200, Keep: 0.8, Combine: consensus.Covariance})
+		posterior, err := consensus.Fit(engine, surveyed.Spec, family, fitted.Settings{Seed: 1, Shards: 5, Iterations: 200, Keep: 0.8, Combine: consensus.Covariance})
 		check(t, err)
 		for _, shard := range posterior.Diagnostics.Shards {
 			counts = append(counts, [2]float64{shard.Events, shard.NonEvents})

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gevreg/gevreg/internal/progress"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/task"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // These are the same on Hadoop 2 and 3, whose dates and loggers' names differ.

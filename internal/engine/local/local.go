@@ -5,10 +5,10 @@ import (
 	"iter"
 	"math"
 
-	"github.com/gevreg/gevreg/internal/parallel"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
-	"github.com/gevreg/gevreg/internal/table"
-	"github.com/gevreg/gevreg/internal/words"
 )
 
 // Engine treats the whole table as one split. It runs one round at a time.

@@ -14,12 +14,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/gevreg/gevreg/internal/parallel"
-	"github.com/gevreg/gevreg/internal/progress"
-	"github.com/gevreg/gevreg/internal/record"
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/round/roundtest"
-	"github.com/gevreg/gevreg/internal/table"
 )
 
 const (

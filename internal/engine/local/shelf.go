@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // shelf holds columns in memory up to a budget, and then on disk.

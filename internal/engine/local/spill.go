@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/table"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // spill is a temporary file of blocks that have one column each.

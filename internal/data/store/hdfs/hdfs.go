@@ -1,0 +1,218 @@
+// Package hdfs is the store.FileSystem of hdfs:// addresses. It speaks to the daemons
+// itself, so it needs no Java; Hadoop's site files, if any, supply the name services.
+package hdfs
+
+// This file holds the operations.
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/colinmarc/hdfs/v2"
+
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/site"
+)
+
+// FileSystem connects to each name service when it is first used.
+type FileSystem struct {
+	site     func() (*site.Site, error)
+	mutex    sync.Mutex
+	services map[string]service
+}
+
+// New returns a file system that has not connected to anything.
+func New() *FileSystem {
+	return &FileSystem{site: sync.OnceValues(site.Find), services: map[string]service{}}
+}
+
+// refusal is something that the client library would get wrong.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+const scheme = "hdfs://"
+
+// Abs fills in the default file system, for an address such as hdfs:///data.
+func (f *FileSystem) Abs(address string) (string, error) {
+	server, rest := store.Cut(address)
+	kind, authority, _ := strings.Cut(server, "://")
+	if !strings.EqualFold(kind, "hdfs") {
+		return "", fmt.Errorf("gevreg reads local paths and hdfs:// addresses, not %s://", kind)
+	}
+	settings, err := f.site()
+	if err != nil {
+		return "", err
+	}
+	if err := settings.RefuseKerberos(); err != nil {
+		return "", err
+	}
+	usual, isHDFS := strings.CutPrefix(settings.DefaultFS(), scheme)
+	switch {
+	case authority == "" && !isHDFS:
+		return "", fmt.Errorf("%s names no NameNode, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT%s, or set HADOOP_CONF_DIR", address, rest)
+	case authority == "" || isHDFS && slices.Equal(settings.NameNodes(authority), settings.NameNodes(usual)):
+		authority = usual
+	}
+	return store.Join(scheme+authority, rest), nil
+}
+
+// at runs an operation on the NameNode, and once more on a new connection if that one broke.
+func (f *FileSystem) at(address string, operation func(client *hdfs.Client, path string) error) error {
+	address, err := f.Abs(address)
+	if err != nil {
+		return err
+	}
+	server, path := store.Cut(address)
+	var client *hdfs.Client
+	for range 2 {
+		if client, err = f.connect(server[len(scheme):], client); err != nil {
+			return err
+		}
+		if err = operation(client, path); err == nil || isAnswer(err) {
+			break
+		}
+	}
+	return plain(err)
+}
+
+// Stat describes a file or a folder.
+func (f *FileSystem) Stat(address string) (info fs.FileInfo, err error) {
+	err = f.at(address, func(client *hdfs.Client, path string) (err error) {
+		info, err = client.Stat(path)
+		return err
+	})
+	return info, err
+}
+
+// List returns the names in a folder.
+func (f *FileSystem) List(address string) (names []string, err error) {
+	err = f.at(address, func(client *hdfs.Client, path string) error {
+		folder, err := client.Open(path)
+		if err != nil {
+			return err
+		}
+		if !folder.Stat().IsDir() {
+			return refusal("not a directory")
+		}
+		names, err = folder.Readdirnames(0)
+		return err
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// ordinary refuses what is not stored as plain replicas, which the library would misread.
+func ordinary(info fs.FileInfo) error {
+	status, ok := info.Sys().(*hdfs.FileStatus)
+	switch {
+	case ok && status.GetEcPolicy() != nil:
+		return refusal("it uses erasure coding, which gevreg does not support; use a replicated folder, and copy files in or out with hadoop fs -cp")
+	case ok && status.GetFileEncryptionInfo() != nil:
+		return refusal("it is in an encryption zone, which gevreg does not support; copy it out with hadoop fs -cp")
+	}
+	return nil
+}
+
+// Open reads a file from its start. A replica that fails is replaced by the next.
+func (f *FileSystem) Open(address string) (io.ReadCloser, error) {
+	var file *hdfs.FileReader
+	err := f.at(address, func(client *hdfs.Client, path string) (err error) {
+		if file, err = client.Open(path); err != nil {
+			return err
+		}
+		return ordinary(file.Stat())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// MkdirAll makes a folder and those above it, under HDFS's usual umask.
+func (f *FileSystem) MkdirAll(address string, mode fs.FileMode) error {
+	return f.at(address, func(client *hdfs.Client, name string) error {
+		for above := name; ; above = path.Dir(above) { // a new folder inherits its erasure coding
+			info, err := client.Stat(above)
+			if err == nil {
+				if err := ordinary(info); err != nil {
+					return err
+				}
+				return client.MkdirAll(name, mode&^0o022)
+			}
+			if !errors.Is(err, fs.ErrNotExist) || above == "/" {
+				return err
+			}
+		}
+	})
+}
+
+// Rename moves a file or a folder within one name service.
+func (f *FileSystem) Rename(from, to string) error {
+	_, destination := store.Cut(store.Join(to))
+	return f.at(from, func(client *hdfs.Client, path string) error { return client.Rename(path, destination) })
+}
+
+// RemoveAll deletes at once, and not by way of the trash.
+func (f *FileSystem) RemoveAll(address string) error {
+	return f.at(address, func(client *hdfs.Client, path string) error { return client.RemoveAll(path) })
+}
+
+// writeTries leaves time for the NameNode to stop offering a DataNode that has died.
+const writeTries = 6
+
+// Create writes the file again if a DataNode fails, since the library cannot mend a pipeline.
+func (f *FileSystem) Create(address string, write func(io.Writer) error) (err error) {
+	for try := range writeTries {
+		time.Sleep(time.Duration(try) * time.Second)
+		var file *hdfs.FileWriter
+		if err = f.at(address, func(client *hdfs.Client, path string) (err error) {
+			if err = client.RemoveAll(path); err == nil {
+				file, err = client.Create(path)
+			}
+			return err
+		}); err != nil {
+			return err
+		}
+		sink := &watched{file: file}
+		buffered := bufio.NewWriterSize(sink, 1<<16)
+		if err := write(buffered); err != nil && sink.failure == nil {
+			_ = file.Close() // the content is at fault, and the caller removes the file
+			return err
+		}
+		if err = cmp.Or(buffered.Flush(), finish(file)); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("HDFS did not take the file in %d tries (%w); check that its DataNodes are running, have room, and can be reached from this machine", writeTries, plain(err))
+}
+
+// watched tells HDFS's failures from those of the content.
+type watched struct {
+	file    io.Writer
+	failure error
+}
+
+func (w *watched) Write(p []byte) (n int, err error) {
+	n, w.failure = w.file.Write(p)
+	return n, w.failure
+}
+
+// finish closes a file, which succeeds only once the DataNodes have reported its last block.
+func finish(file *hdfs.FileWriter) error {
+	err := file.Close()
+	for pause := 10 * time.Millisecond; hdfs.IsErrReplicating(err) && pause < silenceLimit; pause *= 2 {
+		time.Sleep(pause)
+		err = file.Close()
+	}
+	return err
+}

@@ -1,0 +1,197 @@
+package table
+
+// This file defines parsed rows, and where in the files they came from.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/base/words"
+)
+
+// Place is a line of a file, or a row of one that has no lines, counted from 1.
+type Place struct {
+	File string `json:"file"`
+	Line int64  `json:"line"`
+	// Split, unless it is 0, says that Line counts from the start of that split of the
+	// table, whose own place is not known yet. SettlePlaces clears it.
+	Split int `json:"split,omitempty"`
+	// IsRow says that Line counts the rows of a Parquet file, or of columns in memory.
+	IsRow bool `json:"is_row,omitempty"`
+}
+
+func (p Place) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.IsRow:
+		return fmt.Sprintf("%s, row %d", p.File, p.Line)
+	case p.Split > 0:
+		return fmt.Sprintf("%s, line %d of split %d", p.File, p.Line, p.Split)
+	}
+	return fmt.Sprintf("%s, line %d", p.File, p.Line)
+}
+
+// Fault is something wrong with a user's table.
+type Fault struct {
+	Place
+	Column  string `json:"column,omitempty"`
+	Problem string `json:"problem"` // what is wrong, and what to do
+}
+
+func (f *Fault) Error() string {
+	if f.Column == "" {
+		return fmt.Sprintf("%v: %s", f.Place, f.Problem)
+	}
+	return fmt.Sprintf("%v, column %s: %s", f.Place, words.Quote(f.Column), f.Problem)
+}
+
+// Block is some rows of a table, by column. It is shared, so it is never changed.
+type Block struct {
+	Rows    int      `json:"rows"`
+	Columns []Column `json:"columns"` // in the order requested
+	Runs    []Run    `json:"runs"`
+}
+
+// Run says that from row Start of a block, rows follow one another in the table and in the file.
+type Run struct {
+	Start  int   `json:"start"`
+	Number int64 `json:"number"` // in the table, from 0
+	Place
+}
+
+func (b *Block) run(row int) Run {
+	i, found := slices.BinarySearchFunc(b.Runs, row, func(r Run, row int) int { return cmp.Compare(r.Start, row) })
+	if !found {
+		i--
+	}
+	run := b.Runs[i]
+	further := int64(row - run.Start)
+	run.Start, run.Number, run.Line = row, run.Number+further, run.Line+further
+	return run
+}
+
+// Number returns a row's number in the table, which is its identity.
+func (b *Block) Number(row int) int64 {
+	if len(b.Runs) == 1 {
+		return b.Runs[0].Number + int64(row)
+	}
+	return b.run(row).Number
+}
+
+// Place returns where a row starts.
+func (b *Block) Place(row int) Place { return b.run(row).Place }
+
+// Take returns a block of the given rows, which have been checked already. Places
+// would outweigh the cells, so it keeps only the first row's number and place.
+func (b *Block) Take(rows []int) *Block {
+	first := b.run(rows[0])
+	first.Start = 0
+	taken := &Block{Rows: len(rows), Runs: []Run{first}}
+	for _, c := range b.Columns {
+		taken.Columns = append(taken.Columns, c.take(rows))
+	}
+	return taken
+}
+
+// Column holds Numbers if every cell in the block is a number or missing, and
+// otherwise Codes into Texts. Another block may hold the same column the other way.
+type Column struct {
+	Numbers record.Floats `json:"numbers,omitempty"` // NaN where missing
+	Codes   []uint16      `json:"codes,omitempty"`   // 0 where missing
+	Texts   []Text        `json:"texts,omitempty"`   // Texts[0] stands for missing
+	Missing int           `json:"missing,omitempty"`
+}
+
+// Text is one distinct cell.
+type Text struct {
+	Text     string  `json:"text"`
+	IsNumber bool    `json:"is_number,omitempty"`
+	Number   float64 `json:"number,omitempty"`
+}
+
+// IsMissing reports whether a cell is empty or marked as missing.
+func (c *Column) IsMissing(row int) bool {
+	if c.Codes != nil {
+		return c.Codes[row] == 0
+	}
+	return math.IsNaN(c.Numbers[row])
+}
+
+// AsNumbers returns the cells as numbers, or the first row that holds something else.
+func (c *Column) AsNumbers() (numbers []float64, badRow int, ok bool) {
+	if c.Codes == nil {
+		return c.Numbers, 0, true
+	}
+	numbers = make([]float64, len(c.Codes))
+	for i, code := range c.Codes {
+		switch text := c.Texts[code]; {
+		case code == 0:
+			numbers[i] = math.NaN()
+		case text.IsNumber:
+			numbers[i] = text.Number
+		default:
+			return nil, i, false
+		}
+	}
+	return numbers, 0, true
+}
+
+// AsCodes returns the column as Codes and Texts. Numbers get their shortest spelling.
+func (c *Column) AsCodes() *Column {
+	if c.Codes != nil {
+		return c
+	}
+	coded := &Column{Codes: make([]uint16, len(c.Numbers)), Texts: []Text{{}}, Missing: c.Missing}
+	seen := map[float64]uint16{}
+	last, code := math.NaN(), uint16(0)
+	for i, v := range c.Numbers {
+		if math.IsNaN(v) {
+			continue
+		}
+		if v != last {
+			if last, code = v, seen[v]; code == 0 {
+				code = uint16(len(coded.Texts))
+				seen[v], coded.Texts = code, append(coded.Texts, Text{FormatNumber(v), true, v})
+			}
+		}
+		coded.Codes[i] = code
+	}
+	return coded
+}
+
+func (c *Column) take(rows []int) (taken Column) {
+	for _, row := range rows {
+		if c.IsMissing(row) {
+			taken.Missing++
+		}
+	}
+	if c.Codes == nil {
+		taken.Numbers = Pick(c.Numbers, rows)
+		return taken
+	}
+	taken.Codes, taken.Texts = Pick(c.Codes, rows), []Text{{}}
+	renumbered := make([]uint16, len(c.Texts))
+	for i, code := range taken.Codes {
+		if code != 0 && renumbered[code] == 0 {
+			renumbered[code], taken.Texts = uint16(len(taken.Texts)), append(taken.Texts, c.Texts[code])
+		}
+		taken.Codes[i] = renumbered[code]
+	}
+	return taken
+}
+
+// Pick returns the values at the given rows. Nil stays nil.
+func Pick[T any](values []T, rows []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}

@@ -1,0 +1,129 @@
+package table
+
+// This file decides which cells are missing in each column.
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+)
+
+// DefaultMissing lists how R, pandas, SQL, Hive, Excel and Weka write a missing value.
+var DefaultMissing = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", `\N`, "?"}
+
+// AddMissing takes one value of --na: MARKS, or COLUMN=MARKS, with commas between the marks.
+// A name that holds "=" goes in backticks.
+func (o *Options) AddMissing(value string) {
+	column, list, named := strings.Cut(value, "=")
+	if name, rest, quoted := strings.Cut(value, "`="); quoted && strings.HasPrefix(name, "`") {
+		column, list = name[1:], rest
+	}
+	if !named {
+		list = value
+	}
+	marks := strings.Split(list, ",")
+	for i, mark := range marks {
+		marks[i] = strings.TrimSpace(mark)
+	}
+	if !named {
+		o.Missing = append(o.Missing, marks...)
+		return
+	}
+	if o.MissingIn == nil {
+		o.MissingIn = map[string][]string{}
+	}
+	column = strings.TrimSpace(column)
+	o.MissingIn[column] = slices.DeleteFunc(append(marks, o.MissingIn[column]...), func(mark string) bool { return mark == "" })
+}
+
+// MissingFlag words the flag that gives one column its marks, such as --na x=-999, ready for a shell.
+func MissingFlag(column string, marks ...string) string {
+	if strings.Contains(column, "=") {
+		column = "`" + column + "`"
+	}
+	return "--na " + words.Shell(column+"="+strings.Join(marks, ","))
+}
+
+// MissingLike takes the marks of a saved fit, wherever o has none. The table need not have the fit's columns.
+func (o *Options) MissingLike(saved Options) {
+	if o.Missing == nil {
+		o.Missing = saved.Missing
+	}
+	o.savedMissingIn = saved.MissingIn
+}
+
+// matchMissing fills in the default, keys MissingIn by the table's own names, and adds the saved lists that apply.
+func (o *Options) matchMissing(columns []string) error {
+	if o.Missing == nil {
+		o.Missing = DefaultMissing
+	}
+	matched := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(o.MissingIn)) {
+		marks := o.MissingIn[name]
+		i, err := Find(columns, name)
+		if err != nil {
+			mark := name + "=" + strings.Join(marks, ",")
+			return fmt.Errorf("%s reads as COLUMN=MARKS, but %w (for a mark that holds \"=\", put its column first: %s)",
+				MissingFlag(name, marks...), err, MissingFlag("COLUMN", mark))
+		}
+		matched[columns[i]] = append(matched[columns[i]], marks...)
+	}
+	saved := map[string][]string{}
+	for name, marks := range o.savedMissingIn {
+		if i, err := Find(columns, name); err == nil {
+			saved[columns[i]] = append(saved[columns[i]], marks...)
+		}
+	}
+	maps.Copy(saved, matched)
+	o.MissingIn = saved
+	return nil
+}
+
+// marks are the cells that one column takes for missing.
+type marks struct {
+	words map[string]bool
+	// sentinels are the marks that are numbers, such as -999.
+	sentinels []float64
+}
+
+func newMarks(list []string) marks {
+	m := marks{words: map[string]bool{"": true}}
+	for _, mark := range list {
+		m.words[mark] = true
+		if v, ok := ParseNumber(mark); ok {
+			m.sentinels = append(m.sentinels, v)
+		}
+	}
+	return m
+}
+
+// marksFor returns each request's marks.
+func (o *Options) marksFor(requests []Request, columns []string) []marks {
+	all, none := slices.Repeat([]marks{newMarks(o.Missing)}, len(requests)), newMarks(nil)
+	for name, list := range o.MissingIn {
+		own := newMarks(list)
+		if len(list) > 0 && len(own.sentinels) == len(list) {
+			own = newMarks(slices.Concat(o.Missing, list))
+		}
+		column, _ := Find(columns, name) // Open has matched it
+		for r, request := range requests {
+			if !strings.EqualFold(norm.NFC.String(request.Name), name) {
+				continue
+			}
+			if i, err := Find(columns, request.Name); err == nil && i == column {
+				all[r] = own
+			}
+		}
+	}
+	for r, request := range requests {
+		if request.Verbatim {
+			all[r] = none
+		}
+	}
+	return all
+}

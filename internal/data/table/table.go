@@ -1,0 +1,260 @@
+// Package table is the one reader of users' tables. It finds how each file is laid
+// out, cuts the rows into blocks of a fixed size, and parses the blocks in parallel.
+package table
+
+// This file opens a table and yields its blocks.
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/words"
+)
+
+// BlockRows is the number of rows in every block but the last, whatever the files.
+const BlockRows = 8192
+
+// Input is one file of a table.
+type Input struct {
+	Name string
+	// Path is where another program can read the file. A pipe has none.
+	Path string
+	Open func() (io.ReadCloser, error)
+	// Partition holds the columns that the file's folders give, as in year=2024/.
+	Partition []Partition
+	// Unchanged, unless it is nil, fails if the file is not as it was when it was found.
+	Unchanged func() error
+
+	encoding string
+}
+
+// Partition is a column that has one value throughout a file. A column of the file's own overrides it.
+type Partition struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Options settle what a file does not say about itself.
+type Options struct {
+	// Columns names the columns of files that have no header.
+	Columns []string `json:"columns,omitempty"`
+	// Missing replaces DefaultMissing. An empty cell is always missing.
+	Missing []string `json:"missing,omitempty"`
+	// MissingIn gives columns lists of their own. One that holds only numbers adds to Missing; any other replaces it.
+	MissingIn map[string][]string `json:"missing_in,omitempty"`
+	// Decimal is "." or ","; empty leaves it to each file's first rows.
+	Decimal string `json:"decimal,omitempty"`
+	// HeaderOptional reads a first line that holds a number as a row, and names the columns y, x1, x2, ...
+	HeaderOptional bool `json:"header_optional,omitempty"`
+	// Separator is one byte, and Quotes one of the Quotes constants; empty leaves each to the first rows.
+	Separator string `json:"separator,omitempty"`
+	Quotes    string `json:"quotes,omitempty"`
+	// Encoding is a name from the WHATWG Encoding Standard. Empty is UTF-8.
+	Encoding string `json:"encoding,omitempty"`
+	// Skip, unless it is 0, counts the lines above the header.
+	Skip int `json:"skip,omitempty"`
+	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
+	// Output that must line up with the input needs them.
+	KeepEmptyRows bool `json:"-"`
+	// Parquet reads a Parquet file's footer; without it such a file is refused. Its library links
+	// the network, so gevmap and gevreduce, which must stay statically linked, go without.
+	Parquet func(file io.ReaderAt, size int64) (Columnar, error) `json:"-"`
+
+	firstDecimal   byte                // of the table's first file
+	savedMissingIn map[string][]string // from MissingLike
+}
+
+// ErrEmpty says that no file holds a line.
+var ErrEmpty = errors.New("is empty")
+
+// Table is the Source for a sequence of files with the same columns.
+type Table struct {
+	// Headed says that the first file gave the names.
+	Headed bool
+
+	columns []string
+	inputs  []Input
+	dialect *dialect // of the first file
+	options Options
+	mutex   sync.Mutex // guards first, which a cancelled pass may take late
+	first   file       // open since Open, so that a stream is read only once
+	offset  int64      // the number of the first row
+}
+
+// file is an open text or Parquet file.
+type file interface {
+	layout() *dialect
+	// fill adds rows until the block is full or the file ends.
+	fill(block *rawBlock, workers int) error
+	close()
+}
+
+func open(input Input, options Options) (file, error) {
+	raw, err := input.Open()
+	if err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewReader(raw)
+	head, err := buffered.Peek(len(parquetMagic))
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		return nil, errors.Join(fmt.Errorf("%s: %w", input.Name, readFailure(err)), raw.Close())
+	}
+	if string(head) == parquetMagic {
+		return openParquet(input.Name, raw, buffered, options)
+	}
+	text, err := openText(input.Name, struct {
+		io.Reader
+		io.Closer
+	}{buffered, raw}, options)
+	if err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+// Open reads the start of the first file that is not empty.
+func Open(inputs []Input, options Options) (*Table, error) {
+	inputs = slices.Clone(inputs)
+	for i := range inputs {
+		inputs[i].encoding = options.Encoding
+	}
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		file, err := open(input, options)
+		if errors.Is(err, ErrEmpty) {
+			names[i] = input.Name
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		d := file.layout()
+		options.firstDecimal = d.decimal
+		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
+			file.close()
+			return nil, fmt.Errorf("%s: %w", input.Name, err)
+		}
+		return &Table{columns: d.columns(input.Partition), Headed: d.header != nil || d.columnar, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
+	}
+	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
+}
+
+// SplitOptions returns the options with which any stretch of the table reads as the whole does.
+func (t *Table) SplitOptions() Options {
+	missingIn := maps.Clone(t.options.MissingIn)
+	maps.DeleteFunc(missingIn, func(name string, _ []string) bool { return !slices.Contains(t.dialect.names, name) }) // a stretch has no folders
+	return Options{
+		Columns: t.dialect.names, Missing: t.options.Missing, MissingIn: missingIn, Decimal: string(t.dialect.decimal),
+		Separator: t.options.Separator, Quotes: t.options.Quotes, Encoding: t.options.Encoding,
+	}
+}
+
+// Unchanged fails if any file has changed since it was found.
+func (t *Table) Unchanged() error {
+	for _, input := range t.inputs {
+		if err := input.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in Input) check() error {
+	if in.Unchanged == nil {
+		return nil
+	}
+	return in.Unchanged()
+}
+
+// Name names the table in messages.
+func (t *Table) Name() string { return t.inputs[0].Name }
+
+// Label names all of the table's files.
+func (t *Table) Label() string {
+	if len(t.inputs) == 1 {
+		return t.Name()
+	}
+	return t.Name() + " and " + words.Count(len(t.inputs)-1, "other file")
+}
+
+// Columns are the first file's names, in its order.
+func (t *Table) Columns() []string { return slices.Clip(t.columns) }
+
+// Notes say what was assumed in reading the first file.
+func (t *Table) Notes() []string { return slices.Clip(t.dialect.assumed) }
+
+// Storage describes the first file.
+func (t *Table) Storage() Storage {
+	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread}
+}
+
+// Close releases the first file, if no pass has.
+func (t *Table) Close() {
+	if file := t.takeFirst(); file != nil {
+		file.close()
+	}
+}
+
+func (t *Table) takeFirst() (first file) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	first, t.first = t.first, nil
+	return first
+}
+
+// Blocks makes one pass, and yields the requested columns. Other columns are only counted.
+func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {
+	parser := &parser{requests: requests, marks: t.options.marksFor(requests, t.columns)}
+	return parallel.Map(workers, t.rawBlocks(requests, workers), parser.parse)
+}
+
+func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, error] {
+	return func(yield func(*rawBlock, error) bool) {
+		block := newRawBlock(t.offset, len(requests), 0)
+		readFile := func(input Input) (more bool, err error) {
+			file := t.takeFirst()
+			if file == nil {
+				if file, err = open(input, t.options); err != nil {
+					return true, err
+				}
+			}
+			defer file.close()
+			if err := t.locate(requests, file.layout(), input.Partition); err != nil {
+				return true, err
+			}
+			for {
+				if err := file.fill(block, workers); err != nil || block.rows() < BlockRows {
+					return true, err
+				}
+				next := newRawBlock(block.first+BlockRows, len(requests), len(block.text))
+				if !yield(block, nil) {
+					return false, nil
+				}
+				block = next
+			}
+		}
+		var failure error
+		for _, input := range t.inputs {
+			more, err := readFile(input)
+			if !more {
+				return
+			}
+			if err = cmp.Or(input.check(), err); err != nil && !errors.Is(err, ErrEmpty) {
+				failure = err
+				break
+			}
+		}
+		// The rows before a failure go first, since one of them may hold its cause.
+		if (block.rows() == 0 || yield(block, nil)) && failure != nil {
+			yield(nil, failure)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package consensus
+
+// This file replaces the combining rule's draws by draws from the shards' joined sketches.
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/model/stray"
+	"github.com/gevreg/gevreg/internal/numeric/diagnose"
+)
+
+// correct gives the result as many draws as the rule would. If it cannot, it records a failure, and the rule's draws stand.
+func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draws int, from seed.Seed) error {
+	d, joined := &result.Diagnostics, exact.Joined{Config: *model.Config, Parameters: model.Parameters, Env: s.Env}
+	d.Verdict = fitted.FailedVerdict
+	for _, shard := range filled {
+		if shard.Sketch.Unfit {
+			d.Failures = []string{fmt.Sprintf("Shard %d, with %s in %s, says too little about the parameters to be sketched. %s",
+				shard.index, words.Count(shard.Events, "event"), words.Count(shard.Rows, "row"), exact.UnlikeAdvice)}
+			return nil
+		}
+		joined.Shards = append(joined.Shards, shard.Sketch)
+	}
+	if err := judgeStrays(d, joined, filled); err != nil || d.Failures != nil {
+		return err
+	}
+	p, err := joined.Sample(from, draws)
+	if err != nil || p == nil {
+		d.Failures = []string{"The shards' sketches have no peak in common. " + exact.UnlikeAdvice}
+		return err
+	}
+	d.Failures, d.Correction = p.Diagnostics.Failures, p.Diagnostics.Correction
+	all, thinned, byRule := slices.Concat(p.Draws...), make([][]float64, draws), result.Summary
+	for g := range thinned {
+		thinned[g] = all[g*len(all)/draws]
+	}
+	result.Draws = diagnose.Draws{thinned}
+	result.Summary = result.Draws.Summarise(s.Env.Workers)
+	rule := "The combining rule alone broke down"
+	if byRule != nil {
+		d.Correction.RuleError = new(0.0)
+		for j, corrected := range p.Summary {
+			*d.Correction.RuleError = max(*d.Correction.RuleError, math.Abs(byRule[j].Mean-corrected.Mean)/max(corrected.SD, 1e-300))
+		}
+		rule = fmt.Sprintf("The combining rule alone was %.2f posterior sds off", *d.Correction.RuleError)
+	}
+	if d.Failures == nil {
+		d.Notes = append(d.Notes, rule+", so the draws come from the shards' joined sketches.")
+		d.Verdict = fitted.Passed(fmt.Sprintf("the joined sketches have an estimated error of %.2g posterior sds", d.Correction.Error))
+	}
+	return nil
+}
+
+// judgeStrays does for the bare pipe what the survey does for the driver. Rows that decide a slope are sure to have been kept.
+func judgeStrays(d *fitted.Diagnostics, joined exact.Joined, filled []*shard) error {
+	kept := joined.Kept()
+	for j, cells := range kept.Rows.Columns {
+		var extremes stray.Extremes
+		for _, shard := range filled {
+			if j < len(shard.Extremes) {
+				extremes.Merge(shard.Extremes[j])
+			}
+		}
+		column := stray.Column{Name: joined.Parameters.Names[1+j], Values: extremes.Strays()}
+		if column.Values == nil {
+			continue
+		}
+		var others []int
+		for row, cell := range cells {
+			if _, found := column.Find(cell); !found {
+				others = append(others, row)
+			}
+		}
+		if others == nil {
+			continue
+		}
+		rows, chances := rowset.Take(kept.Rows, others), table.Pick(kept.Chances, others)
+		_, with, err := survey.QuickFit(joined.Config, rowset.Inflated(kept.Rows, kept.Chances))
+		if err != nil {
+			return err
+		}
+		_, without, err := survey.QuickFit(joined.Config, rowset.Inflated(rows, chances))
+		if err != nil {
+			return err
+		}
+		text, fails := column.Judge([]stray.Estimate{stray.NewEstimate(column.Name, 1+j, with, without, rowset.Noise(rows, chances))})
+		if text += " That flag belongs to gevreg spec, whose file gevmap takes."; fails {
+			d.Failures = append(d.Failures, text)
+		} else {
+			d.Notes = append(d.Notes, text)
+		}
+	}
+	return nil
+}

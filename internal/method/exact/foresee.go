@@ -1,0 +1,83 @@
+package exact
+
+// This file guesses a sketch's error before it is sampled. With many parameters, sampling
+// costs far more than a pass, so a sketch that is bound to fail is replaced at once.
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+const (
+	manyParameters = 100
+	// These leave room below correctableError for the guess to be low.
+	promisingError, aimedError = 0.22, 0.17
+)
+
+// promising returns the sketch of the largest mode, once it is worth sampling. It leaves one sketch in hand for a failed check.
+func (f *fitter) promising() (*sketch, error) {
+	for {
+		s, err := f.best()
+		if err != nil || !s.found || len(s.Center) < manyParameters || f.sketches >= mostSketches-1 || f.sketchRows >= largestGrowth {
+			return s, err
+		}
+		foreseen, err := s.foreseenError(f.config(), f.seed.Branch(seed.Foreseeing).Rand())
+		if err != nil || !(foreseen > promisingError) {
+			return s, err
+		}
+		f.peaks = f.peaks[1:]
+		f.sketchRows = min(int(float64(f.sketchRows)*min(math.Pow(foreseen/aimedError, 1.5), 4)), largestGrowth)
+		if err := f.locate(s.peak); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// foreseenError estimates the sd of the log weights, or gives NaN if a wall is too near to tell. The
+// splitErrors are tried at draws from the normal approximation, and their quartiles give the sd.
+func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64, error) {
+	const draws = 200
+	root, _ := symmetric.Root(s.peak.Covariance) // climb has factored it
+	points := make([][]float64, draws)
+	for k := range points {
+		points[k] = symmetric.Normal(root, rng)
+		floats.Add(points[k], s.peak.Phi)
+	}
+	errors, err := s.splitErrors(config, points, rng)
+	if sum := floats.Sum(errors); err != nil || sum-sum != 0 {
+		return math.NaN(), err
+	}
+	slices.Sort(errors)
+	return (errors[3*draws/4] - errors[draws/4]) / 1.35, nil
+}
+
+// splitErrors splits the kept rows at random. With rᵢ = ℓᵢ − qᵢ and random signs,
+// Σ_kept ±√(1 − πᵢ)rᵢ/πᵢ is distributed about as the sketch's error is, at each φ.
+func (p Piece) splitErrors(config gevmodel.Config, points [][]float64, rng *rand.Rand) ([]float64, error) {
+	halves := [2][]float64{}
+	for _, chance := range p.Chances {
+		own := rng.IntN(2)
+		halves[own], halves[1-own] = append(halves[own], chance/math.Sqrt(1-chance)), append(halves[1-own], math.Inf(1))
+	}
+	errors := make([]float64, len(points))
+	for half, sign := range []float64{1, -1} {
+		model, err := gevmodel.New(config, rowset.Inflated(p.Rows, halves[half]))
+		if err != nil {
+			return nil, err
+		}
+		rows := model.At(p.Anchor)
+		q := quadraticAt(rows, p.Center)
+		for k, phi := range points {
+			errors[k] += sign * (rows.LogLikelihood(phi, nil, nil) - q.at(phi, p.Center))
+		}
+	}
+	return errors, nil
+}

@@ -1,0 +1,131 @@
+package inspect
+
+// This file turns the tallies into what the user reads.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/model/stray"
+	"github.com/gevreg/gevreg/internal/round"
+)
+
+// Description is how a table was understood.
+type Description struct {
+	Files int `json:"files"`
+	// Format is that of the First file.
+	First   string   `json:"first_file"`
+	Format  string   `json:"format"`
+	Rows    int64    `json:"rows"`
+	Columns []Column `json:"columns"`
+	Notes   []string `json:"notes"`
+}
+
+// The values of Column.Type.
+const (
+	Number = "number"
+	Text   = "text"
+	Empty  = "empty"
+	Unread = "unread"
+)
+
+// Column describes one column.
+type Column struct {
+	Name    string    `json:"name"`
+	Type    string    `json:"type"`
+	Missing int64     `json:"missing"`
+	Range   []float64 `json:"range,omitempty"`
+	// Strays lie far from all the other values.
+	Strays []stray.Value `json:"stray_values,omitempty"`
+	// Distinct and Commonest are left out for a column of Many values.
+	Many      bool    `json:"over_1000_values,omitempty"`
+	Distinct  int     `json:"distinct,omitempty"`
+	Commonest []Value `json:"commonest,omitempty"`
+}
+
+// Value counts the rows that hold one value.
+type Value struct {
+	Value string `json:"value"`
+	Rows  int64  `json:"rows"`
+}
+
+// Table reads every column that has a name of its own.
+func Table(engine round.Engine) (*Description, error) {
+	t := engine.Table()
+	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Notes: append([]string{}, t.Notes()...)}
+	var plan Tallying
+	var read []int
+	uses := map[string]int{}
+	for _, name := range t.Columns() {
+		uses[name]++
+	}
+	for i, name := range t.Columns() {
+		switch d.Columns = append(d.Columns, Column{Name: name, Type: Unread}); {
+		case name == "":
+			d.note("Column %d has no name, so it is never read.", i+1)
+		case uses[name] > 1:
+			d.note("Column %d shares the name %s; rename it to use it.", i+1, words.Quote(name))
+		case t.Storage().Unread[name] != "":
+			d.note("%s is %s, so a formula must leave it out.", name, t.Storage().Unread[name])
+		default:
+			plan.Columns, read = append(plan.Columns, table.Request{Name: name}), append(read, i)
+		}
+	}
+	tallies, err := round.Run(engine, plan)
+	if err != nil {
+		return nil, err
+	}
+	d.Rows = tallies.Rows
+	for k, i := range read {
+		d.describe(&d.Columns[i], tallies.Columns[k])
+	}
+	return d, nil
+}
+
+func (d *Description) note(format string, values ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, values...))
+}
+
+var date = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
+
+func (d *Description) describe(c *Column, t Tally) {
+	const shown = 5
+	c.Missing, c.Many, c.Distinct = t.Missing, t.Many, len(t.Counts)
+	values := slices.SortedFunc(maps.Keys(t.Counts), func(a, b string) int { return cmp.Or(cmp.Compare(t.Counts[b], t.Counts[a]), cmp.Compare(a, b)) })
+	for _, value := range values[:min(len(values), shown)] {
+		c.Commonest = append(c.Commonest, Value{value, t.Counts[value]})
+	}
+	cells, name := t.Numbers+t.Words, formula.Quote(c.Name)
+	switch {
+	case cells == 0:
+		c.Type = Empty
+		return
+	case table.IsText(t.Words, t.Numbers):
+		c.Type = Text
+	default:
+		c.Type, c.Range, c.Strays = Number, t.Range, t.Extremes.Strays()
+	}
+	if column := (stray.Column{Name: c.Name, Values: c.Strays}); c.Strays != nil {
+		d.note("%s. %s.", column.Describe(), column.Advice())
+	}
+	unique := cells >= design.FewestKeys && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
+	switch {
+	case c.Type == Number && t.Stray != "":
+		d.note("%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, add %s if it means missing, or write factor(%s).",
+			c.Name, words.Quote(t.Stray), t.StrayAt, table.MissingFlag(c.Name, t.Stray), name)
+	case c.Type == Text && date.MatchString(t.Stray):
+		d.note("%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name)
+	case c.Type == Text && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
+		c.Type == Number && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
+		d.note("%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name)
+	case c.Distinct == 1 && cells > 1:
+		d.note("%s has only one value.", c.Name)
+	}
+}

@@ -1,0 +1,97 @@
+package mixture
+
+// This file refuses mixtures that the table cannot support.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+)
+
+const (
+	// MostComponents is far above what a yes/no outcome can identify.
+	MostComponents = 20
+	// mostParameters keeps a fit to minutes: a pass costs their square for each row.
+	mostParameters     = 600
+	rowsPerParameter   = 5
+	eventsPerComponent = 2
+)
+
+// obstacle says why the table cannot support so many components, or returns "".
+func (f *fitter) obstacle(components int) string {
+	parameters, census := components*(f.basis.width()+1)-1, f.survey.Census
+	switch {
+	case parameters > mostParameters:
+		return fmt.Sprintf("that makes %s parameters, and the limit for a mixture is %d", words.Number(parameters), mostParameters)
+	case f.total() < float64(rowsPerParameter*parameters) || census.Used < int64(components):
+		return fmt.Sprintf("that makes %s, each of which needs %d rows, and there are %s",
+			words.Count(parameters, "parameter"), rowsPerParameter, words.Number(min(f.total(), float64(census.Used))))
+	case min(census.Events, census.NonEvents) < float64(eventsPerComponent*components):
+		return fmt.Sprintf("each needs %d rows of either outcome, and the rarer outcome has %s", eventsPerComponent, words.Number(min(census.Events, census.NonEvents)))
+	}
+	return ""
+}
+
+// chooseCounts adds to a fixed number of components one fewer, which shows whether the last is needed.
+func (f *fitter) chooseCounts() error {
+	asked := f.settings.Components
+	most := asked
+	for most > 0 && f.obstacle(most) != "" {
+		most--
+	}
+	switch {
+	case most == 0:
+		return fmt.Errorf("the table cannot support even 1 component: %s; leave terms out of the formula, or use gevreg fit --link logit", f.obstacle(1))
+	case most < asked && !f.settings.Auto:
+		return fmt.Errorf("the table cannot support %d components: %s; use --components %d, or leave terms out of the formula", asked, f.obstacle(asked), most)
+	case most < asked:
+		f.survey.Notes = append(f.survey.Notes, fmt.Sprintf("The table cannot support %d components: %s. The comparison stops at %d.", most+1, f.obstacle(most+1), most))
+	}
+	least := max(most-1, 1)
+	if f.settings.Auto {
+		least = 1
+	} else if f.settings.Bound == fitted.UpperBound { // whose objective cannot compare models
+		least = most
+	}
+	for k := least; k <= most; k++ {
+		f.counts = append(f.counts, k)
+	}
+	return nil
+}
+
+// fewValues is the most distinct values at which a predictor is too coarse to pass for normal.
+const fewValues = 6
+
+// checkFeatures looks for predictors on whose few values the components would settle, whatever the sources are.
+func (f *fitter) checkFeatures() error {
+	const advice = "leave it out of the formula, or use --membership constant"
+	spec := f.model.Spec
+	if len(f.model.Slopes) == 0 {
+		return errors.New("--membership features needs a numeric predictor; add one to the formula")
+	}
+	for _, term := range spec.Terms {
+		for _, i := range term.Variables {
+			if v := spec.Variables[i]; v.Levels != nil {
+				return fmt.Errorf("--membership features models the predictors as normal, and %s is categorical; %s", v.Expr.Label(), advice)
+			}
+		}
+	}
+	parameters, columns := f.model.Parameters(), f.basis.dense(f.subsample).Columns
+	for j, name := range parameters.Names[1:] {
+		values := columns[parameters.Indexes[1+j]-1]
+		slices.Sort(values)
+		median := values[len(values)/2]
+		lumped := values[len(values)/4] == median && values[3*len(values)/4] == median || values[0] == median || values[len(values)-1] == median
+		switch distinct := len(slices.Compact(values)); {
+		case distinct <= 2:
+			return fmt.Errorf("--membership features models the predictors as normal, and %s takes only %s; %s", name, words.Count(distinct, "value"), advice)
+		case distinct <= fewValues || lumped:
+			f.survey.Warnings = append(f.survey.Warnings, fmt.Sprintf(
+				"%s is far from normal: it has few values, or one that fills half the rows. The components may follow its values and not the sources; if so, %s.", name, advice))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package sampler
+
+// This file runs several chains side by side, until they pass the diagnostics.
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/numeric/diagnose"
+	"github.com/gevreg/gevreg/pkg/amh"
+)
+
+// Chains is the number of chains in a Sample.
+const Chains = 4
+
+// Sample is a set of chains and their positions so far.
+type Sample struct {
+	Positions diagnose.Draws
+	// Hopeless says that the warm-up was cut short, as the chains can hardly move. They then give only a few draws.
+	Hopeless  bool
+	posterior *Posterior
+	chains    []*amh.Chain
+	env       parallel.Env
+}
+
+// Start warms the chains up. With a burn-in, each takes exactly that many steps;
+// with a negative one, as many as it needs.
+func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sample, err error) {
+	s = &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
+	warmUp, d := burnIn, len(p.Zero)
+	if burnIn < 0 {
+		if warmUp = amh.DefaultWarmUp(d); p.Options.Kernel == amh.Walk {
+			warmUp *= min(d, 20)
+		}
+	}
+	count := env.Progress.Counter("Warming up", Chains*warmUp)
+	advance := func(steps int) error {
+		warmUp -= steps
+		return env.For(Chains, func(c int) (err error) {
+			for i := 0; i < steps && err == nil; i++ {
+				if count(1); burnIn >= 0 || s.chains[c].Adapting() {
+					err = cmp.Or(env.Err(), s.chains[c].Step())
+				}
+			}
+			return err
+		})
+	}
+	for c := range s.chains {
+		if s.chains[c], err = p.NewChain(from.Branch(c), warmUp); err != nil {
+			return nil, err
+		}
+	}
+	if burnIn < 0 && p.Shape > thresholdShape {
+		if err := advance(settlingSteps); err != nil {
+			return nil, err
+		}
+		before := s.evaluations()
+		if err := advance(trialSteps); err != nil {
+			return nil, err
+		}
+		if s.Hopeless = s.evaluations()-before > hopelessPath*trialSteps*Chains; s.Hopeless {
+			return s, nil
+		}
+	}
+	return s, advance(warmUp)
+}
+
+// At a large ξ each event's likelihood has a cusp at its wall, and the posterior can be too rough for any kernel.
+// That shows once the metric has settled: a path then takes over hopelessPath evaluations, where 10 is a lot.
+const settlingSteps, trialSteps, hopelessPath, hopelessDraws = 170, 30, 40, 25
+
+func (s *Sample) evaluations() (total int) {
+	for _, chain := range s.chains {
+		total += chain.Stats().Evaluations
+	}
+	return total
+}
+
+// Length is the number of draws in each chain.
+func (s *Sample) Length() int { return len(s.Positions[0]) }
+
+// Extend adds n draws to each chain.
+func (s *Sample) Extend(n int) error {
+	count := s.env.Progress.Counter("Sampling", Chains*(s.Length()+n))
+	count(Chains * s.Length())
+	return s.env.For(Chains, func(c int) error {
+		for range n {
+			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {
+				return err
+			}
+			s.Positions[c] = append(s.Positions[c], s.chains[c].Position())
+			count(1)
+		}
+		return nil
+	})
+}
+
+// Goal says when to stop sampling.
+type Goal struct {
+	ESS float64
+	// Margin, at least 1, asks for that many times the draws that would pass the diagnostics.
+	Margin float64
+	// Most caps each chain's length, and Work the evaluations of the density by all of them.
+	Most, Work int
+}
+
+// NewGoal gives up at one effective draw in 40, or in 200 for a random walk; or at one
+// in 600 evaluations, where the hardest real tables tried need about 25.
+func NewGoal(settings fitted.Settings) Goal {
+	ess := int(max(settings.ESS, 1000))
+	goal := Goal{ESS: settings.ESS, Margin: 1, Most: 10 * ess, Work: 600 * ess}
+	if settings.Kernel == amh.Walk {
+		goal.Most *= 5
+	}
+	return goal
+}
+
+// Spent reports whether the chains have reached either of a goal's caps.
+func (s *Sample) Spent(goal Goal) bool {
+	return s.Hopeless || s.Length() >= goal.Most || s.evaluations() >= goal.Work
+}
+
+// Converge extends the chains until every parameter meets the goal. values turns θ into the parameters.
+func (s *Sample) Converge(goal Goal, values func(theta []float64) []float64) (diagnose.Draws, []diagnose.Summary, error) {
+	length := max(s.Length(), int(goal.Margin*goal.ESS/Chains), 100)
+	if s.Hopeless {
+		length = max(s.Length(), hopelessDraws)
+	}
+	for {
+		if err := s.Extend(length - s.Length()); err != nil {
+			return nil, nil, err
+		}
+		draws := s.Draws(values)
+		summary := draws.Summarise(s.env.Workers)
+		shortfall := diagnose.Worst(summary).Shortfall(goal.ESS) * goal.Margin
+		if shortfall <= 1 || s.Spent(goal) {
+			return draws, summary, nil
+		}
+		// The estimate is noisy, so a large shortfall is made up in stages.
+		length = min(goal.Most, int(math.Ceil(float64(length)*min(max(shortfall, 1.15), 2))))
+	}
+}
+
+// Draws returns the parameters at each position.
+func (s *Sample) Draws(values func(theta []float64) []float64) diagnose.Draws {
+	return s.Positions.Map(func(position []float64) []float64 { return values(s.posterior.Theta(position)) })
+}
+
+// Describe summarises how the chains ran.
+func (s *Sample) Describe() (chains []fitted.Chain) {
+	for _, chain := range s.chains {
+		chains = append(chains, Describe(chain))
+	}
+	return chains
+}

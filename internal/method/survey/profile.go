@@ -1,0 +1,70 @@
+package survey
+
+// This file holds the first round of every method.
+
+import (
+	"iter"
+
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/round"
+)
+
+// Profile is the round that gathers the evidence for a draft spec, and a subsample.
+type Profile struct {
+	Draft    *design.Spec `json:"draft"`
+	Sampling Sampling     `json:"sampling"`
+}
+
+// Profiled describes some rows.
+type Profiled struct {
+	Profile *design.Profile `json:"profile"`
+	Strata  Strata          `json:"strata"`
+}
+
+// Info names the round.
+func (p Profile) Info() round.Info {
+	return round.Info{Name: "profile", Columns: p.Draft.Columns, Numbered: p.Draft.Holdout != nil}
+}
+
+// Map emits the split's profile.
+func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
+	type part struct {
+		profile *design.Profile
+		offers  map[string]offer
+	}
+	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	err := round.Fold(split, func(block *table.Block) (part, error) {
+		profile, strata, err := p.Draft.Profile(block)
+		return part{profile, p.Sampling.draw(split.Index, block, strata)}, err
+	}, func(next part) error {
+		for key, o := range next.offers {
+			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
+				sample.Offer(o.block, o.Rows, o.Sizes, o.priorities)
+			}
+		}
+		return p.Draft.Merge(total.Profile, next.profile)
+	})
+	if err != nil {
+		return err
+	}
+	total.Strata.trim()
+	emit(split.Index, total)
+	return nil
+}
+
+// Reduce merges the profiles.
+func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Profiled, error) {
+	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	err := round.Each(records, func(next Profiled) error {
+		for key, other := range next.Strata {
+			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
+				sample.Merge(other)
+			}
+		}
+		return p.Draft.Merge(total.Profile, next.Profile)
+	})
+	total.Strata.trim()
+	return total, err
+}

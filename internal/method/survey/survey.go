@@ -1,0 +1,65 @@
+// Package survey describes a table before anything is fitted, and so completes the model.
+package survey
+
+// This file runs the survey's steps in order.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/identify"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// Survey is a model, and what was found in making it.
+type Survey struct {
+	// Model has yet to be Measured on all the rows.
+	Model *design.Model
+	design.Findings
+	// Failures name the stray values that would decide a fit. WithStrays is then a weighted sample that holds them.
+	Failures   []string
+	WithStrays *gevmodel.Rows
+	Subsample  *Subsample
+	// Raw is the subsample before encoding.
+	Raw *design.Sample
+}
+
+// Run profiles the table, completes the spec and sets the priors.
+func Run(engine round.Engine, request design.Request, family design.Family, sampling Sampling) (*Survey, error) {
+	t := engine.Table()
+	request.Plain = family.Priors == design.PlainPriors
+	spec, err := design.Draft(request, t.Columns())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name(), err)
+	}
+	var found Profiled
+	for again := true; again; again = spec.KeepSpelling(found.Profile) {
+		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
+			return nil, err
+		}
+	}
+	s := &Survey{Raw: found.Strata.Joined()}
+	findings, err := spec.Complete(found.Profile, request, s.Raw)
+	if errors.Is(err, design.ErrNoRows) {
+		return nil, fmt.Errorf("%s %w", t.Name(), err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.Subsample, err = found.Strata.encode(spec); err != nil {
+		return nil, err
+	}
+	names, baselines := spec.ColumnNames()
+	s.Findings = *findings
+	s.Notes = slices.Concat(t.Notes(), s.Notes, identify.Sample{
+		Rows: s.Subsample.Rows, Names: names, Baselines: baselines, AllEvents: s.Subsample.eventThreshold == 0, AllNonEvents: s.Subsample.nonEventThreshold == 0,
+	}.Notes())
+	if err := s.setPriors(spec, family); err != nil {
+		return nil, err
+	}
+	s.Warnings = append(s.Warnings, spec.OffsetWarnings(s.Model.Family)...)
+	return s, s.judgeStrays(engine, sampling)
+}

@@ -1,0 +1,156 @@
+package design
+
+// This file counts each level's outcomes, and chooses the level that the others are compared with.
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+)
+
+// LevelOutcomes weighs the fitted rows by the key of their outcome, and then by their cell. A missing cell is "".
+type LevelOutcomes map[string]map[string]float64
+
+func (l LevelOutcomes) add(key, cell string, weight float64) {
+	if l[key] == nil {
+		if len(l) == 2 { // a third outcome stops the run
+			return
+		}
+		l[key] = map[string]float64{}
+	}
+	l[key][cell] += weight
+}
+
+// levelOutcomes counts the cells that are among a variable's levels so far.
+func (c *cells) levelOutcomes(column *table.Column, levels map[string]table.Text, strata map[string]*Stratum) LevelOutcomes {
+	weights := map[string][]float64{}
+	if c.trials != nil {
+		events, nonEvents := make([]float64, len(column.Texts)), make([]float64, len(column.Texts))
+		for _, row := range c.used {
+			events[column.Codes[row]] += c.weight(row) * c.outcome.Numbers[row]
+			nonEvents[column.Codes[row]] += c.weight(row) * (c.trials[row] - c.outcome.Numbers[row])
+		}
+		weights[countedEvents], weights[countedNonEvents] = events, nonEvents
+	} else if len(strata) <= 2 {
+		for key, stratum := range strata {
+			byCode := make([]float64, len(column.Texts))
+			for i, row := range stratum.Rows {
+				byCode[column.Codes[row]] += stratum.Sizes[i]
+			}
+			weights[key] = byCode
+		}
+	}
+	counts := LevelOutcomes{}
+	for key, byCode := range weights {
+		for code, weight := range byCode {
+			if _, listed := levels[column.Texts[code].Text]; weight > 0 && (listed || code == 0) {
+				counts.add(key, column.Texts[code].Text, weight)
+			}
+		}
+	}
+	return counts
+}
+
+// outcomesByLevel counts from all the fitted rows or, under cut(), whose levels the profile cannot know, from the sample.
+func (s *Spec) outcomesByLevel(variable int, e Evidence, sample *sampleCells) (events, nonEvents []float64) {
+	v := &s.Variables[variable]
+	events, nonEvents = make([]float64, len(v.Levels)), make([]float64, len(v.Levels))
+	indexes := map[string]int{}
+	for i, level := range v.Levels {
+		indexes[level] = i
+	}
+	indexOf := func(cell table.Text) int {
+		if cell.Text == "" {
+			return indexes[v.FillLevel]
+		}
+		if i, known := indexes[v.level(cell)]; known {
+			return i
+		}
+		return indexes[v.Other]
+	}
+	if v.Intervals != nil {
+		coded := v.coded(sample.variables[variable])
+		rowEvents, rowNonEvents := sample.counts()
+		for i, row := range sample.used {
+			level := indexOf(coded.Texts[coded.Codes[row]])
+			events[level], nonEvents[level] = events[level]+sample.inflation[row]*rowEvents[i], nonEvents[level]+sample.inflation[row]*rowNonEvents[i]
+		}
+		return events, nonEvents
+	}
+	eventKey := countedEvents
+	if s.Trials == "" {
+		eventKey = outcomeKey(typed(s.Outcome.Event))
+	}
+	for key, weights := range e.Outcomes {
+		into := nonEvents
+		if key == eventKey {
+			into = events
+		}
+		for _, cell := range slices.Sorted(maps.Keys(weights)) {
+			into[indexOf(e.Levels[cell])] += weights[cell]
+		}
+	}
+	return events, nonEvents
+}
+
+// thinBaseline is the count of either outcome under which a baseline's own uncertainty would widen every other level's interval.
+const thinBaseline = 5
+
+// chooseBaselines also records the levels' shares.
+func (s *Spec) chooseBaselines(p *Profile, sample *sampleCells, request Request, f *Findings) error {
+	named, err := s.namedBaselines(request.Baselines)
+	if err != nil {
+		return err
+	}
+	for i := range s.Variables {
+		v := &s.Variables[i]
+		if v.Levels == nil {
+			continue
+		}
+		events, nonEvents := s.outcomesByLevel(i, p.Variables[i], sample)
+		v.Shares = floats.AddScaledTo(make([]float64, len(events)), events, 1/s.Kept(), nonEvents)
+		floats.Scale(1/floats.Sum(v.Shares), v.Shares)
+		at, isNamed := named[i]
+		if commonest := floats.MaxIdx(v.Shares); !isNamed && !request.Plain && min(events[0], nonEvents[0]) < thinBaseline && commonest > 0 {
+			f.Notes = append(f.Notes, fmt.Sprintf("The baseline is %s, the commonest level, since the first, %s, has %s and %s.",
+				v.LevelName(v.Levels[commonest]), words.Quote(v.Levels[0]), words.Count(events[0], "event"), words.Count(nonEvents[0], "non-event")))
+			at = commonest
+		}
+		v.Levels, v.Shares = toFront(v.Levels, at), toFront(v.Shares, at)
+	}
+	return nil
+}
+
+func toFront[T any](list []T, at int) []T {
+	return slices.Concat(list[at:at+1], list[:at], list[at+1:])
+}
+
+// namedBaselines returns the index of the level that the user chose, by variable.
+func (s *Spec) namedBaselines(baselines map[string]string) (map[int]int, error) {
+	var names []string
+	for _, v := range s.Variables {
+		name := ""
+		if v.Levels != nil {
+			name = v.source().Label()
+		}
+		names = append(names, name)
+	}
+	chosen := map[int]int{}
+	for _, name := range slices.Sorted(maps.Keys(baselines)) {
+		i, err := table.Find(names, name)
+		if err != nil {
+			return nil, fmt.Errorf("--baseline names %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name))
+		}
+		v := &s.Variables[i]
+		level := v.level(typed(baselines[name]))
+		if chosen[i] = slices.Index(v.Levels, level); chosen[i] < 0 {
+			return nil, fmt.Errorf("--baseline: %s has no level %s; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels))
+		}
+	}
+	return chosen, nil
+}

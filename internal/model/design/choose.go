@@ -1,0 +1,138 @@
+package design
+
+// This file chooses rows: by --where, and then by --holdout.
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
+)
+
+// required counts the Columns, from the first, in which a row that is used has no missing cell.
+func (s *Spec) required() int { return len(s.Columns) - s.WhereColumns }
+
+// setWhere adds a condition, unless it is empty, to a spec that has none.
+func (s *Spec) setWhere(condition string, columns []string) error {
+	if condition == "" {
+		return nil
+	}
+	e, err := formula.ParseExpr(condition)
+	if err == nil {
+		err = e.CheckCondition()
+	}
+	if err == nil {
+		err = resolve(e, columns)
+	}
+	if err != nil {
+		return formula.Locate(err, "--where", condition)
+	}
+	required := len(s.Columns)
+	s.wantColumnsOf(e)
+	s.Where, s.WhereColumns = e, len(s.Columns)-required
+	return nil
+}
+
+// applyWhere blanks the rows for which the condition is false or unknown, so that
+// nothing in them is checked or counted, while the others keep their places.
+func (c *cells) applyWhere() {
+	if c.spec.Where == nil {
+		return
+	}
+	var out []int
+	for row, v := range c.spec.Where.Evaluate(c.block.Rows, c) {
+		if v == 0 || math.IsNaN(v) {
+			out = append(out, row)
+		}
+		if math.IsNaN(v) {
+			c.undecided++
+		}
+	}
+	if c.excluded = len(out); out == nil {
+		return
+	}
+	c.used = slices.DeleteFunc(c.used, func(row int) bool { _, found := slices.BinarySearch(out, row); return found })
+	blanked := *c.block
+	blanked.Columns = slices.Clone(blanked.Columns)
+	for i := range c.spec.required() {
+		column := &blanked.Columns[i]
+		column.Numbers, column.Codes = slices.Clone(column.Numbers), slices.Clone(column.Codes)
+		for _, row := range out {
+			if column.IsMissing(row) {
+				continue
+			}
+			if column.Missing++; column.Codes != nil {
+				column.Codes[row] = 0
+			} else {
+				column.Numbers[row] = math.NaN()
+			}
+		}
+	}
+	c.block = &blanked
+}
+
+// soughtLabels lists the texts that the condition and the formula test columns for.
+func (s *Spec) soughtLabels() (labels []formula.Label) {
+	for _, e := range append(s.predictors(), s.Where, s.Outcome.Expr) {
+		if e != nil {
+			labels = append(labels, e.Labels()...)
+		}
+	}
+	return labels
+}
+
+// labelsHeld says which of the soughtLabels some row of a block holds, chosen or not.
+func (s *Spec) labelsHeld(block *table.Block) (held []bool) {
+	for _, label := range s.soughtLabels() {
+		texts := block.Columns[s.column(label.Column)].AsCodes().Texts
+		held = append(held, slices.ContainsFunc(texts, func(t table.Text) bool { return t.Text == label.Text }))
+	}
+	return held
+}
+
+func (s *Spec) labelWarnings(p *Profile) (warnings []string) {
+	for i, label := range s.soughtLabels() {
+		if !p.LabelsHeld[i] {
+			warnings = append(warnings, fmt.Sprintf("%s is compared with %s, which no row holds. Text is matched exactly, in its case.", label.Column, words.Quote(label.Text)))
+		}
+	}
+	return warnings
+}
+
+// Holdout keeps a random share of the rows out of a fit.
+type Holdout struct {
+	Share float64 `json:"share"`
+	Seed  uint64  `json:"seed"`
+}
+
+// Chosen returns the spec for rows that were picked by this one, and have since lost their numbers.
+func (s *Spec) Chosen() *Spec {
+	d := *s
+	d.Holdout = nil
+	return &d
+}
+
+// holdOut moves the held-out rows from those used to its result. The choice depends only on
+// the seed and a row's number, so fits with other formulas or links hold out the same rows.
+func (c *cells) holdOut() (heldOut []int) {
+	h := c.spec.Holdout
+	if h == nil {
+		return nil
+	}
+	from := seed.Seed(h.Seed).Branch(holdingOut)
+	c.used = slices.DeleteFunc(c.used, func(row int) bool {
+		out := from.Branch(int(c.block.Number(row))).Uniform() < h.Share
+		if out {
+			heldOut = append(heldOut, row)
+		}
+		return out
+	})
+	return heldOut
+}
+
+// holdingOut is the seed's branch for the holdout. Saved fits rely on it, so it stands apart from the other purposes.
+const holdingOut = -1

@@ -1,0 +1,219 @@
+package design
+
+// This file completes a draft from the profile of the whole table.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/model/stray"
+)
+
+// Findings are what completing a spec has to tell the user.
+type Findings struct {
+	Census          Census
+	Notes, Warnings []string
+	Strays          []stray.Column
+}
+
+// sampleCells is a Sample that has been read, with the observations that each row stands for.
+type sampleCells struct {
+	*cells
+	inflation, rowWeights []float64
+}
+
+// KeepSpelling marks the text columns that must be read as text, and reports
+// whether the profile has to be made again. That is rare: it takes a text column
+// with a whole block of numbers, whose "007" and "7" have been confused.
+func (s *Spec) KeepSpelling(p *Profile) (again bool) {
+	for i, e := range p.Variables {
+		if v := s.Variables[i]; e.isText() && v.Expr.Kind == formula.Column {
+			s.Columns[s.column(v.Expr.Name)].AsText = true
+			again = again || e.SpellingLost
+		}
+	}
+	return again
+}
+
+// Complete settles the event, the types, the levels, the knots and the terms. The sample is nil only if no row is used.
+func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings, error) {
+	switch {
+	case p.Rows == 0:
+		return nil, ErrNoRows
+	case p.Excluded == p.Rows:
+		return nil, fmt.Errorf("none of the %s meets --where %s; text is matched exactly, in its case", words.Count(p.Rows, "row"), s.Where)
+	case p.Used == 0 && p.HeldOut > 0:
+		return nil, fmt.Errorf("no row is left to fit%s; use a smaller --holdout", p.whyDropped(s))
+	case p.Used == 0:
+		return nil, fmt.Errorf("no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
+	}
+	if err := s.checkPresent(p); err != nil {
+		return nil, err
+	}
+	for i := range s.Variables {
+		if err := s.Variables[i].decideLevels(&p.Variables[i]); err != nil {
+			return nil, err
+		}
+	}
+	event, nonEvent, err := s.decideOutcome(p)
+	if err != nil {
+		return nil, err
+	}
+	f := &Findings{Census: p.census(s), Warnings: s.labelWarnings(p), Strays: s.strays(p)}
+	for i, v := range s.Variables {
+		f.Notes = append(f.Notes, v.mergedSpellings(p.Variables[i])...)
+	}
+	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
+	c, err := s.read(sample.Block)
+	if err != nil {
+		return nil, err
+	}
+	sampled := &sampleCells{c, sample.Inflation, make([]float64, sample.Block.Rows)}
+	for row, inflation := range sample.Inflation {
+		sampled.rowWeights[row] = inflation * c.copies(row)
+	}
+	if err := s.learnShapes(p, sampled, f); err != nil {
+		return nil, formula.Locate(err, "", s.Formula)
+	}
+	if err := s.checkIdentifiers(p, sampled, f); err != nil {
+		return nil, err
+	}
+	if s.KeepsMissing {
+		s.addIndicators(p, sampled, request.Plain, f)
+	}
+	if err := s.chooseBaselines(p, sampled, request, f); err != nil {
+		return nil, err
+	}
+	f.compareDropped(event, nonEvent)
+	s.chooseContrasts()
+	s.dropConstants(p, f)
+	if err := s.checkSize(); err != nil {
+		return nil, err
+	}
+	s.spreadBases()
+	for _, v := range s.Variables {
+		f.Warnings = append(f.Warnings, v.levelWarnings()...)
+	}
+	return f, nil
+}
+
+// ErrNoRows says that a table has a header and nothing else.
+var ErrNoRows = errors.New("has a header but no rows")
+
+func (v *Variable) decideLevels(e *Evidence) error {
+	if !v.groupsCells() && !e.isText() {
+		if e.Stray == nil {
+			return nil
+		}
+		word := *e.Stray
+		word.Problem += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
+		return &word
+	}
+	texts := slices.Collect(maps.Values(e.Levels))
+	v.ByValue = v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
+	slices.SortFunc(texts, func(a, b table.Text) int {
+		if v.ByValue {
+			return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Text, b.Text))
+		}
+		return cmp.Compare(a.Text, b.Text)
+	})
+	for _, text := range texts {
+		v.Levels = append(v.Levels, v.level(text))
+	}
+	if v.Levels = slices.Compact(v.Levels); v.call(formula.Lump) == nil {
+		return nil
+	}
+	counts := map[string]float64{}
+	for _, text := range texts {
+		counts[v.level(text)] += e.Counts[text.Text]
+	}
+	return v.lump(counts)
+}
+
+// longestExactCode is the most digits that a float64 keeps apart.
+const longestExactCode = 15
+
+// level returns the name of the level that a cell belongs to.
+func (v *Variable) level(cell table.Text) string {
+	if v.ByValue && cell.IsNumber && math.Abs(cell.Number) < math.Pow10(longestExactCode) {
+		return table.FormatNumber(cell.Number)
+	}
+	return cell.Text
+}
+
+// compareDropped warns when the dropped rows' event rate is over three standard
+// errors from that of the rest, and dropping them moves the rate by over 2% of itself.
+func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
+	all, used := float64(event.Rows-event.HeldOut+nonEvent.Rows-nonEvent.HeldOut), float64(event.Used+nonEvent.Used)
+	if all <= used || f.Census.Incomplete == 0 {
+		return
+	}
+	before, after := float64(event.Rows-event.HeldOut)/all, float64(event.Used)/used
+	dropped := float64(event.Rows-event.HeldOut-event.Used) / (all - used)
+	if math.Abs(dropped-after) > 3*math.Sqrt(before*(1-before)*(1/used+1/(all-used))) && math.Abs(after/before-1) > 0.02 {
+		f.Warnings = append(f.Warnings, fmt.Sprintf(
+			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider --missing indicator, or leaving out %s.",
+			100*before, 100*after, f.Census.Missing[0].Column))
+	}
+}
+
+// chooseContrasts follows R: within a term, a factor's baseline needs no slope if
+// the rest of the term lies within an earlier one.
+func (s *Spec) chooseContrasts() {
+	for t := range s.Terms {
+		term := &s.Terms[t]
+		for k, v := range term.Variables {
+			rest := slices.Delete(slices.Clone(term.Variables), k, k+1)
+			covers := func(earlier Term) bool {
+				return !slices.ContainsFunc(rest, func(r int) bool { return !slices.Contains(earlier.Variables, r) })
+			}
+			if s.Variables[v].Levels != nil && len(rest) > 0 && !slices.ContainsFunc(s.Terms[:t], covers) {
+				term.WithBaseline = append(term.WithBaseline, v)
+			}
+		}
+	}
+}
+
+func (s *Spec) dropConstants(p *Profile, f *Findings) {
+	s.Terms = slices.DeleteFunc(s.Terms, func(term Term) bool {
+		var labels []string
+		constant := true
+		for _, i := range term.Variables {
+			v, span := s.Variables[i], p.Variables[i].Range
+			labels = append(labels, v.source().Label())
+			constant = constant && (len(v.Levels) == 1 || v.Levels == nil && span[0] == span[1])
+		}
+		if constant {
+			f.Notes = append(f.Notes, fmt.Sprintf("%s is the same in every row used, so it is left out.", joinProduct(labels)))
+		}
+		return constant || s.width(term) == 0
+	})
+}
+
+const mostParameters = 2000
+
+func errTooManyParameters(n int, widest string) error {
+	return fmt.Errorf("the model has at least %s parameters, and the limit is %s; leave some terms out of the formula%s", words.Number(n), words.Number(mostParameters), widest)
+}
+
+func (s *Spec) checkSize() error {
+	total := 1
+	for _, term := range s.Terms {
+		total += s.spreadWidth(term)
+	}
+	if total <= mostParameters {
+		return nil
+	}
+	var parts []string
+	for _, v := range slices.MaxFunc(s.Terms, func(a, b Term) int { return s.spreadWidth(a) - s.spreadWidth(b) }).Variables {
+		parts = append(parts, s.Variables[v].Expr.String())
+	}
+	return errTooManyParameters(total, ", such as the widest, "+joinProduct(parts))
+}

@@ -1,0 +1,111 @@
+package design
+
+// This file derives, from a fit's spec, those that read other tables.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
+)
+
+// unchosen returns a copy that uses every row.
+func (s *Spec) unchosen() *Spec {
+	d := *s
+	d.Columns, d.Where, d.WhereColumns, d.Holdout = slices.Clone(s.Columns[:s.required()]), nil, 0, nil
+	return &d
+}
+
+// keepColumns stops reading all but the named columns.
+func (s *Spec) keepColumns(names []string) *Spec {
+	s.Columns = slices.DeleteFunc(s.Columns, func(r table.Request) bool { return !slices.Contains(names, r.Name) })
+	return s
+}
+
+// ForPredicting returns the spec that encodes every row that has its predictors, with
+// counts of 0. It reads no outcome, trials or weights.
+func (s *Spec) ForPredicting(unseen string) *Spec {
+	d, names := s.unchosen(), []string{s.Exposure}
+	d.Outcome, d.Trials, d.Weights, d.Unseen = Outcome{}, "", "", unseen
+	for _, e := range s.predictors() {
+		names = append(names, e.Columns()...)
+	}
+	return d.keepColumns(names)
+}
+
+// predictors lists the expressions that the linear predictor is made from.
+func (s *Spec) predictors() (all []*formula.Expr) {
+	for _, v := range s.Variables {
+		all = append(all, v.Expr)
+	}
+	return append(all, s.Offsets...)
+}
+
+// ForOutcome returns the spec that encodes only the counts, unweighted, of every row that has them.
+func (s *Spec) ForOutcome() *Spec {
+	d := s.unchosen()
+	d.Variables, d.Terms, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, "", ""
+	return d.keepColumns(append(s.Outcome.Expr.Columns(), s.Trials))
+}
+
+// ForJudging returns the spec that encodes rows with their outcomes, held out or
+// not. A condition, unless it is empty, replaces the fit's.
+func (s *Spec) ForJudging(unseen, condition string, columns []string) (*Spec, error) {
+	if condition == "" {
+		d := *s
+		d.Holdout, d.Unseen = nil, unseen
+		return &d, nil
+	}
+	d := s.unchosen()
+	d.Unseen = unseen
+	return d, d.setWhere(condition, columns)
+}
+
+// Union lists the columns that any of the specs reads, so that one pass serves them all. Nil specs are passed over.
+func Union(specs ...*Spec) (all []table.Request) {
+	for _, s := range specs {
+		if s == nil {
+			continue
+		}
+		for _, request := range s.Columns {
+			if i := position(all, request.Name); i >= 0 {
+				all[i].AsText = all[i].AsText || request.AsText
+			} else {
+				all = append(all, request)
+			}
+		}
+	}
+	return all
+}
+
+func position(requests []table.Request, name string) int {
+	return slices.IndexFunc(requests, func(r table.Request) bool { return r.Name == name })
+}
+
+// EncodeFrom is Encode for a block that was read with more columns than the spec's, or in another order.
+func (s *Spec) EncodeFrom(block *table.Block, read []table.Request) (Encoded, error) {
+	own := *block
+	own.Columns = make([]table.Column, len(s.Columns))
+	for i, request := range s.Columns {
+		own.Columns[i] = block.Columns[position(read, request.Name)]
+	}
+	return s.Encode(&own)
+}
+
+// Lacks returns an error that names the spec's columns that a table does not have.
+func (s *Spec) Lacks(columns []string) (first error) {
+	var others []string
+	for _, request := range s.Columns {
+		if _, err := table.Find(columns, request.Name); first == nil {
+			first = err
+		} else if err != nil {
+			others = append(others, request.Name)
+		}
+	}
+	if others != nil {
+		return fmt.Errorf("%w (also needed: %s)", first, words.QuoteAll(others))
+	}
+	return first
+}

@@ -1,0 +1,74 @@
+package design
+
+// This file warns of levels that were probably not meant as levels.
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+)
+
+// looseSpelling drops case, width, spaces, invisible characters and a final full stop.
+func looseSpelling(level string) string {
+	return strings.TrimRight(strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Cc) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(level)), ".")
+}
+
+func (v Variable) levelWarnings() (warnings []string) {
+	first := map[string]string{}
+	var pairs, others []string
+	for _, level := range v.Levels {
+		if earlier, seen := first[looseSpelling(level)]; seen {
+			pairs = append(pairs, words.Quote(earlier)+" and "+words.Quote(level))
+		} else {
+			first[looseSpelling(level)] = level
+		}
+		if !table.LooksNumeric(level) {
+			others = append(others, level)
+		}
+	}
+	name := v.source().Label()
+	if pairs != nil {
+		warnings = append(warnings, fmt.Sprintf("%s has levels that look alike, and each has its own slope: %s. If they are the same, give them one spelling.", name, words.List(pairs)))
+	}
+	if numbers := len(v.Levels) - len(others); !v.groupsCells() && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {
+		warnings = append(warnings, fmt.Sprintf("%s is read as text, since most of its cells are %s, but its other %d levels are numbers. "+
+			"If it is numeric, add %s; if not, write factor(%s).", name, words.QuoteAll(others), numbers, table.MissingFlag(name, others...), v.Expr))
+	}
+	return warnings
+}
+
+// mergedSpellings tells of the first two cells that factor() takes for one number, since they could be different codes.
+func (v Variable) mergedSpellings(e Evidence) []string {
+	first := map[string]string{}
+	for _, text := range slices.Sorted(maps.Keys(e.Levels)) {
+		level := v.level(e.Levels[text])
+		if earlier, seen := first[level]; seen {
+			return []string{fmt.Sprintf("In %s, %s and %s are one level, as they are the same number. If they are different codes, start each with a letter.",
+				v.source().Label(), words.Quote(earlier), words.Quote(text))}
+		}
+		first[level] = text
+	}
+	return nil
+}
+
+// levelIndex returns -1 for a level that the variable lacks. R, pandas and Parquet each write true and false in their own case.
+func (v *Variable) levelIndex(cell table.Text) int {
+	level := v.level(cell)
+	index := slices.Index(v.Levels, level)
+	if index < 0 && (strings.EqualFold(level, "true") || strings.EqualFold(level, "false")) {
+		index = slices.IndexFunc(v.Levels, func(known string) bool { return strings.EqualFold(known, level) })
+	}
+	return index
+}

@@ -1,0 +1,174 @@
+package design
+
+// This file joins a spec to a link and priors.
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// The names of the two parameters that are not slopes.
+const (
+	InterceptName = "Intercept"
+	ShapeName     = "xi"
+)
+
+// Model is all that defines a posterior, apart from the rows.
+type Model struct {
+	Spec   *Spec   `json:"design"`
+	Family Family  `json:"family"`
+	Slopes []Slope `json:"slopes"` // in the formula's order
+}
+
+// Slope is one coefficient's column and prior, in the user's units.
+type Slope struct {
+	Name    string  `json:"name"`
+	Center  float64 `json:"center"`
+	Scale   float64 `json:"scale"`
+	PriorSD float64 `json:"prior_sd"`
+	// Mean is over all the fitted rows. It tells their table from another.
+	Mean float64 `json:"mean"`
+}
+
+// RawModel puts the priors on the coefficients as they are, for a mapper that cannot see the whole table.
+func RawModel(spec *Spec, family Family) *Model {
+	m := &Model{Spec: spec, Family: family}
+	for _, column := range spec.slopes() {
+		m.Slopes = append(m.Slopes, Slope{Name: column.name, Scale: 1, PriorSD: family.SlopeSD})
+	}
+	return m
+}
+
+// Config returns the model as package gevmodel takes it.
+func (m *Model) Config() gevmodel.Config {
+	prior := gevmodel.Prior{Center: make([]float64, len(m.Slopes)), SD: make([]float64, 1+len(m.Slopes)), ShapeSD: m.Family.ShapeSD}
+	prior.SD[0] = m.Family.InterceptSD
+	for i, column := range m.Spec.slopes() {
+		prior.Center[column.index-1], prior.SD[column.index] = m.Slopes[i].Center, m.Slopes[i].PriorSD
+	}
+	prior.LogisticShape = m.Family.Priors == HazardPriors
+	if m.Family.LogHazard != nil {
+		prior.LogHazard = *m.Family.LogHazard
+	}
+	config := gevmodel.Config{Link: m.Family.Link, Prior: prior, NonEventsKept: m.Spec.NonEventsKept}
+	if m.Family.Xi != nil {
+		config.FixedXi, config.Xi = true, *m.Family.Xi
+	}
+	return config
+}
+
+// Parameters turns θ into what the user sees.
+type Parameters struct {
+	Names   []string  `json:"names"`
+	Indexes []int     `json:"indexes"` // of each name, in θ
+	Center  []float64 `json:"center"`  // where θ[0] is the predictor
+}
+
+// Parameters lists the intercept, the slopes in the formula's order, and ξ.
+func (m *Model) Parameters() Parameters {
+	p := Parameters{Names: []string{InterceptName}, Indexes: []int{0}, Center: m.Config().Prior.Center}
+	for _, column := range m.Spec.slopes() {
+		p.Names, p.Indexes = append(p.Names, column.name), append(p.Indexes, column.index)
+	}
+	if m.Family.EstimatesXi() {
+		p.Names, p.Indexes = append(p.Names, ShapeName), append(p.Indexes, len(p.Indexes))
+	}
+	return p
+}
+
+// Shape returns the place of ξ, if it is a parameter.
+func (p Parameters) Shape() (index int, estimated bool) {
+	last := len(p.Names) - 1
+	return last, p.Names[last] == ShapeName
+}
+
+// Values returns θ in the order of Names, with the intercept at 0.
+func (p Parameters) Values(theta []float64) []float64 {
+	values := make([]float64, len(theta))
+	for i, index := range p.Indexes {
+		values[i] = theta[index]
+	}
+	values[0] = gevmodel.Config{Prior: gevmodel.Prior{Center: p.Center}}.Intercept(theta)
+	return values
+}
+
+// Theta reverses Values.
+func (p Parameters) Theta(values []float64) []float64 {
+	theta := make([]float64, len(values))
+	for i, index := range p.Indexes {
+		theta[index] = values[i]
+	}
+	theta[0] += values[0] - gevmodel.Config{Prior: gevmodel.Prior{Center: p.Center}}.Intercept(theta)
+	return theta
+}
+
+// OffsetWarnings points out an offset that was probably meant as an exposure.
+func (s *Spec) OffsetWarnings(family Family) (warnings []string) {
+	for _, offset := range s.Offsets {
+		if family.HasWalls() && offset.Is("log") {
+			warnings = append(warnings, fmt.Sprintf(
+				"offset(%s) multiplies the hazard only under the cloglog link. If %s is time at risk, use --exposure instead.", offset, offset.Args[0].Label()))
+		}
+	}
+	return warnings
+}
+
+// Check refuses a stored model whose parts do not fit together.
+func (m *Model) Check() error {
+	s := m.Spec
+	if s == nil {
+		return errors.New("it has no design")
+	}
+	expressions := append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...)
+	if s.Where != nil {
+		expressions = append(expressions, s.Where)
+	}
+	if s.WhereColumns < 0 || s.WhereColumns >= len(s.Columns) || s.Holdout != nil && !(s.Holdout.Share > 0 && s.Holdout.Share < 1) {
+		return errors.New("its choice of rows makes no sense")
+	}
+	for _, v := range s.Variables {
+		if !v.valid() {
+			return errors.New("a variable is incomplete")
+		}
+		expressions = append(expressions, v.source())
+	}
+	names := slices.DeleteFunc([]string{s.Trials, s.Weights, s.Exposure}, func(name string) bool { return name == "" })
+	for _, e := range expressions {
+		if e == nil || e.CheckArithmetic() != nil {
+			return errors.New("an expression is missing or cannot be computed")
+		}
+		names = append(names, e.Columns()...)
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return s.column(name) < 0 }) {
+		return errors.New("it uses a column that it does not list")
+	}
+	for _, term := range s.Terms {
+		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 || !s.hasParts(term) {
+			return errors.New("a term has no variable")
+		}
+	}
+	if len(m.Slopes) >= mostParameters || s.columnCount() != len(m.Slopes) {
+		return errors.New("its slopes do not match its terms")
+	}
+	_, err := gevmodel.New(m.Config())
+	return err
+}
+
+// Describes reports whether the moments are those of the rows that were fitted.
+func (m *Model) Describes(moments Moments) bool {
+	if len(moments.Means) != len(m.Slopes) {
+		return false
+	}
+	for i, column := range m.Spec.slopes() {
+		mean, sd := moments.Means[column.index-1], moments.sd(column.index-1)
+		if !(math.Abs(mean-m.Slopes[i].Mean) <= 1e-9*sd+1e-11*math.Abs(mean)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,71 @@
+package design
+
+// This file measures the design's columns.
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// Moments holds each slope's column mean and sum of squared deviations, in θ's
+// order, weighted by trials and weights. The zero value is that of no rows.
+type Moments struct {
+	Weight  float64       `json:"weight"`
+	Means   record.Floats `json:"means"`
+	Squares record.Floats `json:"squares"`
+	// Dropped counts the rows that could not be used, where the caller knows of them.
+	Dropped int64 `json:"dropped,omitempty"`
+}
+
+// Measure returns the moments of some rows.
+func Measure(rows *gevmodel.Rows) Moments {
+	weights := floats.AddTo(make([]float64, rows.Len()), rows.Events, rows.NonEvents)
+	m := Moments{Weight: floats.Sum(weights)}
+	if m.Weight == 0 {
+		return Moments{}
+	}
+	deviations := make([]float64, rows.Len())
+	for _, column := range rows.Columns {
+		mean := vec.Dot(weights, column) / m.Weight
+		vec.Linear(deviations, column, []float64{1}, -mean)
+		vec.Mul(deviations, deviations, deviations)
+		m.Means, m.Squares = append(m.Means, mean), append(m.Squares, vec.Dot(weights, deviations))
+	}
+	for _, f := range rows.Factors {
+		sums, squares := make([]float64, f.Levels), make([]float64, f.Levels)
+		for i, code := range f.Codes {
+			value := 1.0
+			if f.Values != nil {
+				value = f.Values[i]
+			}
+			sums[code] += weights[i] * value
+			squares[code] += weights[i] * value * value
+		}
+		for level := 1; level < f.Levels; level++ {
+			mean := sums[level] / m.Weight
+			m.Means, m.Squares = append(m.Means, mean), append(m.Squares, max(squares[level]-mean*sums[level], 0))
+		}
+	}
+	return m
+}
+
+// Merge adds other rows' moments (Chan, Golub and LeVeque 1979).
+func (m *Moments) Merge(other Moments) {
+	if m.Weight == 0 {
+		m.Means, m.Squares = make([]float64, len(other.Means)), make([]float64, len(other.Means))
+	}
+	total := m.Weight + other.Weight
+	for j, mean := range other.Means {
+		gap := mean - m.Means[j]
+		m.Squares[j] += other.Squares[j] + gap*m.Weight/total*gap*other.Weight
+		m.Means[j] += gap * (other.Weight / total)
+	}
+	m.Weight, m.Dropped = total, m.Dropped+other.Dropped
+}
+
+func (m Moments) sd(column int) float64 { return math.Sqrt(m.Squares[column] / m.Weight) }

@@ -1,0 +1,206 @@
+// Package design turns a table's blocks into a model's rows. A Request is resolved
+// against the header into a draft Spec; a Profile of the table completes it with
+// types and levels; and with the columns' Moments it becomes a Model.
+package design
+
+// This file defines the Spec, and drafts one from what the user asked for.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
+)
+
+// Request is what the user said about the columns.
+type Request struct {
+	Formula                   string
+	Event                     string
+	Trials, Weights, Exposure string
+	Baselines                 map[string]string // by column
+	Where                     string
+	Holdout                   *Holdout
+	KeepMissing               bool
+	NonEventsKept             float64 // 0 if the table is not down-sampled
+	// Plain keeps R's baselines, and fills missing cells with means.
+	Plain bool
+}
+
+// Spec says how to encode rows. It is stored in fits and spec files.
+type Spec struct {
+	Formula   string          `json:"formula"`
+	Columns   []table.Request `json:"columns"` // those read; a row that is missing one is dropped
+	Outcome   Outcome         `json:"outcome"`
+	Trials    string          `json:"trials,omitempty"`
+	Weights   string          `json:"weights,omitempty"`
+	Exposure  string          `json:"exposure,omitempty"`
+	Offsets   []*formula.Expr `json:"offsets,omitempty"`
+	Variables []Variable      `json:"variables"`
+	Terms     []Term          `json:"terms"`
+
+	// Where picks the rows. The last WhereColumns of Columns serve only it, so they may be missing.
+	Where        *formula.Expr `json:"where,omitempty"`
+	WhereColumns int           `json:"where_columns,omitempty"`
+	Holdout      *Holdout      `json:"holdout,omitempty"`
+	// KeepsMissing says that a row is used even if a predictor is missing.
+	KeepsMissing bool `json:"keeps_missing,omitempty"`
+	// NeverMissing lists the predictors' columns that no fitted row lacked. A row that lacks one is not used even so.
+	NeverMissing []string `json:"never_missing,omitempty"`
+	// NonEventsKept is the chance with which each of the population's non-events is in the table. Zero means 1.
+	NonEventsKept float64 `json:"non_events_kept,omitempty"`
+	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
+	Unseen string `json:"unseen,omitempty"`
+}
+
+// Kept returns the share of the population's non-events that the table holds.
+func (s *Spec) Kept() float64 { return cmp.Or(s.NonEventsKept, 1) }
+
+// Term is a product of Variables, given by index.
+type Term struct {
+	Variables []int `json:"variables"`
+	// WithBaseline lists those whose baseline also gets a slope.
+	WithBaseline []int `json:"with_baseline,omitempty"`
+	// Parts, if any variable is an ns() or a poly(), says which column of each the term takes.
+	Parts []int `json:"parts,omitempty"`
+}
+
+// Draft resolves a request against a table's column names.
+func Draft(request Request, columns []string) (*Spec, error) {
+	s, err := draftFormula(request, columns)
+	if err != nil {
+		return nil, formula.Locate(err, "", request.Formula)
+	}
+	s.Holdout, s.KeepsMissing, s.NonEventsKept = request.Holdout, request.KeepMissing, request.NonEventsKept
+	return s, s.setWhere(request.Where, columns)
+}
+
+func draftFormula(request Request, columns []string) (*Spec, error) {
+	parsed, err := formula.Parse(request.Formula)
+	if err != nil {
+		return nil, err
+	}
+	s := &Spec{Formula: request.Formula, Trials: request.Trials, Weights: request.Weights, Exposure: request.Exposure}
+	if s.Outcome = (Outcome{Expr: parsed.Outcome, Event: request.Event}); parsed.Outcome.Is(formula.Factor) {
+		s.Outcome.Expr = parsed.Outcome.Args[0]
+	}
+	if err := s.resolveNames(parsed, columns); err != nil {
+		return nil, err
+	}
+	if err := s.want(s.Outcome.Expr); err != nil {
+		return nil, err
+	}
+	outcomeColumns := len(s.Columns)
+	for _, name := range []string{s.Trials, s.Weights, s.Exposure} {
+		if name != "" && s.wantColumn(name) < outcomeColumns {
+			return nil, fmt.Errorf("%s is the outcome, so it cannot also be the trials, weights or exposure", name)
+		}
+	}
+	terms, err := parsed.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || s.column(name) >= 0 }))
+	if err != nil {
+		return nil, err
+	}
+	return s, s.addTerms(terms)
+}
+
+// resolveNames gives every name the spelling that it has in the table.
+func (s *Spec) resolveNames(parsed *formula.Formula, columns []string) error {
+	err := cmp.Or(resolve(parsed.Outcome, columns), resolve(parsed.Terms, columns))
+	for _, name := range []*string{&s.Trials, &s.Weights, &s.Exposure} {
+		if err == nil && *name != "" {
+			var i int
+			if i, err = table.Find(columns, *name); err == nil {
+				*name = columns[i]
+			}
+		}
+	}
+	return err
+}
+
+func resolve(e *formula.Expr, columns []string) error {
+	return e.Walk(func(part *formula.Expr) error {
+		if part.Kind != formula.Column {
+			return nil
+		}
+		i, err := table.Find(columns, part.Name)
+		if err != nil {
+			return part.Mismatch("%v", err)
+		}
+		part.Name = columns[i]
+		return nil
+	})
+}
+
+func (s *Spec) addTerms(terms *formula.Terms) error {
+	s.Offsets = terms.Offsets
+	for _, offset := range terms.Offsets {
+		if err := s.want(offset); err != nil {
+			return err
+		}
+	}
+	for _, e := range terms.Variables {
+		v := Variable{Expr: e}
+		if _, err := v.options(); err != nil {
+			return err
+		}
+		if v.source().String() == s.Outcome.Expr.String() {
+			return e.Mistake("%s is the outcome, so it cannot also be a predictor; remove it from the right of the ~", v.source())
+		}
+		if err := s.want(v.source()); err != nil {
+			return err
+		}
+		if v.groupsCells() && v.source().Kind == formula.Column {
+			s.Columns[s.column(v.source().Name)].AsText = true
+		}
+		s.Variables = append(s.Variables, v)
+	}
+	for _, product := range terms.Products {
+		s.Terms = append(s.Terms, Term{Variables: product})
+	}
+	if len(s.Terms) >= mostParameters {
+		return errTooManyParameters(len(s.Terms)+1, "")
+	}
+	return nil
+}
+
+// want adds an expression's columns to those read.
+func (s *Spec) want(e *formula.Expr) error {
+	if err := e.CheckArithmetic(); err != nil {
+		return err
+	}
+	s.wantColumnsOf(e)
+	return e.Walk(func(part *formula.Expr) error {
+		if part.Is("is.na") {
+			return part.Mistake("is.na() serves only in --where, since a row with a missing cell is dropped; --missing indicator keeps it, and adds is.na() itself")
+		}
+		return nil
+	})
+}
+
+func (s *Spec) wantColumnsOf(e *formula.Expr) {
+	for _, name := range e.Columns() {
+		s.wantColumn(name)
+	}
+	for _, name := range e.TextColumns() {
+		s.Columns[s.column(name)].AsText = true
+	}
+}
+
+func (s *Spec) wantColumn(name string) int {
+	if s.column(name) < 0 {
+		s.Columns = append(s.Columns, table.Request{Name: name})
+	}
+	return s.column(name)
+}
+
+// column returns a column's index in a block, or -1.
+func (s *Spec) column(name string) int {
+	return slices.IndexFunc(s.Columns, func(r table.Request) bool { return r.Name == name })
+}
+
+// Plain is the spec of a numeric table whose outcome comes first.
+func Plain(columns []string) (*Spec, error) {
+	first := slices.IndexFunc(columns, func(name string) bool { return name != "" })
+	return Draft(Request{Formula: formula.Quote(columns[first]) + " ~ ."}, columns)
+}

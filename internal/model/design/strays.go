@@ -1,0 +1,84 @@
+package design
+
+// This file connects the columns' stray values to the rows and the slopes.
+
+import (
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/stray"
+)
+
+// quantities lists the indexes of the columns whose numbers shape a row's probability.
+func (s *Spec) quantities() (columns []int) {
+	names := map[string]bool{s.Exposure: true}
+	for _, e := range s.predictors() {
+		for _, name := range e.Columns() {
+			names[name] = true
+		}
+	}
+	for i, request := range s.Columns {
+		if !request.AsText && names[request.Name] {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
+
+// extremes has an element for each of the spec's Columns.
+func (c *cells) extremes() []stray.Extremes {
+	all := make([]stray.Extremes, len(c.spec.Columns))
+	for _, i := range c.spec.quantities() {
+		if numbers, _, ok := c.block.Columns[i].AsNumbers(); ok {
+			all[i] = stray.Of(c.pick(numbers))
+		}
+	}
+	return all
+}
+
+func (s *Spec) strays(p *Profile) (found []stray.Column) {
+	for _, i := range s.quantities() {
+		if values := p.Extremes[i].Strays(); values != nil {
+			found = append(found, stray.Column{Name: s.Columns[i].Name, Values: values})
+		}
+	}
+	return found
+}
+
+// StrayCells gives, for each row of a block, the count in the table of its rarest stray value, or 0 if it has none.
+func (s *Spec) StrayCells(block *table.Block, columns ...stray.Column) []int64 {
+	counts := make([]int64, block.Rows)
+	for _, column := range columns {
+		numbers, _, _ := block.Columns[s.column(column.Name)].AsNumbers()
+		for row, cell := range numbers {
+			if v, found := column.Find(cell); found && (counts[row] == 0 || v.Cells < counts[row]) {
+				counts[row] = v.Cells
+			}
+		}
+	}
+	return counts
+}
+
+// CoefficientsOf lists the elements of θ that a column has a part in. An exposure or an offset bears on them all.
+func (s *Spec) CoefficientsOf(column string) (indexes []int) {
+	general := column == s.Exposure
+	for _, offset := range s.Offsets {
+		general = general || slices.Contains(offset.Columns(), column)
+	}
+	if general {
+		indexes = []int{0}
+	}
+	uses := func(v int) bool {
+		return !s.Variables[v].Expr.Is(isMissing) && slices.Contains(s.Variables[v].Expr.Columns(), column)
+	}
+	slopes := s.slopes()
+	for _, term := range s.Terms {
+		for _, slope := range slopes[:s.width(term)] {
+			if general || slices.ContainsFunc(term.Variables, uses) {
+				indexes = append(indexes, slope.index)
+			}
+		}
+		slopes = slopes[s.width(term):]
+	}
+	return indexes
+}

@@ -1,0 +1,178 @@
+package formula
+
+// This file expands the right-hand side into terms, as R's terms() does.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+)
+
+// Terms is an expanded right-hand side. The intercept is always there.
+type Terms struct {
+	// Variables are columns or calls, in order of first appearance.
+	Variables []*Expr
+	// Products lists each term's Variables, ascending. Terms of fewer variables come first.
+	Products [][]int
+	Offsets  []*Expr
+}
+
+// mostTerms stops a product of sums from growing without bound.
+const mostTerms = 10_000
+
+var errTooManyTerms = fmt.Errorf("the formula expands to over %s terms; use fewer columns or products", words.Number(mostTerms))
+
+type expander struct {
+	dot       []string
+	variables []*Expr
+	indexes   map[string]int
+}
+
+// termSet is an ordered set of terms.
+type termSet struct {
+	terms [][]int
+	has   map[string]bool
+}
+
+func (s *termSet) add(terms ...[]int) {
+	if s.has == nil {
+		s.has = map[string]bool{}
+	}
+	for _, term := range terms {
+		if key := fmt.Sprint(term); !s.has[key] {
+			s.has[key], s.terms = true, append(s.terms, term)
+		}
+	}
+}
+
+// Expand lists the terms. A dot stands for the given columns.
+func (f *Formula) Expand(dot []string) (*Terms, error) {
+	x := &expander{dot: dot, indexes: map[string]int{}}
+	all, err := x.expand(f.Terms)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(all.terms, func(a, b []int) int { return cmp.Compare(len(a), len(b)) })
+	t := &Terms{}
+	var used []int
+	for _, term := range all.terms {
+		isOffset := slices.ContainsFunc(term, func(v int) bool { return x.variables[v].Is(Offset) })
+		switch {
+		case isOffset && len(term) > 1:
+			return nil, x.variables[slices.Max(term)].Mistake("offset() cannot be part of a product")
+		case isOffset:
+			t.Offsets = append(t.Offsets, x.variables[term[0]].Args[0])
+		case len(term) > 0:
+			t.Products, used = append(t.Products, term), append(used, term...)
+		}
+	}
+	slices.Sort(used)
+	used = slices.Compact(used)
+	for _, v := range used {
+		t.Variables = append(t.Variables, x.variables[v])
+	}
+	for i, term := range t.Products {
+		t.Products[i] = make([]int, len(term))
+		for k, v := range term {
+			t.Products[i][k], _ = slices.BinarySearch(used, v)
+		}
+	}
+	return t, nil
+}
+
+func (x *expander) variable(e *Expr) []int {
+	index, seen := x.indexes[e.String()]
+	if !seen {
+		index, x.variables = len(x.variables), append(x.variables, e)
+		x.indexes[e.String()] = index
+	}
+	return []int{index}
+}
+
+const noIntercept = "every model has an intercept, so remove the 0 or -1; a small --intercept-sd holds it near 0"
+
+func (x *expander) expand(e *Expr) (set termSet, err error) {
+	switch {
+	case e.Kind == Dot:
+		for _, name := range x.dot {
+			set.add(x.variable(&Expr{Kind: Column, Name: name}))
+		}
+	case e.Kind == Column || e.Kind == Call:
+		set.add(x.variable(e))
+	case e.Kind == Text:
+		return set, e.Mistake("a column's name goes in backticks, not quotes, as in %s", Quote(e.Name))
+	case e.Kind == Group || e.Name == "+" && len(e.Args) == 1:
+		return x.expand(e.Args[0])
+	case e.Kind == Number && e.Value == 1:
+		set.add([]int{})
+	case e.Kind == Number && e.Value == 0, e.Name == "-" && e.Args[len(e.Args)-1].Kind == Number:
+		return set, e.last().Mistake(noIntercept)
+	case len(e.Args) == 2 && slices.Contains([]string{"+", "-", ":", "*"}, e.Name):
+		return x.combine(e)
+	case e.Name == "^" && e.Args[0].Kind == Group && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
+		return x.power(e)
+	case e.isOperator("|") && e.Args[0].Kind == Number:
+		return set, e.Mistake("there are no random effects; give each group its own coefficient with factor(%s)", e.Args[1])
+	default:
+		return set, e.Mistake("%[1]s is not a term; for arithmetic write I(%[1]s), and for a column of that name use backticks", e)
+	}
+	return set, nil
+}
+
+// last is an operator's right side, or anything else itself.
+func (e *Expr) last() *Expr {
+	if e.Kind != Operator {
+		return e
+	}
+	return e.Args[len(e.Args)-1]
+}
+
+func (x *expander) combine(e *Expr) (termSet, error) {
+	left, err := x.expand(e.Args[0])
+	if err != nil {
+		return left, err
+	}
+	right, err := x.expand(e.Args[1])
+	if err != nil {
+		return right, err
+	}
+	switch e.Name {
+	case "+":
+		left.add(right.terms...)
+		return left, nil
+	case "-":
+		var rest termSet
+		rest.add(slices.DeleteFunc(left.terms, func(term []int) bool { return right.has[fmt.Sprint(term)] })...)
+		return rest, nil
+	case ":":
+		return cross(left, right)
+	}
+	products, err := cross(left, right)
+	left.add(slices.Concat(right.terms, products.terms)...)
+	return left, err
+}
+
+// power expands (a + b + c)^2 to all products of up to two of them.
+func (x *expander) power(e *Expr) (termSet, error) {
+	base, err := x.expand(e.Args[0])
+	set := base
+	for k := 2; err == nil && float64(k) <= e.Args[1].Value && k <= len(base.terms); k++ {
+		set, err = cross(set, base)
+	}
+	return set, err
+}
+
+func cross(left, right termSet) (set termSet, err error) {
+	for _, a := range left.terms {
+		for _, b := range right.terms {
+			product := slices.Concat(a, b)
+			slices.Sort(product)
+			if set.add(slices.Compact(product)); len(set.terms) > mostTerms {
+				return set, errTooManyTerms
+			}
+		}
+	}
+	return set, nil
+}

@@ -1,0 +1,85 @@
+// Package identify finds the slopes that rows cannot settle, and that the prior therefore
+// sets: those of collinear columns, and of columns that separate the outcomes.
+package identify
+
+// This file words the findings.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// Sample is some of a table's rows, with the names of their columns.
+type Sample struct {
+	*gevmodel.Rows
+	// Names are in θ's order. Baselines name each factor's level 0, or are empty where that is no level of one variable.
+	Names, Baselines []string
+	// AllEvents and AllNonEvents say that the table has no other row with that outcome.
+	AllEvents, AllNonEvents bool
+}
+
+// Notes name each column whose slope rests on the prior.
+func (s Sample) Notes() (notes []string) {
+	where := ""
+	if !s.AllEvents || !s.AllNonEvents {
+		where = " in a sample of " + words.Count(s.Len(), "row")
+	}
+	groups := collinear(s.Rows)
+	for _, group := range groups[:min(len(groups), mostNotes)] {
+		notes = append(notes, fmt.Sprintf("%s are exactly collinear%s. The data cannot tell their slopes apart, so the prior shares the effect among them; "+
+			"predictions are unharmed. To read the slopes, leave out what is redundant.", list(s.named(group)), where))
+	}
+	if len(groups) > mostNotes {
+		notes = append(notes, fmt.Sprintf("Other sets of columns are collinear too: %s.", words.Number(len(groups)-mostNotes)))
+	}
+	const advice = "so the prior sets its size (--prior-sd)."
+	columns, levels, complete := s.separating()
+	if len(columns) == 1 {
+		notes = append(notes, fmt.Sprintf("%s separates events from non-events%s. The data give only the sign of its slope, %s", columns[0], where, advice))
+	} else if columns != nil {
+		notes = append(notes, fmt.Sprintf("%s each separate events from non-events%s. The data give only the sign of each slope, %s", list(columns), where, advice))
+	}
+	if levels != nil {
+		notes = append(notes, fmt.Sprintf("Only one outcome occurs%s in the rows of %s. That is separation: the data give only the sign of each effect, %s", where, list(levels), advice))
+	}
+	if complete {
+		return notes
+	}
+	if together := separatingTogether(s.Rows); together != nil {
+		notes = append(notes, fmt.Sprintf("%s together separate events from non-events%s. The data give only the direction of their effect, %s", list(s.named(together)), where, advice))
+	}
+	return notes
+}
+
+const (
+	mostNotes = 10
+	mostNamed = 40
+)
+
+func (s Sample) named(columns []int) (names []string) {
+	for _, column := range columns {
+		names = append(names, s.Names[column])
+	}
+	return names
+}
+
+func list(names []string) string {
+	last := len(names) - 1
+	switch {
+	case last == 0:
+		return names[0]
+	case last > mostNamed:
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:mostNamed], ", "), words.Number(len(names)-mostNamed))
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+func valueAt(f gevmodel.Factor, row int) float64 {
+	if f.Values == nil {
+		return 1
+	}
+	return f.Values[row]
+}

@@ -1,0 +1,66 @@
+package report
+
+// This file prints how a table was understood.
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/method/inspect"
+)
+
+// InspectionText writes a line for each column, and then the notes.
+func InspectionText(w io.Writer, d *inspect.Description) error {
+	var out strings.Builder
+	files := d.First
+	if d.Files > 1 {
+		files += " and " + words.Count(d.Files-1, "other file")
+	}
+	out.WriteString(wrap("Data    ", files) + wrap("Format  ", d.Format) + wrap("Size    ", words.Count(d.Rows, "row")+", "+words.Count(len(d.Columns), "column")) + "\n")
+	rows, values := [][]string{{"column", "type", "missing", "distinct"}}, []string{"values"}
+	for _, c := range d.Columns {
+		missing, distinct := words.Number(c.Missing), words.Number(c.Distinct)
+		if c.Many {
+			distinct = "over 1,000"
+		} else if c.Type == inspect.Unread {
+			missing, distinct = "", ""
+		}
+		rows, values = append(rows, []string{c.Name, c.Type, missing, distinct}), append(values, columnValues(c))
+	}
+	for i, line := range strings.Split(strings.TrimSuffix(Table(rows), "\n"), "\n") {
+		out.WriteString(strings.TrimRight(line+"  "+values[i], " ") + "\n")
+	}
+	for i, note := range d.Notes {
+		if i == 0 {
+			out.WriteByte('\n')
+		}
+		out.WriteString(wrap("Note: ", note))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func columnValues(c inspect.Column) string {
+	if c.Range != nil && (c.Many || c.Distinct > 2) {
+		return table.FormatNumber(c.Range[0]) + " to " + table.FormatNumber(c.Range[1])
+	}
+	const width = 50
+	var shown []string
+	for _, v := range c.Commonest {
+		if len(strings.Join(shown, ", ")) > width {
+			break
+		}
+		value := words.Quote(v.Value)
+		if _, plain := table.ParseNumber(v.Value); plain {
+			value = v.Value
+		}
+		shown = append(shown, fmt.Sprintf("%s (%s)", value, words.Number(v.Rows)))
+	}
+	if len(shown) < c.Distinct {
+		shown = append(shown, "…")
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,199 @@
+package report
+
+// This file writes the results of evaluate, compare and effects for a terminal.
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/score"
+)
+
+// figure writes a dash for what is not defined.
+func figure(format string, value score.Figure) string {
+	if math.IsNaN(float64(value)) {
+		return "-"
+	}
+	return fmt.Sprintf(format, float64(value))
+}
+
+// digits writes a number to some significant digits, with an exponent only if it is tiny.
+func digits(v float64, n int) string {
+	if size := math.Abs(v); size >= 1e-6 && size < 1e15 {
+		return strconv.FormatFloat(v, 'f', max(0, n-1-int(math.Floor(math.Log10(size)))), 64)
+	}
+	return strconv.FormatFloat(v, 'g', n, 64)
+}
+
+func percent(share float64) string {
+	if math.IsNaN(share) {
+		return "-"
+	}
+	return uncertain(digits(100*share, 3), share) + "%"
+}
+
+// uncertain returns a share's text, in percent, with more digits if rounding has made it 0 or 100.
+func uncertain(text string, share float64) string {
+	switch shown, _ := strconv.ParseFloat(text, 64); {
+	case shown <= 0 && share > 0:
+		return digits(100*share, 2)
+	case shown >= 100 && share < 1:
+		return strconv.FormatFloat(100*share, 'f', 1-int(math.Floor(math.Log10(100*(1-share)))), 64)
+	}
+	return text
+}
+
+// weightingText says what a table was taken to stand for, or nothing if no table is down-sampled.
+func weightingText(w score.Weighting) string {
+	switch {
+	case w.NonEventsKept < 1:
+		return fmt.Sprintf("Each non-event is weighted by 1/%v, to stand for the whole population.", w.NonEventsKept)
+	case w.Assumed:
+		return "The fitted table was down-sampled, but this one is taken to be whole. If it is not, add --non-events-kept."
+	}
+	return ""
+}
+
+func withWeighting(text string, w score.Weighting) string {
+	return strings.TrimSpace(text + " " + weightingText(w))
+}
+
+func basisText(b score.Basis) string {
+	text := words.Number(b.Scored) + map[string]string{
+		score.HeldOut:    " of %s that were held out of the fitting",
+		score.NewRows:    " of %s, which is not the table that was fitted",
+		score.FittedRows: " of %s that were fitted",
+	}[b.Kind]
+	text = fmt.Sprintf(text, b.Table)
+	if b.Dropped > 0 {
+		text += fmt.Sprintf("; %s more could not be scored, or did not meet --where", words.Number(b.Dropped))
+	}
+	if b.Unseen > 0 {
+		text += fmt.Sprintf("; %s had a level that the fit never saw", words.Number(b.Unseen))
+	}
+	text = wrap("Rows     ", text)
+	if weighting := weightingText(b.Weighting); weighting != "" {
+		text += wrap("Weights  ", weighting)
+	}
+	return text
+}
+
+func warningLines(warnings []string) (text string) {
+	for _, warning := range warnings {
+		text += wrap("Warning: ", warning)
+	}
+	if text != "" {
+		text = "\n" + text
+	}
+	return text
+}
+
+// sizeText drops the decimals that weights give to a large count.
+func sizeText(observations float64) string {
+	if observations >= 100 {
+		observations = math.Round(observations)
+	}
+	return words.Number(observations)
+}
+
+func countCells(label string, c score.Counts) []string {
+	return []string{
+		label, sizeText(c.Observations), fmt.Sprintf("%.1f", c.Expected), words.Number(c.Observed),
+		percent(c.Expected / c.Observations), percent(c.Observed / c.Observations),
+	}
+}
+
+func countHeader(label string) [][]string {
+	return [][]string{{label, "size", "expected", "observed", "mean p", "event rate"}}
+}
+
+func topRows(tops []score.Top) [][]string {
+	rows := [][]string{{"highest p", "event rate", "recall", "lift"}}
+	for _, t := range tops {
+		rows = append(rows, []string{fmt.Sprintf("top %.0f%%", 100*t.Share), percent(float64(t.Precision)), percent(float64(t.Recall)), figure("%.1f", t.Lift)})
+	}
+	return rows
+}
+
+// EvaluationText gives the scores, the top of the ranking and the calibration.
+func EvaluationText(e *score.Evaluation) string {
+	m, base := e.Model, e.BaseRate
+	events := fmt.Sprintf("%s observed in %s (%s), and %.1f expected", words.Number(e.Observed), sizeText(e.Observations), percent(e.Observed/e.Observations), m.Expected)
+	tables := []string{basisText(e.Rows) + wrap("Events   ", events), Table([][]string{
+		{"score", "model", "base rate", "better is"},
+		{"log loss", figure("%#.4g", m.LogLoss), figure("%#.4g", base.LogLoss), "lower"},
+		{"Brier score", figure("%#.4g", m.Brier), figure("%#.4g", base.Brier), "lower"},
+		{"AUC", figure("%.4f", m.AUC), figure("%.4f", base.AUC), "higher"},
+		{"average precision", figure("%.4f", m.AveragePrecision), figure("%.4f", base.AveragePrecision), "higher"},
+	})}
+	bins, groups := countHeader("bin, by rising p"), countHeader(e.By)
+	for i, bin := range e.Calibration {
+		bins = append(bins, countCells(strconv.Itoa(i+1), bin))
+	}
+	for _, group := range e.Groups {
+		if group.Value == "" {
+			group.Value = "(empty)"
+		}
+		groups = append(groups, countCells(group.Value, group.Counts))
+	}
+	if tables = append(tables, Table(topRows(e.Top)), Table(bins)); e.By != "" {
+		tables = append(tables, Table(groups))
+	}
+	return strings.Join(tables, "\n") + warningLines(e.Warnings)
+}
+
+// ComparisonText ranks the fits, and ends with the verdict.
+func ComparisonText(c *score.Comparison) string {
+	method, rows := "expected log predictive density (elpd) of those rows; higher is better", [][]string{{"fit", "elpd", "difference", "se"}}
+	if c.Method == score.PSISLOO {
+		method, rows[0] = "expected log predictive density (elpd), each row left out in turn by PSIS-LOO; higher is better", append(rows[0], "rows with high k")
+	}
+	for _, s := range c.Fits {
+		row := []string{s.Fit, figure("%.1f", s.ELPD), figure("%.1f", s.Difference), figure("%.1f", s.SE), words.Number(s.Unreliable)}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	return basisText(c.Rows) + wrap("Score    ", method) + "\n" + Table(rows) + warningLines(c.Warnings) + "\n" + wrap("", c.Verdict)
+}
+
+// pointCells writes an estimate in percentage points, to the precision that its interval supports.
+func pointCells(e score.Estimate, signed bool) (cells []string) {
+	for _, v := range []float64{e.Mean, e.Lower, e.Upper} {
+		cell := Rounded(100*v, 100*(e.Upper-e.Lower)/4)
+		if signed && v > 0 {
+			cell = "+" + cell
+		} else if !signed {
+			cell = uncertain(cell, v)
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// EffectsText lists the average effects and, if asked, the curves.
+func EffectsText(e *score.Effects, withCurves bool) string {
+	over := "all " + words.Count(e.Rows, "row")
+	if e.Sampled {
+		over = "a weighted sample of " + words.Count(e.Rows, "row") + ", whose error is in the intervals"
+	}
+	rows, curves := [][]string{{"predictor", "effect", "2.5%", "97.5%"}}, ""
+	for _, p := range e.Predictors {
+		for _, change := range p.Changes {
+			rows = append(rows, append([]string{fmt.Sprintf("%s: from %s to %s", p.Predictor, change.From, change.To)}, pointCells(change.Estimate, true)...))
+		}
+		if p.Slope != nil {
+			rows = append(rows, append([]string{p.Predictor + ": slope, per unit"}, pointCells(*p.Slope, true)...))
+		}
+		curve := [][]string{{p.Predictor, "mean p (%)", "2.5%", "97.5%"}}
+		for _, point := range p.Curve {
+			curve = append(curve, append([]string{point.Value}, pointCells(point.Estimate, false)...))
+		}
+		if withCurves {
+			curves += "\n" + Table(curve)
+		}
+	}
+	about := "The change in the event's probability, in percentage points, when one predictor changes and the others stay as they are. It is averaged over " + over + "."
+	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + warningLines(e.Warnings)
+}

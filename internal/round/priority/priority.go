@@ -1,0 +1,89 @@
+// Package priority draws a sample of a fixed number of rows, each with probability
+// in proportion to its size, in one pass and in a form that merges across splits
+// (Duffield, Lund and Thorup 2007).
+//
+// A row's priority is its size divided by a uniform number. The sample is the rows
+// of highest priority, and its threshold is the highest priority left out. Weighting
+// a row by max(1, threshold/size) then estimates any sum without bias.
+package priority
+
+import (
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
+)
+
+// Rows is a batch of rows from which some can be copied.
+type Rows[T any] interface{ Take(rows []int) T }
+
+// Batch is the sampled rows of one block.
+type Batch[T Rows[T]] struct {
+	Rows       T             `json:"rows"`
+	Sizes      record.Floats `json:"sizes"`
+	Priorities record.Floats `json:"priorities"`
+}
+
+// Sample holds, after Trim, at most Limit rows, in the order offered. A Threshold
+// set at the start spares the work of holding rows that cannot last.
+type Sample[T Rows[T]] struct {
+	Limit     int        `json:"limit"`
+	Threshold float64    `json:"threshold"`
+	Batches   []Batch[T] `json:"batches"`
+	Held      int        `json:"held"`
+}
+
+// Offer considers the given rows of a block, or all of them if rows is nil.
+func (s *Sample[T]) Offer(block T, rows []int, sizes, priorities []float64) {
+	var above []int
+	for i, p := range priorities {
+		if p > s.Threshold {
+			above = append(above, i)
+		}
+	}
+	if above == nil {
+		return
+	}
+	if rows == nil {
+		rows = above
+	} else {
+		rows = table.Pick(rows, above)
+	}
+	s.Batches = append(s.Batches, Batch[T]{block.Take(rows), table.Pick(sizes, above), table.Pick(priorities, above)})
+	if s.Held += len(above); s.Held > 2*s.Limit {
+		s.Trim()
+	}
+}
+
+// Merge adds the sample of the rows that follow.
+func (s *Sample[T]) Merge(other *Sample[T]) {
+	s.Threshold = max(s.Threshold, other.Threshold)
+	for _, b := range other.Batches {
+		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+	}
+}
+
+// Trim settles the threshold, and drops the rows that are not above it.
+func (s *Sample[T]) Trim() {
+	if s.Held > s.Limit {
+		all := make([]float64, 0, s.Held)
+		for _, b := range s.Batches {
+			all = append(all, b.Priorities...)
+		}
+		slices.Sort(all)
+		s.Threshold = max(s.Threshold, all[len(all)-1-s.Limit])
+	}
+	batches := s.Batches
+	s.Batches, s.Held = nil, 0
+	for _, b := range batches {
+		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+	}
+}
+
+// Chance is the probability with which a row of the given size is in a sample with the given threshold.
+func Chance(size, threshold float64) float64 {
+	if size >= threshold {
+		return 1
+	}
+	return size / threshold
+}

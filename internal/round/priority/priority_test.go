@@ -1,0 +1,53 @@
+package priority
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gevreg/gevreg/internal/data/table"
+)
+
+type numbers []int
+
+func (n numbers) Take(rows []int) numbers { return table.Pick(n, rows) }
+
+// sample draws 20 of the numbers 0 to 199, of sizes 1 to 200, in the given number of splits.
+func sample(seed uint64, splits int) *Sample[numbers] {
+	rng, total := rand.New(rand.NewPCG(seed, 0)), &Sample[numbers]{Limit: 20}
+	for split := range splits {
+		own := &Sample[numbers]{Limit: 20}
+		for i := split * 200 / splits; i < (split+1)*200/splits; i++ {
+			own.Offer(numbers{i}, nil, []float64{float64(i + 1)}, []float64{float64(i+1) / rng.Float64()})
+		}
+		own.Trim()
+		total.Merge(own)
+	}
+	total.Trim()
+	return total
+}
+
+func TestSplitsGiveTheSameSample(t *testing.T) {
+	same := func(a, b Batch[numbers]) bool { return slices.Equal(a.Rows, b.Rows) }
+	for seed := range uint64(20) {
+		if one, many := sample(seed, 1), sample(seed, 7); one.Held != 20 || one.Threshold != many.Threshold || !slices.EqualFunc(one.Batches, many.Batches, same) {
+			t.Errorf("one split gives %v, and seven give %v", one, many)
+		}
+	}
+}
+
+func TestWeightedCountIsUnbiased(t *testing.T) {
+	counts := make([]float64, 3000)
+	for seed := range counts {
+		s := sample(uint64(seed), 3)
+		for _, b := range s.Batches {
+			counts[seed] += 1 / Chance(b.Sizes[0], s.Threshold)
+		}
+	}
+	if mean, sd := stat.MeanStdDev(counts, nil); math.Abs(mean-200) > 3*stat.StdErr(sd, float64(len(counts))) {
+		t.Errorf("the mean estimate is %.1f, want 200", mean)
+	}
+}

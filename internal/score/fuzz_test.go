@@ -41,16 +41,13 @@ func FuzzSavedFit(f *testing.F) {
 		if err := os.WriteFile(filepath.Join(folder, "model.json"), model, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		fit, err := score.Load(store.Store{}, folder, 4)
-		if err != nil {
-			return
-		}
-		if fit.Mixture != nil {
-			saved, _ := fitfile.LoadMixture(store.Store{}, folder)
-			_ = report.MixtureText(io.Discard, saved)
+		var fit *score.Fit
+		if saved, err := fitfile.LoadMixture(store.Store{}, folder); err == nil {
+			fit, _ = score.OfMixture(folder, saved), report.MixtureText(io.Discard, saved)
+		} else if saved, err := fitfile.Load(store.Store{}, folder); err == nil {
+			fit, _ = score.Thin(folder, saved, 4), report.Text(io.Discard, saved, nil)
 		} else {
-			saved, _ := fitfile.Load(store.Store{}, folder)
-			_ = report.Text(io.Discard, saved, nil)
+			return
 		}
 		const rows = "lapsed,age,zone,plan,years\nno,35,west,1,1\nyes,,east,2,2\n"
 		opened, err := table.Open([]table.Input{{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(rows)), nil }}}, table.Options{})

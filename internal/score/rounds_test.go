@@ -44,10 +44,10 @@ func simulated(seed uint64, rows int, probability func(x float64, inB bool) floa
 func engineOn(t *testing.T, text string) round.Engine { return local.New(roundtest.Open(t, text), nil) }
 
 func fitTo(t *testing.T, text string, request design.Request, link gevmodel.Link) *score.Fit {
-	family := design.DefaultFamily
+	family := design.Family{}
 	family.Link = link
 	settings := fitted.Settings{Method: fitted.Exact, Seed: 1, ESS: 400, SketchRows: exact.DefaultSketchRows, Check: exact.Checks[0]}
-	return score.Thin(link.String(), check(fit.Run(engineOn(t, text), request, family, settings, nil)), score.CompareDraws)
+	return score.Thin(link.String(), check(fit.Run(engineOn(t, text), request, family, settings)), score.CompareDraws)
 }
 
 func curved(x float64, inB bool) float64 {

@@ -24,7 +24,8 @@ func FuzzRecords(f *testing.F) {
 	sorted := strings.Join(slices.Sorted(strings.Lines(records.String())), "")
 	reduce := func(stream string, combine uint8, out io.Writer) error {
 		reducer := Reducer{Settings: fitted.Settings{Combine: consensus.Combiners[int(combine)%len(consensus.Combiners)]}, Remark: silent}
-		return reducer.Run(strings.NewReader(stream), out)
+		_, err := reducer.Run(strings.NewReader(stream), out)
+		return err
 	}
 	if err := reduce(sorted, 0, io.Discard); err != nil {
 		f.Fatal(err)

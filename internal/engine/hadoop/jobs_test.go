@@ -24,6 +24,7 @@ import (
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/task"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 func check(t *testing.T, err error) {
@@ -142,7 +143,7 @@ func TestEveryRowIsCountedOnce(t *testing.T) {
 	t.Parallel()
 	parts := []string{"", "\ufeffA title that is far longer than a split\r\n\r\ny,x\r\n" + rows(0, 100, "\r\n"), "y,x\n", "", "x;y\n3,5;1\n\n4;0", "y,x\n" + rows(100, 200, "\n")}
 	for _, splits := range splitCounts {
-		surveyed, err := survey.Run(newStreaming(t, splits, parts...), request, survey.Sampling{})
+		surveyed, err := survey.Run(newStreaming(t, splits, parts...), request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome})
 		check(t, err)
 		if c := surveyed.Census; c.Rows != 202 || c.Used != 182 || c.Incomplete != 20 {
 			t.Errorf("in %d splits: %+v; want 182 of 202 rows", splits, c)
@@ -154,12 +155,12 @@ func TestFaultsReadAsOnTheLocalEngine(t *testing.T) {
 	t.Parallel()
 	for _, bad := range []string{"1,forty\n", "1,2,3\n", "7,1\n", "1,\"2\"3\n", "1,Inf\n"} {
 		parts := []string{"y,x\n" + rows(0, 50, "\n"), "Title\ny,x\n" + rows(0, 100, "\n") + "\n" + bad + rows(0, 100, "\n") + bad}
-		_, want := survey.Run(local.New(openTable(t, parts...), nil), request, survey.Sampling{})
+		_, want := survey.Run(local.New(openTable(t, parts...), nil), request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome})
 		if want == nil || !strings.Contains(want.Error(), "/part1, line 104") {
 			t.Fatalf("%q gives %v on the local engine", bad, want)
 		}
 		for _, splits := range splitCounts {
-			if _, got := survey.Run(newStreaming(t, splits, parts...), request, survey.Sampling{}); got == nil || got.Error() != want.Error() {
+			if _, got := survey.Run(newStreaming(t, splits, parts...), request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome}); got == nil || got.Error() != want.Error() {
 				t.Errorf("in %d splits, got %v; want %v", splits, got, want)
 			}
 		}
@@ -171,7 +172,7 @@ func TestQuotedLineBreaksAreNeverMisread(t *testing.T) {
 	text := "y,x,note\n" + rows(0, 20, ",a\n") + "1,2,\"b\n1,5,c\n0,6,d\"\n" + rows(20, 40, ",a\n")
 	read, refused := 0, 0
 	for splits := 1; splits < 60; splits++ {
-		switch surveyed, err := survey.Run(newStreaming(t, splits, text), request, survey.Sampling{}); {
+		switch surveyed, err := survey.Run(newStreaming(t, splits, text), request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome}); {
 		case err == nil && surveyed.Census.Rows == 41:
 			read++
 		case err != nil && strings.Contains(err.Error(), "/part0, line 22: a quoted cell runs past"):
@@ -190,11 +191,9 @@ func TestShardsDoNotDependOnSplits(t *testing.T) {
 	t.Parallel()
 	parts := []string{"y,x\n" + rows(0, 300, "\n"), "y,x\n\n" + rows(300, 500, "\n")}
 	shards := func(engine round.Engine) (counts [][2]float64) {
-		surveyed, err := survey.Run(engine, request, survey.Sampling{})
+		surveyed, err := survey.Run(engine, request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome})
 		check(t, err)
-		family := design.DefaultFamily
-		check(t, family.Link.UnmarshalText([]byte("logit")))
-		posterior, err := consensus.Fit(engine, surveyed.Spec, family, fitted.Settings{Seed: 1, Shards: 5, Iterations: 200, Keep: 0.8, Combine: consensus.Covariance})
+		posterior, err := consensus.Fit(engine, surveyed.Model, fitted.Settings{Seed: 1, Shards: 5, Iterations: 200, Keep: 0.8, Combine: consensus.Covariance})
 		check(t, err)
 		for _, shard := range posterior.Diagnostics.Shards {
 			counts = append(counts, [2]float64{shard.Events, shard.NonEvents})
@@ -212,10 +211,10 @@ func TestShardsDoNotDependOnSplits(t *testing.T) {
 func TestChangedTableIsNoticed(t *testing.T) {
 	t.Parallel()
 	s := newStreaming(t, 3, "y,x\n"+rows(0, 100, "\n"))
-	surveyed, err := survey.Run(s, request, survey.Sampling{})
+	surveyed, err := survey.Run(s, request, design.Family{Link: gevmodel.Logit}, survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome})
 	check(t, err)
 	s.texts["/part0"] = strings.Replace(s.texts["/part0"], "1,37\n", "\n\n\n\n\n", 1)
-	if _, err := round.Run(s, survey.Measure{Spec: surveyed.Spec}); err == nil || !strings.Contains(err.Error(), "changed between two jobs") {
+	if _, err := round.Run(s, survey.Measure{Spec: surveyed.Model.Spec}); err == nil || !strings.Contains(err.Error(), "changed between two jobs") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,7 @@ func twoShards(rng *rand.Rand, n int) diagnose.Draws {
 
 func mustHaveMoments(t *testing.T, draws [][]float64, means [2]float64, variance float64) {
 	t.Helper()
-	for j, s := range (diagnose.Draws{draws}).Summarise() {
+	for j, s := range (diagnose.Draws{draws}).Summarise(1) {
 		if math.Abs(s.Mean-means[j]) > 0.04 || math.Abs(s.SD*s.SD/variance-1) > 0.06 {
 			t.Errorf("parameter %d has mean %.3f and variance %.3f, want %.3f and %.3f", j, s.Mean, s.SD*s.SD, means[j], variance)
 		}

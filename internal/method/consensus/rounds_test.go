@@ -28,7 +28,7 @@ func TestSerialFormsChangeNothing(t *testing.T) {
 	source := roundtest.Open(t, text.String())
 	summarise := func(engine round.Engine) []diagnose.Summary {
 		settings := fitted.Settings{Method: fitted.Consensus, Seed: 1, Shards: 3, Iterations: 300, Keep: 0.8}
-		result, err := fit.Run(engine, design.Request{Formula: "y ~ ."}, design.DefaultFamily, settings, nil)
+		result, err := fit.Run(engine, design.Request{Formula: "y ~ ."}, design.Family{}, settings)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 func logit() design.Family {
-	family := design.DefaultFamily
+	family := design.Family{}
 	family.Link = gevmodel.Logit
 	return family
 }
@@ -29,7 +29,7 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 	rows := simulate(30_000, func(x1, x2 float64) float64 { return 1 / (1 + math.Exp(1-x1+x2)) })
 	engine, settings := localEngine(t, rows), sketchOf(500)
 	settings.Check, settings.ESS = exact.CheckQuick, 20_000
-	surveyed, err := survey.Run(engine, request, survey.Sampling{Seed: 1, RowsPerOutcome: exact.SubsampleRows / 2})
+	surveyed, err := survey.Run(engine, request, logit(), survey.Sampling{Seed: 1, RowsPerOutcome: survey.RowsPerOutcome})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
 	drawOutcomes(rng, rows, func(x1, level float64) float64 { return 1 / (1 + math.Exp(3.5-x1-math.Sin(level)/2)) })
 	settings := sketchOf(exact.DefaultSketchRows)
 	settings.Check = exact.CheckFull
-	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, logit(), settings, nil)
+	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, logit(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,7 +25,7 @@ func TestOrderAndSplitsDoNotMatter(t *testing.T) {
 				continue
 			}
 			t.Run(fmt.Sprint(name, " in ", splits), func(t *testing.T) {
-				mustAgree(t, run(t, &roundtest.Engine{Source: source, Splits: splits, Load: task.Load}, design.DefaultFamily, sketchOf(1500)), want)
+				mustAgree(t, run(t, &roundtest.Engine{Source: source, Splits: splits, Load: task.Load}, design.Family{}, sketchOf(1500)), want)
 			})
 		}
 	}
@@ -33,8 +33,8 @@ func TestOrderAndSplitsDoNotMatter(t *testing.T) {
 
 func TestSerialFormsChangeNothing(t *testing.T) {
 	rows := simulate(12_000, walled)
-	want := run(t, localEngine(t, rows), design.DefaultFamily, sketchOf(1000))
-	got := run(t, &roundtest.Engine{Source: roundtest.Open(t, csv(rows)), Splits: 1, Load: task.Load}, design.DefaultFamily, sketchOf(1000))
+	want := run(t, localEngine(t, rows), design.Family{}, sketchOf(1000))
+	got := run(t, &roundtest.Engine{Source: roundtest.Open(t, csv(rows)), Splits: 1, Load: task.Load}, design.Family{}, sketchOf(1000))
 	if !slices.Equal(got.Summary, want.Summary) {
 		t.Errorf("got %v, want %v", got.Summary, want.Summary)
 	}
@@ -47,7 +47,7 @@ func TestRecordsDoNotGrowWithTheRows(t *testing.T) {
 	shuffled := func(n int) []int {
 		rows := simulate(n, func(x1, x2 float64) float64 { return gev(-0.3+x1-x2, 0.1) })
 		engine := &roundtest.Engine{Source: roundtest.Open(t, csv(rows)), Splits: 1, Load: task.Load}
-		run(t, engine, design.DefaultFamily, sketchOf(1000))
+		run(t, engine, design.Family{}, sketchOf(1000))
 		return engine.Shuffled
 	}
 	short, tall := shuffled(30_000), shuffled(300_000)

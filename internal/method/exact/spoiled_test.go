@@ -19,11 +19,11 @@ import (
 func fitFrom(t *testing.T, rows []row, settings fitted.Settings, choose func([]gevmodel.Mode) gevmodel.Mode) *fitted.Posterior {
 	t.Helper()
 	engine := localEngine(t, rows)
-	surveyed, err := survey.Run(engine, request, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: exact.SubsampleRows / 2})
+	surveyed, err := survey.Run(engine, request, design.Family{}, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: survey.RowsPerOutcome})
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := exact.FitFrom(engine, surveyed, design.DefaultFamily, settings, choose)
+	p, err := exact.FitFrom(engine, surveyed, settings, choose)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestCompetingShapesFail(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it makes many fits")
 	}
-	rows, family := simulate(3000, stepped(1.2)), design.DefaultFamily
+	rows, family := simulate(3000, stepped(1.2)), design.Family{}
 	for tight, loose := 0.1, 10.0; loose > 1.001*tight; {
 		family.ShapeSD = math.Sqrt(tight * loose)
 		p := run(t, localEngine(t, rows), family, sketchOf(1000))

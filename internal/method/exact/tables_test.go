@@ -75,7 +75,7 @@ func sketchOf(rows int) fitted.Settings {
 
 func run(t *testing.T, engine round.Engine, family design.Family, settings fitted.Settings) *fitted.Posterior {
 	t.Helper()
-	result, err := fit.Run(engine, request, family, settings, nil)
+	result, err := fit.Run(engine, request, family, settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +85,7 @@ func run(t *testing.T, engine round.Engine, family design.Family, settings fitte
 // reference runs chains on all the rows.
 func reference(t *testing.T, rows []row) *fitted.Posterior {
 	t.Helper()
-	p := run(t, localEngine(t, rows), design.DefaultFamily, fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000})
+	p := run(t, localEngine(t, rows), design.Family{}, fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000})
 	if len(p.Diagnostics.Failures) > 0 {
 		t.Fatal(p.Diagnostics.Failures)
 	}

@@ -33,7 +33,7 @@ func fitRequest(t *testing.T, engine round.Engine, request design.Request, s set
 		s.Membership = fitted.Constant
 	}
 	_, onCluster := engine.(*roundtest.Engine)
-	m, err := mixture.Fit(engine, request, mixture.Defaults(s, onCluster), nil)
+	m, err := mixture.Fit(engine, request, mixture.Defaults(s, onCluster))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,15 +39,16 @@ func saved(t *testing.T, text string, request Request) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample := func() *Sample { return &Sample{block, slices.Repeat([]float64{1}, block.Rows)} }
-	if _, err := s.Complete(profile, request.Baselines, sample); err != nil {
+	sample := &Sample{block, slices.Repeat([]float64{1}, block.Rows)}
+	request.Plain = true // R's baselines
+	if _, err := s.Complete(profile, request, sample); err != nil {
 		return nil, err
 	}
 	var loaded Spec
 	if err := json.Unmarshal(must(json.Marshal(s)), &loaded); err != nil {
 		return nil, err
 	}
-	return &loaded, RawModel(&loaded, DefaultFamily).Check()
+	return &loaded, RawModel(&loaded, Family{}.WithDefaults()).Check()
 }
 
 // matrix lists the design's columns in the formula's order.
@@ -88,7 +89,7 @@ func TestColumnsAreThoseOfR(t *testing.T) {
 			continue
 		}
 		got := matrix(s, must(s.Encode(firstBlock(t, text, s))))
-		if strings.ContainsAny(formula, "*:") && s.NeedsSample() {
+		if strings.ContainsAny(formula, "*:") && slices.ContainsFunc(s.Variables, Variable.needsNumbers) {
 			slices.SortFunc(got, slices.Compare)
 			slices.SortFunc(want, slices.Compare)
 		}

@@ -58,8 +58,8 @@ func readJSON[T any](text []byte, format string, document *T) error {
 		return fmt.Errorf("it is not a %s", format)
 	case header.FormatVersion > FormatVersion:
 		return fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer gevreg", header.FormatVersion, FormatVersion)
-	case header.FormatVersion < 2: // version 1 was never released
-		return damaged(errors.New("it has no known format version"))
+	case header.FormatVersion < 1:
+		return damaged(errors.New("it has no format version"))
 	}
 	if err := json.Unmarshal(text, document); err != nil {
 		return damaged(err)

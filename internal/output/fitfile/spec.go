@@ -50,7 +50,7 @@ func openModel(header Header, m *design.Model) error {
 	if err := m.Check(); err != nil {
 		return damaged(err)
 	}
-	if header.FormatVersion == 2 {
+	if header.FormatVersion <= 2 {
 		m.MigrateFromVersion2()
 	}
 	return nil

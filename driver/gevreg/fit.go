@@ -113,6 +113,7 @@ func (j fitJob) run(flags *command.Flags) error {
 	if err != nil {
 		return err
 	}
+	result.Diagnostics.Advise(command.Hint)
 	result.Data.Paths, result.Data.Options = j.source.paths, j.source.options
 	saved := ""
 	if folder.Path != "" {

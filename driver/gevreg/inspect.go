@@ -31,7 +31,9 @@ func inspectTable(c *cli.Context) error {
 	}
 	var found *inspect.Description
 	err := data.readOnce().with(func(engine round.Engine) (err error) {
-		found, err = inspect.Table(engine)
+		if found, err = inspect.Table(engine); err == nil {
+			found.Advise(command.Hint)
+		}
 		return err
 	})
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
@@ -52,7 +53,9 @@ func readJudging(flags *command.Flags) judging {
 }
 
 // judge runs work on the table, and prints its result.
-func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error), text func(R) string) error {
+func judge[R interface {
+	Advise(func(*notice.Notice) string)
+}](j judging, fit *score.Fit, work func(round.Engine) (R, error), text func(R) string) error {
 	data := j.data
 	data.streamed = true
 	if j.choice.OwnTable {
@@ -71,7 +74,9 @@ func judge[R any](j judging, fit *score.Fit, work func(round.Engine) (R, error),
 	}
 	var result R
 	err := data.with(func(engine round.Engine) (err error) {
-		result, err = work(engine)
+		if result, err = work(engine); err == nil {
+			result.Advise(command.Hint)
+		}
 		return err
 	})
 	switch {

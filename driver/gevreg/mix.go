@@ -143,6 +143,7 @@ func mix(flags *command.Flags) error {
 	if err != nil {
 		return err
 	}
+	result.Diagnostics.Advise(command.Hint)
 	result.Data.Paths, result.Data.Options = source.paths, source.options
 	if err := uninterrupted(func() error { return fitfile.SaveMixture(result, folder, report.MixturePage(result)) }); err != nil {
 		return err

@@ -54,6 +54,7 @@ func writeSpec(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	surveyed.Advise(command.Hint)
 	remark := command.Remarks(c)
 	remark("note", append(surveyed.Notes, fmt.Sprintf("%s of %s can be used, with %s.",
 		words.Number(surveyed.Census.Used), words.Count(surveyed.Census.Rows, "row"), words.Count(surveyed.Census.Events, "event")))...)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/round"
 )
@@ -29,9 +30,9 @@ type Comparison struct {
 	Method string     `json:"method"`
 	Fits   []Standing `json:"fits"`
 	// Best names the fit that beats all the others, and is empty if none does.
-	Best     string   `json:"best"`
-	Verdict  string   `json:"verdict"`
-	Warnings []string `json:"warnings"`
+	Best    string `json:"best"`
+	Verdict string `json:"verdict"`
+	notice.Remarks
 }
 
 // The methods of comparing.
@@ -105,7 +106,7 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 	if err != nil {
 		return nil, err
 	}
-	c, sums := &Comparison{Rows: basis, Method: Direct, Warnings: []string{}}, newDensities(len(fits))
+	c, sums := &Comparison{Rows: basis, Method: Direct, Remarks: notice.Remarks{Warnings: []string{}}}, newDensities(len(fits))
 	c.Rows.Dropped = found.Accounts[0].Rows - basis.Scored - basis.Fitted
 	for _, side := range basis.sides() {
 		sums.add(found.Sides[side])

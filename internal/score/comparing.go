@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -179,7 +180,7 @@ func (c Comparing) align(block *table.Block, rows []judged, points [][][2]point)
 			}
 			own := [2]float64{r.NonEvents[i], r.Events[i]}
 			if len(here) > 0 && own != counts {
-				return part, &table.Fault{Place: block.Place(row), Problem: fmt.Sprintf(
+				return part, &notice.Notice{Place: block.Place(row), Text: fmt.Sprintf(
 					"%s takes this row to have another outcome or weight than the fits before it; compare fits of one outcome", c.Subjects[j].Fit.Name)}
 			}
 			counts, here, fittedBy, next[j] = own, append(here, points[j][i]), fittedBy+r.sides[i], i+1

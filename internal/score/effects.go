@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -62,7 +63,7 @@ type Effects struct {
 	Sampled bool `json:"sampled"`
 	Weighting
 	Predictors []Effect `json:"predictors"`
-	Warnings   []string `json:"warnings"`
+	notice.Remarks
 }
 
 // Detail sets the work that effects take.
@@ -86,7 +87,7 @@ func (f *Fit) EffectsOn(sample *design.Sample, drawnWith *design.Spec, weighting
 	if err := s.thin(f.thinned(8)); err != nil {
 		return nil, err
 	}
-	e := &Effects{Fit: f.Name, Rows: s.few.block.Rows, Weighting: weighting, Predictors: make([]Effect, len(predictors)), Warnings: []string{}}
+	e := &Effects{Fit: f.Name, Rows: s.few.block.Rows, Weighting: weighting, Predictors: make([]Effect, len(predictors)), Remarks: notice.Remarks{Warnings: []string{}}}
 	e.Sampled = e.Rows < sample.Block.Rows || slices.Max(sample.Inflation) > 1
 	skipped := make([][]string, len(predictors))
 	_ = parallel.For(len(predictors), runtime.GOMAXPROCS(0), func(i int) error { // a value that cannot be encoded is only skipped

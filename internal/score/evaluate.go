@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -107,9 +108,9 @@ type Evaluation struct {
 	Fit  string `json:"fit"`
 	Rows Basis  `json:"rows"`
 	Metrics
-	By       string   `json:"by,omitempty"`
-	Groups   []Group  `json:"groups,omitempty"`
-	Warnings []string `json:"warnings"`
+	By     string  `json:"by,omitempty"`
+	Groups []Group `json:"groups,omitempty"`
+	notice.Remarks
 }
 
 // Group is the rows that share a value of --by.
@@ -144,7 +145,7 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	for _, side := range basis.sides() {
 		sums.add(found.Sides[side])
 	}
-	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.baseRate(), basis.NonEventsKept, []float64{0.01, 0.05, 0.1}), By: by, Warnings: []string{}}
+	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.baseRate(), basis.NonEventsKept, []float64{0.01, 0.05, 0.1}), By: by, Remarks: notice.Remarks{Warnings: []string{}}}
 	for value, tally := range sums.Groups {
 		e.Groups = append(e.Groups, Group{value, tally.counts(basis.NonEventsKept)})
 	}

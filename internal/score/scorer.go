@@ -58,7 +58,7 @@ type Predicted struct {
 }
 
 // Score predicts a block's rows, and does not change it. A cell that cannot be encoded gives a
-// *table.Fault, at a place that comes from the block's Runs.
+// *notice.Notice, at a place that comes from the block's Runs.
 func (s *Scorer) Score(block *table.Block) (Predictions, error) {
 	rows, err := s.predictors.Encode(block) // its columns are the first of the union
 	if err == nil && s.outcome != nil {

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -52,12 +53,12 @@ type Tally struct {
 // Failure is an error that running the task again would only repeat. Hadoop has no
 // exit status for that, so it travels as a record, and the task succeeds.
 type Failure struct {
-	Fault   *table.Fault `json:"fault,omitempty"`
-	Message string       `json:"message,omitempty"`
+	Fault   *notice.Notice `json:"fault,omitempty"`
+	Message string         `json:"message,omitempty"`
 }
 
 func failureOf(err error) *Failure {
-	if fault, ok := errors.AsType[*table.Fault](err); ok {
+	if fault, ok := errors.AsType[*notice.Notice](err); ok {
 		return &Failure{Fault: fault}
 	}
 	return &Failure{Message: err.Error()}

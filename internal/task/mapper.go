@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -90,13 +91,13 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 
 // explain points to gevreg spec, since gevmap has no flags for reading a table.
 func (m *Mapper) explain(err error) error {
-	fault, ok := errors.AsType[*table.Fault](err)
+	fault, ok := errors.AsType[*notice.Notice](err)
 	switch {
 	case ok && m.Spec != nil:
-		fault.Problem += ". gevmap takes the columns, and how to read them, from --spec; if this file differs from the spec's, run gevreg spec on it"
+		fault.Text += ". gevmap takes the columns, and how to read them, from --spec; if this file differs from the spec's, run gevreg spec on it"
 	case ok && fault.Column != "":
-		fault.Problem, _, _ = strings.Cut(fault.Problem, "; ")
-		fault.Problem += "; correct the cell. Without --spec, gevmap reads only numbers, with a 0/1 outcome first; for anything else, write a spec with gevreg spec"
+		fault.Text, _, _ = strings.Cut(fault.Text, "; ")
+		fault.Text += "; correct the cell. Without --spec, gevmap reads only numbers, with a 0/1 outcome first; for anything else, write a spec with gevreg spec"
 	}
 	return err
 }

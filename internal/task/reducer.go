@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -23,6 +24,7 @@ type Reducer struct {
 	Summary  bool
 	Env      Environment
 	Remark   func(kind string, texts ...string)
+	Hint     func(*notice.Notice) string
 	// Reporter takes Hadoop's reporter lines.
 	Reporter io.Writer
 }
@@ -40,6 +42,7 @@ func (r *Reducer) Run(in io.Reader, out io.Writer) (failures []string, err error
 		return nil, err
 	}
 	d := result.Diagnostics
+	d.Advise(r.Hint)
 	r.Remark("warning", d.Warnings...)
 	r.Remark("note", append(d.Notes, d.Verdict)...)
 	var text bytes.Buffer

@@ -41,7 +41,7 @@ func run(c *cli.Context) error {
 		return task.Serve(c.String("job"), env, (*task.Job).Reduce)
 	}
 	flags := command.Read(c)
-	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c), Reporter: os.Stderr}
+	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c), Hint: command.Hint, Reporter: os.Stderr}
 	reducer.Settings.Uncorrected = c.Bool("no-correction")
 	if reducer.Settings.Combine = flags.Combine(); c.IsSet("keep") {
 		reducer.Settings.Keep = flags.Keep()

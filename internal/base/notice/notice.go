@@ -20,6 +20,8 @@ const Unclassified Code = "unclassified"
 
 // Notice is an error or a diagnostic.
 type Notice struct {
+	// Kind is set only in a diagnostic.
+	Kind Kind `json:"kind,omitempty"`
 	Code Code `json:"code"`
 	// Text says what is so, and what to do as far as that needs no flag. An error's is a clause, and a diagnostic's is sentences.
 	Text  string `json:"text"`

@@ -4,50 +4,12 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
-	"github.com/gevreg/gevreg/internal/base/words"
 )
-
-// Place is a line of a file, or a row of one that has no lines, counted from 1.
-type Place struct {
-	File string `json:"file"`
-	Line int64  `json:"line"`
-	// Split, unless it is 0, says that Line counts from the start of that split of the
-	// table, whose own place is not known yet. SettlePlaces clears it.
-	Split int `json:"split,omitempty"`
-	// IsRow says that Line counts the rows of a Parquet file, or of columns in memory.
-	IsRow bool `json:"is_row,omitempty"`
-}
-
-func (p Place) String() string {
-	switch {
-	case p.Line == 0:
-		return p.File
-	case p.IsRow:
-		return fmt.Sprintf("%s, row %d", p.File, p.Line)
-	case p.Split > 0:
-		return fmt.Sprintf("%s, line %d of split %d", p.File, p.Line, p.Split)
-	}
-	return fmt.Sprintf("%s, line %d", p.File, p.Line)
-}
-
-// Fault is something wrong with a user's table.
-type Fault struct {
-	Place
-	Column  string `json:"column,omitempty"`
-	Problem string `json:"problem"` // what is wrong, and what to do
-}
-
-func (f *Fault) Error() string {
-	if f.Column == "" {
-		return fmt.Sprintf("%v: %s", f.Place, f.Problem)
-	}
-	return fmt.Sprintf("%v, column %s: %s", f.Place, words.Quote(f.Column), f.Problem)
-}
 
 // Block is some rows of a table, by column. It is shared, so it is never changed.
 type Block struct {
@@ -60,7 +22,7 @@ type Block struct {
 type Run struct {
 	Start  int   `json:"start"`
 	Number int64 `json:"number"` // in the table, from 0
-	Place
+	notice.Place
 }
 
 func (b *Block) run(row int) Run {
@@ -83,7 +45,7 @@ func (b *Block) Number(row int) int64 {
 }
 
 // Place returns where a row starts.
-func (b *Block) Place(row int) Place { return b.run(row).Place }
+func (b *Block) Place(row int) notice.Place { return b.run(row).Place }
 
 // Take returns a block of the given rows, which have been checked already. Places
 // would outweigh the cells, so it keeps only the first row's number and place.

@@ -13,6 +13,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"math"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 var (
@@ -69,7 +71,7 @@ func (b *Block) UnmarshalBinary(data []byte) error {
 	*b = Block{Rows: int(d.integer())}
 	d.require(b.Rows > 0 && b.Rows <= math.MaxUint16)
 	for left := d.integer(); left > 0 && !d.damaged; left-- {
-		r := Run{Start: int(d.integer()), Number: d.integer(), Place: Place{Line: d.integer(), Split: int(d.integer())}}
+		r := Run{Start: int(d.integer()), Number: d.integer(), Place: notice.Place{Line: d.integer(), Split: int(d.integer())}}
 		r.File, r.IsRow = d.text()
 		d.require(r.Start < b.Rows && (b.Runs == nil && r.Start == 0 || b.Runs != nil && r.Start > b.Runs[len(b.Runs)-1].Start))
 		b.Runs = append(b.Runs, r)

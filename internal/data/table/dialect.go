@@ -9,6 +9,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -70,8 +71,8 @@ func (d *dialect) format() string {
 	return fmt.Sprintf("%s; header on line %d", format, d.skipped+1)
 }
 
-func (d *dialect) place(line int64) Place {
-	return Place{File: d.file, Line: line, Split: d.split, IsRow: d.columnar}
+func (d *dialect) place(line int64) notice.Place {
+	return notice.Place{File: d.file, Line: line, Split: d.split, IsRow: d.columnar}
 }
 
 // separators are in order of preference. The comma comes late as it also turns up inside cells.
@@ -231,7 +232,7 @@ func sniff(file string, text []byte, whole bool, options Options) (*dialect, err
 		err = errTooManyColumns
 	}
 	if err != nil {
-		return nil, &Fault{Place: d.place(d.skipped + 1), Problem: err.Error()}
+		return nil, &notice.Notice{Place: d.place(d.skipped + 1), Text: err.Error()}
 	}
 	if first > 0 {
 		d.assumed = append(d.assumed, fmt.Sprintf("Skipped %s above the header of %s.", words.Count(first, "line"), file))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -34,7 +35,7 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 		if d.columnar {
 			return fmt.Errorf("%s: %s. Every part needs the same columns", d.file, problem)
 		}
-		return &Fault{Place: d.place(d.skipped + 1), Problem: problem + ". Every part needs the same header, or none with --columns"}
+		return &notice.Notice{Place: d.place(d.skipped + 1), Text: problem + ". Every part needs the same header, or none with --columns"}
 	}
 	d.wanted, d.verbatim = slices.Repeat([]int{-1}, len(d.names)), slices.Repeat([]int{-1}, len(d.names))
 	unique := uniqueIndexes(names)

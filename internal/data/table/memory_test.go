@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 func collect(t testing.TB, source Source, requests ...Request) (blocks []*Block) {
@@ -49,7 +51,7 @@ func TestMemoryReadsAsItsCSV(t *testing.T) {
 		nil, {{Name: "flag"}, {Name: "X"}, {Name: "town"}, {Name: "late"}}, {{Name: "x", AsText: true}, {Name: "x", Verbatim: true}, {Name: "late", AsText: true}},
 	} {
 		want, got := collect(t, file, requests...), collect(t, memory, requests...)
-		if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.IgnoreTypes(Place{})); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.IgnoreTypes(notice.Place{})); diff != "" {
 			t.Errorf("%v: %s", requests, diff)
 		}
 		if place := got[1].Place(9).String(); place != "rows, row 8202" {

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
@@ -94,8 +95,8 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
 	var direct [][]float64
 	start, pieces := 0, raw.pieces
-	fault := func(row int, column string, err error) *Fault {
-		return &Fault{Place: (&Block{Runs: raw.runs}).Place(row), Column: column, Problem: err.Error()}
+	fault := func(row int, column string, err error) *notice.Notice {
+		return &notice.Notice{Place: (&Block{Runs: raw.runs}).Place(row), Column: column, Text: err.Error()}
 	}
 	for i, run := range raw.runs {
 		d, stop := raw.dialects[i], raw.rows()

@@ -2,7 +2,11 @@ package table
 
 // This file gives a place in a split its line in the file, once the splits' lengths are known.
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+)
 
 // SettlePlaces makes every Place that a value would write as JSON count from the start
 // of its file, given the lines of its file that come before each split.
@@ -12,8 +16,8 @@ func settle(v reflect.Value, linesBefore []int64) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Pointer && !v.IsNil():
 		settle(v.Elem(), linesBefore)
-	case v.Type() == reflect.TypeFor[Place]():
-		if p, _ := reflect.TypeAssert[*Place](v.Addr()); p.Split > 0 && p.Split <= len(linesBefore) {
+	case v.Type() == reflect.TypeFor[notice.Place]():
+		if p, _ := reflect.TypeAssert[*notice.Place](v.Addr()); p.Split > 0 && p.Split <= len(linesBefore) {
 			p.Line, p.Split = p.Line+linesBefore[p.Split-1], 0
 		}
 	case kind == reflect.Struct:

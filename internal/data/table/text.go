@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 const readSize = 1 << 18
@@ -57,11 +59,11 @@ func (f *textFile) layout() *dialect { return f.dialect }
 func (f *textFile) close()           { f.release() }
 
 func (f *textFile) fault(problem string) error {
-	place := Place{File: f.name, Line: f.lines + 1}
+	place := notice.Place{File: f.name, Line: f.lines + 1}
 	if f.dialect != nil {
 		place.Split = f.dialect.split
 	}
-	return &Fault{Place: place, Problem: problem}
+	return &notice.Notice{Place: place, Text: problem}
 }
 
 // readMore keeps what is not yet cut, and at least doubles it.

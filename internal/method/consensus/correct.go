@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -38,7 +39,7 @@ func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draw
 		d.Failures = []string{"The shards' sketches have no peak in common. " + exact.UnlikeAdvice}
 		return err
 	}
-	d.Failures, d.Correction = p.Diagnostics.Failures, p.Diagnostics.Correction
+	d.Remarks, d.Correction = notice.Join(d.Remarks, p.Diagnostics.Remarks), p.Diagnostics.Correction
 	all, thinned, byRule := slices.Concat(p.Draws...), make([][]float64, draws), result.Summary
 	for g := range thinned {
 		thinned[g] = all[g*len(all)/draws]

@@ -33,7 +33,7 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := exact.FitFrom(engine, surveyed, logit(), settings, func(modes []gevmodel.Mode) gevmodel.Mode {
+	got, err := exact.FitFrom(engine, surveyed, settings, func(modes []gevmodel.Mode) gevmodel.Mode {
 		modes[0].Phi[1] += 10 * math.Sqrt(modes[0].Covariance.At(1, 1))
 		return modes[0]
 	})

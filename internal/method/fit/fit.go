@@ -3,8 +3,8 @@ package fit
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/mcmc"
@@ -29,7 +29,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 	}
 	d := &posterior.Diagnostics
 	d.Passes = engine.Passes()
-	d.Notes, d.Warnings, d.Failures = slices.Concat(surveyed.Notes, d.Notes), slices.Concat(surveyed.Warnings, d.Warnings), slices.Concat(surveyed.Failures, d.Failures)
+	d.Remarks = notice.Join(surveyed.Remarks, d.Remarks)
 	if len(d.Failures) > 0 {
 		d.Verdict = fitted.FailedVerdict
 	}

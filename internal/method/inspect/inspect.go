@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -25,7 +26,7 @@ type Description struct {
 	Format  string   `json:"format"`
 	Rows    int64    `json:"rows"`
 	Columns []Column `json:"columns"`
-	Notes   []string `json:"notes"`
+	notice.Remarks
 }
 
 // The values of Column.Type.
@@ -59,7 +60,7 @@ type Value struct {
 // Table reads every column that has a name of its own.
 func Table(engine round.Engine) (*Description, error) {
 	t := engine.Table()
-	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Notes: append([]string{}, t.Notes()...)}
+	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Remarks: notice.Remarks{Notes: append([]string{}, t.Notes()...)}}
 	var plan Tallying
 	var read []int
 	uses := map[string]int{}

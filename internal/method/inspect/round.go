@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/stray"
@@ -36,8 +37,8 @@ type Tally struct {
 	Numbers int64 `json:"numbers"`
 	Words   int64 `json:"words"`
 	// Stray is the first cell that is no plain number.
-	Stray   string      `json:"stray,omitempty"`
-	StrayAt table.Place `json:"stray_at,omitzero"`
+	Stray   string       `json:"stray,omitempty"`
+	StrayAt notice.Place `json:"stray_at,omitzero"`
 	// Range is empty, or holds the least and the greatest number.
 	Range     []float64      `json:"range,omitempty"`
 	Extremes  stray.Extremes `json:"extremes,omitempty"`

@@ -2,6 +2,7 @@
 package mcmc
 
 import (
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/method/sampler"
@@ -28,7 +29,7 @@ func Short(model *design.Model, sample *gevmodel.Rows, seed uint64, env parallel
 	settings := fitted.Settings{Seed: seed, Sampler: fitted.Sampler{Kernel: amh.Independence}, Iterations: 500, Keep: 0.5}
 	p, err := Sample(model, []*gevmodel.Rows{sample}, settings, env)
 	if err == nil {
-		p.Diagnostics.Failures, p.Diagnostics.ShortRunRows = nil, sample.Len()
+		p.Diagnostics.Remarks, p.Diagnostics.ShortRunRows = notice.Remarks{}, sample.Len()
 	}
 	return p, err
 }

@@ -103,7 +103,7 @@ func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSet
 	m.Data.Subsample = &design.Subsample{Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
 	p.summarise(m)
 	m.Diagnostics = fitted.MixtureDiagnostics{
-		Failures: surveyed.Failures, Notes: surveyed.Notes, Warnings: surveyed.Warnings, Passes: engine.Passes(),
+		Remarks: surveyed.Remarks, Passes: engine.Passes(),
 		Iterations: chosen.iterations, Converged: chosen.Converged, Trace: chosen.trace, Starts: chosen.starts,
 	}
 	for _, c := range candidates {

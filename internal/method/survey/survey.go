@@ -19,8 +19,7 @@ type Survey struct {
 	// Model has yet to be Measured on all the rows.
 	Model *design.Model
 	design.Findings
-	// Failures name the stray values that would decide a fit. WithStrays is then a weighted sample that holds them.
-	Failures   []string
+	// WithStrays, if stray values would decide a fit and so have failed it, is a weighted sample that holds them.
 	WithStrays *gevmodel.Rows
 	Subsample  *Subsample
 	// Raw is the subsample before encoding.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -73,7 +74,7 @@ func dropZeros(rows []int, amounts []float64) []int {
 
 func (c *cells) fail(row int, column, problem string) {
 	if c.failure == nil {
-		c.failure = &table.Fault{Place: c.block.Place(row), Column: column, Problem: problem}
+		c.failure = &notice.Notice{Place: c.block.Place(row), Column: column, Text: problem}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -18,9 +19,9 @@ import (
 
 // Findings are what completing a spec has to tell the user.
 type Findings struct {
-	Census          Census
-	Notes, Warnings []string
-	Strays          []stray.Column
+	Census Census
+	notice.Remarks
+	Strays []stray.Column
 }
 
 // sampleCells is a Sample that has been read, with the observations that each row stands for.
@@ -66,7 +67,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	if err != nil {
 		return nil, err
 	}
-	f := &Findings{Census: p.census(s), Warnings: s.labelWarnings(p), Strays: s.strays(p)}
+	f := &Findings{Census: p.census(s), Remarks: notice.Remarks{Warnings: s.labelWarnings(p)}, Strays: s.strays(p)}
 	for i, v := range s.Variables {
 		f.Notes = append(f.Notes, v.mergedSpellings(p.Variables[i])...)
 	}
@@ -113,7 +114,7 @@ func (v *Variable) decideLevels(e *Evidence) error {
 			return nil
 		}
 		word := *e.Stray
-		word.Problem += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
+		word.Text += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
 		return &word
 	}
 	texts := slices.Collect(maps.Values(e.Levels))

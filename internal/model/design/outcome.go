@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -58,13 +59,13 @@ const noExposureProblem = "an event cannot happen with an exposure of 0; correct
 
 // OutcomeValue tallies one value of the outcome.
 type OutcomeValue struct {
-	Text       string       `json:"text"` // as first spelled
-	First      table.Place  `json:"first"`
-	Rows       int64        `json:"rows"`
-	Used       int64        `json:"used"`
-	HeldOut    int64        `json:"held_out,omitempty"`
-	Weight     float64      `json:"weight"` // of the rows used
-	NoExposure *table.Place `json:"no_exposure,omitempty"`
+	Text       string        `json:"text"` // as first spelled
+	First      notice.Place  `json:"first"`
+	Rows       int64         `json:"rows"`
+	Used       int64         `json:"used"`
+	HeldOut    int64         `json:"held_out,omitempty"`
+	Weight     float64       `json:"weight"` // of the rows used
+	NoExposure *notice.Place `json:"no_exposure,omitempty"`
 }
 
 // mostOutcomeValues bounds the tally when the outcome is not what the user thought.
@@ -76,7 +77,7 @@ const (
 	countedNonEvents = "0"
 )
 
-func (p *Profile) outcomeValue(key, text string, at table.Place) *OutcomeValue {
+func (p *Profile) outcomeValue(key, text string, at notice.Place) *OutcomeValue {
 	if p.Outcomes[key] == nil {
 		if len(p.Outcomes) == mostOutcomeValues {
 			return &OutcomeValue{}
@@ -103,10 +104,10 @@ func (p *Profile) tallyCounts(c *cells) map[string]*Stratum {
 		events, stratum := c.outcome.Numbers[row], countedNonEvents
 		if events > 0 {
 			stratum = countedEvents
-			p.outcomeValue(countedEvents, "events", table.Place{}).use(c, row, events)
+			p.outcomeValue(countedEvents, "events", notice.Place{}).use(c, row, events)
 		}
 		if events < c.trials[row] {
-			p.outcomeValue(countedNonEvents, "non-events", table.Place{}).use(c, row, c.trials[row]-events)
+			p.outcomeValue(countedNonEvents, "non-events", notice.Place{}).use(c, row, c.trials[row]-events)
 		}
 		strata[stratum].add(row, c.trials[row]*c.weight(row))
 	}
@@ -159,7 +160,7 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 	}
 	switch {
 	case len(keys) > 2:
-		return nil, nil, &table.Fault{Place: p.Outcomes[keys[2]].First, Column: s.Outcome.Expr.Label(), Problem: fmt.Sprintf(
+		return nil, nil, &notice.Notice{Place: p.Outcomes[keys[2]].First, Column: s.Outcome.Expr.Label(), Text: fmt.Sprintf(
 			"the outcome needs two values, and has %s; correct the cells, add %s if that one means missing, or give --trials if these are counts",
 			words.List(listed), table.MissingFlag(s.Outcome.Expr.Label(), p.Outcomes[keys[2]].Text))}
 	case len(keys) == 1 && s.Trials != "":
@@ -188,7 +189,7 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 		}
 	}
 	if event.NoExposure != nil {
-		return nil, nil, &table.Fault{Place: *event.NoExposure, Column: s.Exposure, Problem: noExposureProblem}
+		return nil, nil, &notice.Notice{Place: *event.NoExposure, Column: s.Exposure, Text: noExposureProblem}
 	}
 	if s.Trials == "" {
 		s.Outcome.Event, s.Outcome.NonEvent = event.Text, nonEvent.Text

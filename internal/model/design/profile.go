@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -38,7 +39,7 @@ type Evidence struct {
 	Numbers int64 `json:"numbers"`
 	Words   int64 `json:"words"`
 	// Stray is the first cell that cannot be read as a number.
-	Stray *table.Fault `json:"stray,omitempty"`
+	Stray *notice.Notice `json:"stray,omitempty"`
 	// SpellingLost says that a block held only numbers, and did not keep their text.
 	SpellingLost bool `json:"spelling_lost,omitempty"`
 
@@ -136,7 +137,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 			e.Words += counts[code]
 		}
 		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
-			e.Stray = &table.Fault{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Problem: notANumber(name, text.Text)}
+			e.Stray = &notice.Notice{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Text: notANumber(name, text.Text)}
 		}
 		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text

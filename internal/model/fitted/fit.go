@@ -4,6 +4,7 @@ package fitted
 // This file defines a fit.
 
 import (
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
@@ -71,10 +72,7 @@ type Posterior struct {
 // Diagnostics say how far to trust a fit.
 type Diagnostics struct {
 	Verdict string `json:"verdict"`
-	// Failures are the diagnostics that failed, each with what to try.
-	Failures []string `json:"failures,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	Notes    []string `json:"notes,omitempty"`
+	notice.Remarks
 
 	diagnose.Mixing
 	Passes        int         `json:"passes"`

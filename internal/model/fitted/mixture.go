@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 )
@@ -89,10 +90,8 @@ type Estimate struct {
 
 // MixtureDiagnostics say how far to trust a mixture.
 type MixtureDiagnostics struct {
-	Verdict  string   `json:"verdict"`
-	Failures []string `json:"failures,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	Notes    []string `json:"notes,omitempty"`
+	Verdict string `json:"verdict"`
+	notice.Remarks
 
 	// Passes counts the rounds over the table, and Iterations the steps in Trace, kept or not.
 	Passes     int  `json:"passes"`

@@ -102,6 +102,7 @@ func load(storage store.Store, folder string) (f *fitted.Fit, file string, err e
 	if err != nil {
 		return nil, modelFile, err
 	}
+	f.Diagnostics.Classify()
 	parameters := len(f.Model.Parameters().Names)
 	if len(f.Summary) != parameters || f.Diagnostics.Chains < 1 || f.Diagnostics.DrawsPerChain < 1 {
 		return nil, modelFile, damaged(errors.New("its summary does not match its parameters"))

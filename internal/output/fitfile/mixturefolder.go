@@ -62,6 +62,7 @@ func LoadMixture(storage store.Store, path string) (*fitted.Mixture, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", file, err)
 	}
+	m.Diagnostics.Classify()
 	return m.Mixture, nil
 }
 

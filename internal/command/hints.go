@@ -1,0 +1,37 @@
+package command
+
+// This file adds to the library's notices what to type.
+
+import (
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+)
+
+// hints words the hint for each code that has one. An error's hint is a clause, which follows its text after
+// a semicolon unless it begins with a comma or a full stop. A diagnostic's hint is sentences.
+type hints map[notice.Code]func(n *notice.Notice) string
+
+// always is a hint that needs nothing from its notice.
+func always(hint string) func(*notice.Notice) string {
+	return func(*notice.Notice) string { return hint }
+}
+
+// Hint returns what to type about a notice, or "".
+func Hint(n *notice.Notice) string {
+	for _, table := range []hints{dataHints, modelHints} {
+		if word := table[n.Code]; word != nil {
+			return word(n)
+		}
+	}
+	return ""
+}
+
+// explain returns an error's text with its hint.
+func explain(err error) string {
+	hint := Hint(notice.Of(err))
+	if hint != "" && !strings.ContainsAny(hint[:1], ",.") {
+		hint = "; " + hint
+	}
+	return err.Error() + hint
+}

@@ -1,0 +1,5 @@
+package command
+
+// This file holds the hints about formulas, designs and methods.
+
+var modelHints = hints{}

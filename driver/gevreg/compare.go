@@ -1,14 +1,15 @@
 package main
 
 import (
+	"context"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func compareCommand() *cli.Command {
@@ -27,27 +28,15 @@ Example:
 	}
 }
 
-func compare(c *cli.Context) error {
+func compare(c *cli.Context) (err error) {
 	flags, paths := command.Read(c), c.StringSlice("fit")
-	if len(paths) < 2 {
-		flags.Reject("give --fit two or more times")
-	}
-	flags.Whole("draws", 100, command.MostIterations)
-	j := readJudging(flags)
-	if err := flags.Mistake(); err != nil {
-		return err
-	}
-	fits := make([]*score.Fit, len(paths))
-	for i, path := range paths {
-		var err error
-		if fits[i], err = loadRegression(flags, path); err != nil {
-			return err
+	data, options, models := readTable(flags), readJudging(flags), make([]*gevreg.Model, len(paths))
+	return show(flags, &options.Run, func(ctx context.Context) (*gevreg.Comparison, error) {
+		for i, path := range paths {
+			if models[i], err = gevreg.Load(ctx, path); err != nil {
+				return nil, err
+			}
 		}
-	}
-	if err := score.Comparable(fits); err != nil {
-		return err
-	}
-	return judge(j, fits[0], func(engine round.Engine) (*score.Comparison, error) {
-		return score.Compare(engine, fits, j.choice)
+		return gevreg.Compare(ctx, models, data, options)
 	}, report.ComparisonText)
 }

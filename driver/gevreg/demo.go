@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bytes"
+	"context"
 	"fmt"
-	"io"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/data/table"
-	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func demoCommand() *cli.Command {
@@ -27,16 +25,11 @@ func demoCommand() *cli.Command {
 }
 
 func demo(c *cli.Context) error {
-	study := paperStudy
+	flags, study := command.Read(c), paperStudy
+	options := gevreg.FitOptions{Design: gevreg.Design{Seed: readSeed(flags)}, Sampling: readSampling(flags), Run: readRun(flags), Folder: readFolder(flags)}
 	study.seed = c.Uint64("seed")
-	inputs := func() ([]table.Input, error) {
+	return fitAndSave(flags, &options.Run, append(study.coef, study.xi), func(ctx context.Context) (*gevreg.Model, error) {
 		fmt.Printf("Simulating %s from a GEV regression, and fitting them.\n\n", words.Count(study.rows, "row"))
-		var text bytes.Buffer
-		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text.Bytes())), nil }
-		return []table.Input{{Name: "the simulated table", Open: open}}, study.write(&text)
-	}
-	return fitJob{
-		source: source{inputs: inputs}, request: design.Request{Formula: "y ~ x1 + x2 + x3"},
-		truth: append(study.coef, study.xi),
-	}.run(command.Read(c))
+		return gevreg.Fit(ctx, study.table(), "y ~ x1 + x2 + x3", options)
+	})
 }

@@ -1,15 +1,16 @@
 package main
 
 import (
+	"context"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func effectsCommand() *cli.Command {
@@ -33,18 +34,20 @@ Examples:
 }
 
 func effects(c *cli.Context) error {
-	flags := command.Read(c)
-	flags.Require("fit")
-	j, only := readJudging(flags), c.StringSlice("curve")
-	detail := score.Detail{Rows: flags.Whole("rows", 100, 2*survey.RowsPerOutcome), Points: flags.Whole("points", 2, 1000), NoCurves: only == nil && !j.json}
-	fit, err := loadRegression(flags, c.String("fit"))
+	flags, only := command.Read(c), c.StringSlice("curve")
+	data, options := readTable(flags), gevreg.EffectsOptions{
+		Judging: readJudging(flags), Curve: only, Rows: flags.Whole("rows"), Points: flags.Whole("points"), NoCurves: only == nil && !c.Bool("json"),
+	}
+	model, err := loadModel(flags)
 	if err != nil {
 		return err
 	}
-	for _, remark := range fit.Remarks { // collinearity or separation can leave an effect to the prior
-		command.Remarks(c)("note on the fit", remark)
+	for _, n := range model.Diagnostics() { // collinearity or separation can leave an effect to the prior
+		if n.Kind != notice.Failure && !model.IsMixture() {
+			command.Remarks(c)("note on the fit", n.Advised())
+		}
 	}
-	return judge(j, fit, func(engine round.Engine) (*score.Effects, error) {
-		return score.FindEffects(engine, fit, j.choice, only, detail)
-	}, func(e *score.Effects) string { return report.EffectsText(e, only != nil) })
+	return show(flags, &options.Run, func(ctx context.Context) (*gevreg.Effects, error) {
+		return model.Effects(ctx, data, options)
+	}, func(e *gevreg.Effects) string { return report.EffectsText(e, only != nil) })
 }

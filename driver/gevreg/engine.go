@@ -1,25 +1,31 @@
 package main
 
-// This file holds the flags that choose an engine, and runs work on Hadoop.
+// This file holds the flags that choose an engine, and starts work on it.
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"regexp"
+	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
-	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
-	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func engineFlags() []cli.Flag {
-	return append(hadoopFlags(), memoryFlag(), &cli.StringFlag{Name: "engine", Value: "local", Usage: "`ENGINE`: local or hadoop"})
+	return append(hadoopFlags(),
+		&cli.StringFlag{Name: "memory", DefaultText: "half of what the machine or its container has", Usage: "spill the table to disk beyond about `SIZE` of memory, such as 4GB"},
+		&cli.StringFlag{Name: "engine", Value: "local", Usage: "`ENGINE`: local or hadoop"})
 }
 
 func hadoopFlags() []cli.Flag {
@@ -51,47 +57,66 @@ func spaceProperties(args []string) (spaced []string) {
 	return spaced
 }
 
-// readEngine returns nil for the local engine.
-func readEngine(flags *command.Flags) *hadoop.Options {
-	if flags.Choice("engine", "local", "hadoop") != "hadoop" {
+func readRun(flags *command.Flags) gevreg.Run {
+	run := gevreg.Run{Hint: command.Hint}
+	if flags.IsSet("memory") {
+		size, _ := humanize.ParseBytes(flags.String("memory")) // what is no size is refused as too small
+		run.Memory = int64(max(1, min(size, math.MaxInt64)))
+	}
+	if flags.String("engine") == "" || flags.Choice("engine", "local", "hadoop") != "hadoop" {
 		for _, flag := range hadoopFlags() {
 			flags.Forbid("applies only to --engine hadoop", flag.Names()...)
 		}
-		return nil
+		return run
 	}
-	options := &hadoop.Options{
-		Queue: flags.String("queue"), JobName: words.OneLine(flags.String("job-name")), ContainerMB: flags.Whole("container-mb", 512, 1<<20),
-		Properties: flags.StringSlice("D"), Wait: flags.Duration("wait"),
-		Binaries: flags.String("binaries"), Jar: flags.String("streaming-jar"), Scratch: flags.String("scratch"), Store: storage,
-		Say: func(line string) { fmt.Fprintf(os.Stderr, "gevreg: %s\n", words.OneLine(line)) },
-	}
-	if flags.IsSet("splits") {
-		options.Splits = flags.Whole("splits", 1, 100_000)
+	run.Hadoop = &gevreg.Hadoop{
+		Queue: flags.String("queue"), JobName: flags.String("job-name"), Splits: flags.Whole("splits"), ContainerMB: flags.Whole("container-mb"),
+		Properties: flags.StringSlice("D"), Wait: flags.Interval("wait"),
+		Binaries: flags.String("binaries"), StreamingJar: flags.String("streaming-jar"), Scratch: flags.String("scratch"),
+		Log: func(line string) { fmt.Fprintf(os.Stderr, "gevreg: %s\n", words.OneLine(line)) },
 	}
 	if flags.Bool("dry-run") {
-		options.DryRun = os.Stdout
+		run.Hadoop.DryRun = os.Stdout
 	}
-	if options.Wait <= 0 {
-		flags.Reject("--wait must be a time above zero, such as 10m")
-	}
-	for _, property := range options.Properties {
-		if err := hadoop.CheckProperty(property); err != nil {
-			flags.Reject(err.Error())
-		}
-	}
-	return options
+	return run
 }
 
-// onHadoop leaves nothing on the cluster, even if the context ends during a job or between two.
-func onHadoop(t table.Source, env *parallel.Env, options hadoop.Options, work func(round.Engine) error) error {
-	engine, err := hadoop.New(t, env, options)
-	if err != nil {
+// start does work, unless the command line has a mistake, and shows its progress on a terminal. Signals
+// are caught only where there is something to undo: a job, or if writing, a file half written.
+func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func(context.Context) (R, error)) (result R, err error) {
+	if err := flags.Mistake(); err != nil {
+		return result, err
+	}
+	if run.Hadoop != nil {
+		defer ignoreBrokenPipe()() // or the job would be left running
+	} else if term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
+		board := &progress.Board{}
+		run.Progress = board.Set
+		defer showProgress(board)()
+	}
+	if run.Hadoop == nil && !writing {
+		return work(context.Background())
+	}
+	err = catchingSignals(func(ctx context.Context) (err error) {
+		result, err = work(ctx)
 		return err
+	})
+	if errors.Is(err, gevreg.ErrDryRun) {
+		return result, command.ErrDone
 	}
-	defer ignoreBrokenPipe()() // or the job would be left running
-	defer engine.Close()
-	if err = until(env.Context, func() error { return work(engine) }); errors.Is(err, hadoop.ErrDryRun) {
-		return command.ErrDone
+	return result, err
+}
+
+// showProgress rewrites one line, with no escape codes, and blanks it at the end.
+func showProgress(board *progress.Board) (stop func()) {
+	began, width := time.Now(), 0
+	stopWatching := board.Watch(100*time.Millisecond, func(status string) {
+		line := fmt.Sprintf("%s (%.0f s)", status, time.Since(began).Seconds())
+		width = max(width, len(line))
+		fmt.Fprintf(os.Stderr, "\r%-*s", width, line)
+	})
+	return func() {
+		stopWatching()
+		fmt.Fprintf(os.Stderr, "\r%*s\r", width, "")
 	}
-	return err
 }

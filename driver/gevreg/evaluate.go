@@ -1,14 +1,15 @@
 package main
 
 import (
+	"context"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func evaluateCommand() *cli.Command {
@@ -27,14 +28,13 @@ Examples:
 		}, ruleFlags(), judgingFlags()),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
-			flags.Require("fit")
-			j := readJudging(flags)
-			fit, err := loadFit(flags, c.String("fit"))
+			data, options := readTable(flags), gevreg.EvaluateOptions{Judging: readJudging(flags), By: c.String("by")}
+			model, err := loadModel(flags)
 			if err != nil {
 				return err
 			}
-			return judge(j, fit, func(engine round.Engine) (*score.Evaluation, error) {
-				return score.Evaluate(engine, fit, j.choice, c.String("by"))
+			return show(flags, &options.Run, func(ctx context.Context) (*gevreg.Evaluation, error) {
+				return model.Evaluate(ctx, data, options)
 			}, report.EvaluationText)
 		},
 	}

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"os"
+	"context"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/method/inspect"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func inspectCommand() *cli.Command {
@@ -25,22 +24,7 @@ func inspectCommand() *cli.Command {
 
 func inspectTable(c *cli.Context) error {
 	flags := command.Read(c)
-	data := readSource(flags)
-	if err := flags.Mistake(); err != nil {
-		return err
-	}
-	var found *inspect.Description
-	err := data.readOnce().with(func(engine round.Engine) (err error) {
-		if found, err = inspect.Table(engine); err == nil {
-			found.Advise(command.Hint)
-		}
-		return err
-	})
-	switch {
-	case err != nil:
-		return err
-	case c.Bool("json"):
-		return printJSON(found)
-	}
-	return report.InspectionText(os.Stdout, found)
+	flags.Require("data")
+	data, run := readTable(flags), readRun(flags)
+	return show(flags, &run, func(ctx context.Context) (*gevreg.Description, error) { return gevreg.Inspect(ctx, data, run) }, report.InspectionText)
 }

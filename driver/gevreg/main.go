@@ -7,12 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/data/store"
-	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 )
-
-// storage connects to HDFS only when an address is used.
-var storage = store.Store{Remote: hdfs.New()}
 
 func main() {
 	os.Exit(command.Run(&cli.App{

@@ -1,8 +1,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"os"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,18 +14,19 @@ import (
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/method/mixture"
 	"github.com/gevreg/gevreg/internal/model/fitted"
-	"github.com/gevreg/gevreg/internal/output/fitfile"
-	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func mixCommand() *cli.Command {
 	flags := slices.Concat(outputFlags("save the mixture in the folder `DIR`"), tableFlags(), designFlags(), mixtureFlags())
-	flags = slices.DeleteFunc(flags, func(f cli.Flag) bool { return notForMixtures[f.Names()[0]] != "" || f.Names()[0] == "prior-sd" })
+	refused := []string{"trials", "exposure", "non-events-kept"} // by the library
+	flags = slices.DeleteFunc(flags, func(f cli.Flag) bool {
+		return notForMixtures[f.Names()[0]] != "" || f.Names()[0] == "prior-sd" || slices.Contains(refused, f.Names()[0])
+	})
 	flags = append(flags, &cli.Float64Flag{
 		Name: "prior-sd", Category: command.ModelFlags, DefaultText: "5, or 1 with --membership features", Usage: "prior `SD` of every coefficient, on centred and scaled columns",
 	})
-	for name := range notForMixtures {
+	for _, name := range slices.AppendSeq(refused, maps.Keys(notForMixtures)) {
 		flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
 	}
 	return &cli.Command{
@@ -56,12 +58,7 @@ func mixtureFlags() []cli.Flag {
 
 // notForMixtures gives the reason for each flag of gevreg fit that gevreg mix refuses.
 var notForMixtures = func() map[string]string {
-	reasons := map[string]string{
-		"trials":          "give each trial a row, or give each outcome a row and use --weights",
-		"exposure":        "for rare events, put offset(log(COLUMN)) in the formula",
-		"non-events-kept": "give it the whole table, or a random share of all its rows",
-		"intercept-sd":    "--prior-sd covers the intercept too",
-	}
+	reasons := map[string]string{"intercept-sd": "--prior-sd covers the intercept too"}
 	for _, name := range []string{"link", "xi", "shape-sd"} {
 		reasons[name] = "its components are always logistic, so leave the flag out"
 	}
@@ -73,84 +70,24 @@ var notForMixtures = func() map[string]string {
 	return reasons
 }()
 
-func readMixtureSettings(flags *command.Flags) fitted.MixtureSettings {
+func mix(flags *command.Flags) error {
 	for _, name := range flags.LocalFlagNames() {
 		if reason := notForMixtures[name]; reason != "" {
 			flags.Forbid("does not apply to a mixture; "+reason, name)
 		}
 	}
-	s := fitted.MixtureSettings{
-		Method: flags.Choice("method", fitted.Fisher, fitted.Variational), Membership: flags.Choice("membership", fitted.Constant, fitted.Features),
-		Priors: flags.Priors(), Seed: flags.Uint64("seed"), SubsampleRows: flags.Whole("subsample-rows", 1000, 10_000_000),
+	data, options := readTable(flags), gevreg.MixOptions{
+		Design: readDesign(flags), Auto: strings.EqualFold(flags.String("components"), "auto"), MaxComponents: flags.Whole("max-components"),
+		Method: flags.Text("method"), Bound: flags.Text("bound"), Membership: flags.Text("membership"), Priors: flags.Text("priors"), PriorSD: flags.Number("prior-sd"),
+		Starts: flags.Whole("starts"), SubsampleRows: flags.Whole("subsample-rows"), MaxPasses: flags.Whole("max-passes"), Run: readRun(flags), Folder: readFolder(flags),
 	}
-	s.Components, s.Auto = readComponents(flags)
-	if s.Membership == fitted.Features {
-		if flags.IsSet("method") && s.Method != fitted.Variational {
-			flags.Reject("--membership features needs --method vb; leave out --method")
-		}
-		s.Method = fitted.Variational
-	}
-	if s.Method == fitted.Variational {
-		s.Bound = flags.Choice("bound", fitted.LowerBound, fitted.UpperBound)
-	} else {
-		flags.Forbid("applies only to --method vb", "bound")
-	}
-	if s.Bound == fitted.UpperBound {
-		flags.Forbid("cannot go with --bound upper, whose prior is the paper's", "prior-sd")
-		if s.Auto || s.Membership == fitted.Features {
-			flags.Reject("--bound upper cannot go with --components auto or --membership features, which need a lower bound; leave it out")
+	if text := flags.Text("components"); text != "" && !options.Auto {
+		if options.Components, _ = strconv.Atoi(text); options.Components == 0 {
+			flags.Reject(fmt.Sprintf("--components cannot be %s; give auto, or a whole number from 1 to %d", words.Quote(text), mixture.MostComponents))
 		}
 	}
-	if flags.IsSet("starts") {
-		s.Starts = flags.Whole("starts", 1, 1000)
-	}
-	if flags.IsSet("max-passes") {
-		s.MaxPasses = flags.Whole("max-passes", 1, command.MostIterations)
-	}
-	if flags.IsSet("prior-sd") {
-		s.PriorSD = flags.Number("prior-sd", 1e-3, 1e3)
-	}
-	return s
-}
-
-func readComponents(flags *command.Flags) (components int, auto bool) {
-	text := flags.String("components")
-	if strings.EqualFold(text, "auto") {
-		return flags.Whole("max-components", 2, mixture.MostComponents), true
-	}
-	flags.Forbid("applies only to --components auto", "max-components")
-	components, err := strconv.Atoi(text)
-	if err != nil || components < 1 || components > mixture.MostComponents {
-		flags.Reject(fmt.Sprintf("--components cannot be %s; give auto, or a whole number from 1 to %d", words.Quote(text), mixture.MostComponents))
-	}
-	return components, false
-}
-
-func mix(flags *command.Flags) error {
-	settings, source, request := readMixtureSettings(flags), readSource(flags), readRequest(flags)
-	if flags.Require("out"); flags.Mistake() != nil {
-		return flags.Mistake()
-	}
-	folder := fitfile.Folder(storage, flags.String("out"), flags.Bool("overwrite"))
-	if err := folder.Check(); err != nil {
-		return err
-	}
-	var result *fitted.Mixture
-	err := source.with(func(engine round.Engine) (err error) {
-		result, err = mixture.Fit(engine, request, mixture.Defaults(settings, source.cluster != nil))
-		return err
+	flags.Require("out")
+	return fitAndSave(flags, &options.Run, nil, func(ctx context.Context) (*gevreg.Model, error) {
+		return gevreg.Mix(ctx, data, flags.String("formula"), options)
 	})
-	if err != nil {
-		return err
-	}
-	result.Diagnostics.Advise(command.Hint)
-	result.Data.Paths, result.Data.Options = source.paths, source.options
-	if err := uninterrupted(func() error { return fitfile.SaveMixture(result, folder, report.MixturePage(result)) }); err != nil {
-		return err
-	}
-	if err := report.MixtureText(os.Stdout, result); err != nil {
-		return err
-	}
-	fmt.Print(savedLine(folder))
-	return command.Failed(result.Diagnostics.Failures)
 }

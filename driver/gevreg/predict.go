@@ -1,15 +1,15 @@
 package main
 
 import (
+	"context"
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/data/table"
-	"github.com/gevreg/gevreg/internal/output/fitfile"
-	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func predictCommand() *cli.Command {
@@ -31,48 +31,21 @@ func predictCommand() *cli.Command {
 
 func predict(c *cli.Context) error {
 	flags := command.Read(c)
-	flags.Require("fit")
-	data, rules := readSource(flags), readRules(flags)
-	fit, err := loadFit(flags, c.String("fit"))
+	flags.Require("fit", "data")
+	data, options := readTable(flags), gevreg.PredictOptions{Scoring: readScoring(flags), Run: readRun(flags)}
+	out := gevreg.CSV{Path: c.String("out"), Overwrite: c.Bool("overwrite"), Keep: c.StringSlice("keep"), ComponentProbabilities: c.Bool("component-probabilities")}
+	if out.Path == "" || out.Path == "-" {
+		out.Path, out.Writer = "", os.Stdout
+	}
+	model, err := loadModel(flags)
 	if err != nil {
 		return err
 	}
-	withMemberships := c.Bool("component-probabilities")
-	if withMemberships && fit.Mixture == nil {
-		return command.Usage("--component-probabilities applies only to a mixture, which gevreg mix writes")
-	}
-	if fit.Mixture != nil && c.IsSet("draws") {
-		return command.Usage("--draws does not apply to a mixture, which has none; leave it out")
-	}
-	if err := storage.CheckApart(c.String("out"), fitfile.Files(storage, c.String("fit"))); err != nil {
-		return err
-	}
-	data.readLike(fit)
-	var notes, warnings []string
-	err = data.writing(c.String("out"), c.Bool("overwrite"), func(engine round.Engine, out round.Output) error {
-		t := engine.Table()
-		plan, err := score.NewPredict(fit, t, keptColumns(flags, t), rules, withMemberships)
-		if err != nil {
-			return err
-		}
-		notes = t.Notes()
-		counts, err := round.Write(engine, plan, out)
-		warnings = plan.Warnings(counts)
-		return err
+	remarks, err := start(flags, &options.Run, out.Path != "", func(ctx context.Context) (gevreg.Remarks, error) {
+		return model.PredictCSV(ctx, data, out, options)
 	})
 	if err == nil {
-		command.Remarks(c)("note", notes...)
-		command.Remarks(c)("warning", warnings...)
+		remark(c, remarks)
 	}
 	return err
-}
-
-// keptColumns splits at commas, unless every value is a column's whole name.
-func keptColumns(flags *command.Flags, t table.Source) []string {
-	for _, name := range flags.StringSlice("keep") {
-		if _, err := table.Find(t.Columns(), name); err != nil {
-			return flags.List("keep")
-		}
-	}
-	return flags.StringSlice("keep")
 }

@@ -1,16 +1,18 @@
 package main
 
-// This file holds the flags that the commands which apply a saved fit share.
+// This file holds what the commands that apply a saved fit share.
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/model/design"
-	"github.com/gevreg/gevreg/internal/output/fitfile"
-	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func fitFlag() cli.Flag {
@@ -29,46 +31,58 @@ func ruleFlags() []cli.Flag {
 	return []cli.Flag{unseenFlag(), &cli.Float64Flag{Name: "floor", Usage: "keep every probability between `P` and 1 - P"}}
 }
 
-func readRules(flags *command.Flags) score.Rules {
-	return score.Rules{Floor: flags.Number("floor", 0, 0.5), Unseen: flags.Choice("unseen", design.UnseenError, design.UnseenAverage, design.UnseenBaseline, design.UnseenEmpty)}
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", DisableDefaultText: true, Usage: "print the result as JSON"}
 }
 
-// loadFit reads a fit, unless the command line has a mistake, and warns if the fit failed a diagnostic.
-func loadFit(flags *command.Flags, path string) (*score.Fit, error) {
-	draws := flags.Whole("draws", 1, command.MostIterations)
-	if err := flags.Mistake(); err != nil {
-		return nil, err
-	}
-	fit, err := loadForScoring(path, draws)
-	if err == nil && len(fit.Failures) > 0 {
-		command.Remarks(flags.Context)("warning", fmt.Sprintf("%s failed a diagnostic, so do not trust these results yet. %s", path, fit.Failures[0]))
-	}
-	return fit, err
+// judgingFlags serve the commands that read the fit's own table unless given another.
+func judgingFlags() []cli.Flag {
+	return append(tableFlags(), jsonFlag(),
+		&cli.StringFlag{Name: "where", Category: command.DataFlags, DefaultText: "the fit's", Usage: "use only the rows that meet a `CONDITION`; TRUE takes all"},
+		&cli.Float64Flag{
+			Name: "non-events-kept", Category: command.DataFlags, DefaultText: "the fit's for the fitted table, and 1 for any other",
+			Usage: "the table holds this `SHARE` of its population's non-events, so weight them",
+		})
 }
 
-// loadRegression is loadFit, for the commands that need posterior draws.
-func loadRegression(flags *command.Flags, path string) (*score.Fit, error) {
-	fit, err := loadFit(flags, path)
-	if err == nil && !fit.HasDraws() {
-		return nil, fmt.Errorf("%s holds a mixture, and this command takes only what gevreg fit wrote; a mixture goes with summary, predict and evaluate", path)
-	}
-	return fit, err
+func readScoring(flags *command.Flags) gevreg.Scoring {
+	return gevreg.Scoring{Draws: flags.Whole("draws"), Unseen: flags.Text("unseen"), Floor: flags.Float64("floor")}
 }
 
-// readLike takes the marks of missing cells from a fit, unless the user gave others.
-func (s *source) readLike(fit *score.Fit) { s.options.MissingLike(fit.Data.Options) }
+func readJudging(flags *command.Flags) gevreg.Judging {
+	return gevreg.Judging{Where: flags.String("where"), NonEventsKept: flags.Number("non-events-kept"), Scoring: readScoring(flags), Run: readRun(flags)}
+}
 
-func loadForScoring(path string, draws int) (*score.Fit, error) {
-	if fitfile.IsMixture(storage, path) {
-		saved, err := fitfile.LoadMixture(storage, path)
-		if err != nil {
-			return nil, err
-		}
-		return score.OfMixture(path, saved), nil
+// loadModel reads --fit, unless the command line has a mistake.
+func loadModel(flags *command.Flags) (*gevreg.Model, error) {
+	if flags.Require("fit"); flags.Mistake() != nil {
+		return nil, flags.Mistake()
 	}
-	saved, err := fitfile.Load(storage, path)
-	if err != nil {
-		return nil, err
+	return gevreg.Load(context.Background(), flags.String("fit"))
+}
+
+// show does work, and prints its result as text or as JSON.
+func show[R any](flags *command.Flags, run *gevreg.Run, work func(context.Context) (R, error), text func(R) string) error {
+	result, err := start(flags, run, false, work)
+	switch {
+	case err != nil:
+		return err
+	case flags.Bool("json"):
+		return printJSON(result)
 	}
-	return score.Thin(path, saved, draws), nil
+	_, err = fmt.Print(text(result))
+	return err
+}
+
+func printJSON[T any](result T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+// remark writes notes and warnings to standard error.
+func remark(c *cli.Context, remarks gevreg.Remarks) {
+	command.Remarks(c)("note", remarks.Notes...)
+	command.Remarks(c)("warning", remarks.Warnings...)
 }

@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/gevreg/gevreg/internal/base/parallel"
 )
 
 var errInterrupted = errors.New("interrupted; nothing was saved")
@@ -22,18 +20,6 @@ func catchingSignals(work func(ctx context.Context) error) error {
 	err := work(ctx)
 	if err != nil && ctx.Err() != nil {
 		return errInterrupted
-	}
-	return err
-}
-
-// uninterrupted lets brief work, such as saving, finish.
-func uninterrupted(work func() error) error {
-	return catchingSignals(func(context.Context) error { return work() })
-}
-
-// until returns when work does or ctx is done, for work that may not be watching ctx.
-func until(ctx context.Context, work func() error) (err error) {
-	for _, err = range parallel.Until(ctx, func(yield func(struct{}, error) bool) { yield(struct{}{}, work()) }) {
 	}
 	return err
 }

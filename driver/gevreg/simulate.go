@@ -1,19 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"os"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 type simulation struct {
@@ -46,7 +51,12 @@ func simulateCommand() *cli.Command {
 
 func simulate(c *cli.Context) error {
 	flags := command.Read(c)
-	s := simulation{rows: flags.Whole("rows", 1, 1<<40), link: flags.Link(), xi: flags.Number("xi", -command.LargestXi, command.LargestXi), seed: c.Uint64("seed")}
+	s := simulation{rows: flags.Whole("rows"), link: flags.Link(), xi: c.Float64("xi"), seed: c.Uint64("seed")}
+	var check option.Check
+	option.Within(&check, "Rows", &s.rows, paperStudy.rows, 1, 1<<40)
+	if c.IsSet("xi") {
+		(&design.Family{Link: s.link, Xi: &s.xi}).Check(&check)
+	}
 	for _, text := range flags.List("coef") {
 		value, ok := table.ParseNumber(text)
 		if !ok || math.Abs(value) > 1e6 {
@@ -57,21 +67,45 @@ func simulate(c *cli.Context) error {
 	if s.coef == nil {
 		s.coef = paperStudy.coef
 	}
-	if err := flags.Mistake(); err != nil {
+	if err := cmp.Or(flags.Mistake(), check.Err()); err != nil {
 		return err
 	}
 	return s.write(os.Stdout)
 }
 
+func (s simulation) batches() iter.Seq[*gevmodel.Rows] {
+	return func(yield func(*gevmodel.Rows) bool) {
+		const batchRows = 4096
+		rng := seed.Seed(s.seed).Branch(seed.Simulating).Rand()
+		for left := s.rows; left > 0 && yield(gevmodel.Simulate(rng, s.link, s.xi, s.coef, min(left, batchRows))); {
+			left -= batchRows
+		}
+	}
+}
+
+// table holds the numbers that write gives, with their six decimals.
+func (s simulation) table() gevreg.Table {
+	columns := []gevreg.Column{{Name: "y"}}
+	for j := 1; j < len(s.coef); j++ {
+		columns = append(columns, gevreg.Column{Name: fmt.Sprint("x", j)})
+	}
+	for rows := range s.batches() {
+		for j, values := range append([][]float64{rows.Events}, rows.Columns...) {
+			for _, v := range values {
+				columns[j].Numbers = append(columns[j].Numbers, math.Round(v*1e6)/1e6)
+			}
+		}
+	}
+	return gevreg.InMemory(columns...)
+}
+
 func (s simulation) write(w io.Writer) error {
-	const batchRows = 4096
-	rng, text := seed.Seed(s.seed).Branch(seed.Simulating).Rand(), []byte("y")
+	text := []byte("y")
 	for j := 1; j < len(s.coef); j++ {
 		text = fmt.Append(text, ",x", j)
 	}
 	text = append(text, '\n')
-	for left := s.rows; left > 0; left -= batchRows {
-		rows := gevmodel.Simulate(rng, s.link, s.xi, s.coef, min(left, batchRows))
+	for rows := range s.batches() {
 		for i, y := range rows.Events {
 			text = append(text, '0'+byte(y))
 			for _, column := range rows.Columns {

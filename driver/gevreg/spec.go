@@ -1,20 +1,14 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/data/table"
-	"github.com/gevreg/gevreg/internal/method/survey"
-	"github.com/gevreg/gevreg/internal/output/fitfile"
-	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
 func specCommand() *cli.Command {
@@ -32,40 +26,14 @@ func specCommand() *cli.Command {
 
 func writeSpec(c *cli.Context) error {
 	flags := command.Read(c)
-	data, request, family, out := readSource(flags), readRequest(flags), readFamily(flags), c.String("out")
-	if err := flags.Mistake(); err != nil {
-		return err
+	data, options := readTable(flags), gevreg.SpecOptions{Design: readDesign(flags), Family: readFamily(flags), Run: readRun(flags), Path: c.String("out"), Overwrite: c.Bool("overwrite")}
+	if options.Path == "" || options.Path == "-" {
+		options.Path, options.Writer = "", os.Stdout
 	}
-	if out != "" {
-		if err := cmp.Or(data.checkApart(out), storage.CheckFile(out, c.Bool("overwrite"))); err != nil {
-			return err
-		}
-	}
-	var spec fitfile.Spec
-	var surveyed *survey.Survey
-	err := data.with(func(engine round.Engine) (err error) {
-		if surveyed, err = survey.Run(engine, request, family, survey.Sampling{Seed: command.DefaultSeed, RowsPerOutcome: survey.RowsPerOutcome}); err != nil {
-			return err
-		}
-		spec.Table = engine.Table().(*table.Table).SplitOptions() // a command's table is in files
-		spec.Model, err = survey.Measured(engine, surveyed.Model)
-		return err
+	limitGarbage()
+	remarks, err := start(flags, &options.Run, options.Path != "", func(ctx context.Context) (gevreg.Remarks, error) {
+		return gevreg.WriteSpec(ctx, data, c.String("formula"), options)
 	})
-	if err != nil {
-		return err
-	}
-	surveyed.Advise(command.Hint)
-	remark := command.Remarks(c)
-	remark("note", append(surveyed.Notes, fmt.Sprintf("%s of %s can be used, with %s.",
-		words.Number(surveyed.Census.Used), words.Count(surveyed.Census.Rows, "row"), words.Count(surveyed.Census.Events, "event")))...)
-	remark("warning", surveyed.Warnings...)
-	if spec.Model.Family.XiHeld {
-		remark("note", report.HeldShape+".")
-	}
-	if out == "" {
-		err = spec.Write(os.Stdout)
-	} else {
-		err = uninterrupted(func() error { return storage.WriteFile(out, spec.Write) })
-	}
-	return cmp.Or(err, command.Failed(surveyed.Failures))
+	remark(c, remarks)
+	return err
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/output/fitfile"
-	"github.com/gevreg/gevreg/internal/output/report"
 )
 
 func summaryCommand() *cli.Command {
@@ -19,28 +17,14 @@ func summaryCommand() *cli.Command {
   gevreg summary --fit loans-fit`,
 		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}, jsonFlag()},
 		Action: func(c *cli.Context) error {
-			flags := command.Read(c)
-			if flags.Require("fit"); flags.Mistake() != nil {
-				return flags.Mistake()
-			}
-			if fitfile.IsMixture(storage, c.String("fit")) {
-				saved, err := fitfile.LoadMixture(storage, c.String("fit"))
-				if err != nil {
-					return err
-				}
-				if c.Bool("json") {
-					return printJSON(report.SummariseMixture(saved))
-				}
-				return report.MixtureText(os.Stdout, saved)
-			}
-			saved, err := fitfile.Load(storage, c.String("fit"))
-			if err != nil {
+			model, err := loadModel(command.Read(c))
+			switch {
+			case err != nil:
 				return err
+			case c.Bool("json"):
+				return printJSON(model)
 			}
-			if c.Bool("json") {
-				return printJSON(report.Summarise(saved))
-			}
-			return report.Text(os.Stdout, saved, nil)
+			return model.WriteSummary(os.Stdout)
 		},
 	}
 }

@@ -16,6 +16,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -36,19 +38,6 @@ var ErrDone = errors.New("done")
 type Usage string
 
 func (u Usage) Error() string { return string(u) }
-
-// Untrusted says that a fit was saved, but a diagnostic failed.
-type Untrusted string
-
-func (u Untrusted) Error() string { return string(u) }
-
-// Failed returns an Untrusted that lists the failed diagnostics, or nil if there are none.
-func Failed(failures []string) error {
-	if len(failures) == 0 {
-		return nil
-	}
-	return Untrusted("a diagnostic failed. " + strings.Join(failures, " "))
-}
 
 // Run runs a program and returns its exit status.
 func Run(app *cli.App, args []string) int {
@@ -100,10 +89,14 @@ func complain(program, invoked string, err error) int {
 		}
 	}
 	_, unknownTopic := errors.AsType[cli.ExitCoder](err)
-	if _, ok := errors.AsType[Usage](err); ok || unknownTopic {
+	found := notice.Of(err)
+	if found.Code == option.Invalid {
+		text = words.OneLine(withFlags(found))
+	}
+	if _, ok := errors.AsType[Usage](err); ok || unknownTopic || found.Code == option.Invalid {
 		status, text = statusUsage, fmt.Sprintf("%s\nRun '%s --help' for the flags and an example.", text, invoked)
 	}
-	if _, ok := errors.AsType[Untrusted](err); ok {
+	if found.Code == notice.FailedDiagnostic {
 		status = statusUntrusted
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", program, text)

@@ -8,12 +8,12 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/gevreg/gevreg/internal/base/words"
-	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // JobFlag is how gevreg --engine hadoop tells gevmap and gevreduce what to do.
@@ -70,23 +70,28 @@ func (f *Flags) Choice(name string, choices ...string) string {
 	return value
 }
 
-// Number returns a number that must lie in a closed range.
-func (f *Flags) Number(name string, low, high float64) float64 {
-	value := f.Float64(name)
-	if !(value >= low && value <= high) {
-		f.Reject(fmt.Sprintf("--%s must be between %s and %s, not %v", name, table.FormatNumber(low), table.FormatNumber(high), value))
+// given returns a flag's value, or the zero value if it is not set, which asks the library for its default.
+func given[T comparable](f *Flags, name string, read func(string) T) (value T) {
+	if !f.IsSet(name) {
+		return value
 	}
-	return value
+	if read(name) == value {
+		f.Reject(fmt.Sprintf("--%s cannot be %s; leave it out for the default", name, words.Quote(f.String(name))))
+	}
+	return read(name)
 }
 
-// Whole returns a whole number that must lie in a closed range.
-func (f *Flags) Whole(name string, low, high int) int {
-	value := f.Int(name)
-	if value < low || value > high {
-		f.Reject(fmt.Sprintf("--%s must be between %s and %s, not %d", name, words.Number(low), words.Number(high), value))
-	}
-	return value
-}
+// Text returns a flag that cannot be empty, or "" if it is not set.
+func (f *Flags) Text(name string) string { return given(f, name, f.String) }
+
+// Whole returns a flag that cannot be 0, or 0 if it is not set.
+func (f *Flags) Whole(name string) int { return given(f, name, f.Int) }
+
+// Number is Whole, for a number that need not be.
+func (f *Flags) Number(name string) float64 { return given(f, name, f.Float64) }
+
+// Interval is Whole, for a time.
+func (f *Flags) Interval(name string) time.Duration { return given(f, name, f.Duration) }
 
 // List returns the values of a flag that can repeat, each split at commas.
 func (f *Flags) List(name string) (items []string) {

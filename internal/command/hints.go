@@ -3,6 +3,8 @@ package command
 // This file adds to the library's notices what to type.
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -34,4 +36,21 @@ func explain(err error) string {
 		hint = "; " + hint
 	}
 	return err.Error() + hint
+}
+
+// oddFlags lists the options whose flag is not their name in kebab case.
+var oddFlags = map[string]string{
+	"Paths": "--data", "Header": "--columns", "Missing": "--na", "Properties": "-D", "FromZero": "--init zero", "Auto": "--components auto", "Models": "--fit", "Hadoop": "--engine hadoop",
+}
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// withFlags gives the text of an invalid option, with a flag in place of each option that it names.
+func withFlags(n *notice.Notice) string {
+	done, rest := "", n.Text
+	for _, name := range n.Values {
+		before, after, _ := strings.Cut(rest, name)
+		done, rest = done+before+cmp.Or(oddFlags[name], "--"+strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2"))), after
+	}
+	return done + rest
 }

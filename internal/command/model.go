@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
-	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -22,24 +22,15 @@ const (
 	SamplerFlags = "Sampler"
 )
 
-// Limits on what a user can ask for, far above any sensible value.
-const (
-	MostIterations = 1_000_000
-	LargestXi      = 20
-)
-
 // LinkFlag chooses the link.
 func LinkFlag() cli.Flag {
 	return &cli.StringFlag{Name: "link", Category: ModelFlags, Value: "gev", Usage: "`LINK`: gev, logit, probit, cloglog or loglog"}
 }
 
-// Link reads LinkFlag, and rejects the flags about ξ under another link.
+// Link reads LinkFlag.
 func (f *Flags) Link() (link gevmodel.Link) {
 	if err := link.UnmarshalText([]byte(f.String("link"))); err != nil {
 		f.Reject("--link: " + err.Error())
-	}
-	if link != gevmodel.GEV {
-		f.Forbid("applies only to --link gev", "xi", "shape-sd")
 	}
 	return link
 }
@@ -48,9 +39,6 @@ func (f *Flags) Link() (link gevmodel.Link) {
 func PriorsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "priors", Category: ModelFlags, Value: design.HazardPriors, Usage: "`KIND` of priors: hazard, or plain (normal, on the coefficients, scaled by means and sds)"}
 }
-
-// Priors reads PriorsFlag.
-func (f *Flags) Priors() string { return f.Choice("priors", design.HazardPriors, design.PlainPriors) }
 
 // FamilyFlags choose the link, the priors' sds and the down-sampling. intercept and slopes say what those priors are on.
 func FamilyFlags(defaults design.Family, intercept, slopes string) []cli.Flag {
@@ -68,39 +56,18 @@ func FamilyFlags(defaults design.Family, intercept, slopes string) []cli.Flag {
 	}
 }
 
-// Family reads FamilyFlags into the given family.
-func (f *Flags) Family(family design.Family) design.Family {
-	family.Link = f.Link()
-	for _, flag := range []struct {
-		name string
-		sd   *float64
-	}{{"intercept-sd", &family.InterceptSD}, {"prior-sd", &family.SlopeSD}, {"shape-sd", &family.ShapeSD}} {
-		if f.IsSet(flag.name) {
-			*flag.sd = f.Number(flag.name, 1e-6, 1e6)
-		}
-	}
+// Family reads FamilyFlags. The sds that are not set are 0.
+func (f *Flags) Family() design.Family {
+	family := design.Family{Link: f.Link(), InterceptSD: f.Number("intercept-sd"), SlopeSD: f.Number("prior-sd"), ShapeSD: f.Number("shape-sd")}
 	if f.IsSet("xi") {
-		family.Xi = new(f.Number("xi", -LargestXi, LargestXi))
-		f.Forbid("has no effect when --xi fixes the shape", "shape-sd")
+		family.Xi = new(f.Float64("xi"))
 	}
 	return family
 }
 
-// NonEventsKept returns 0 if the flag is not set.
-func (f *Flags) NonEventsKept() float64 {
-	share := f.Float64("non-events-kept")
-	if f.IsSet("non-events-kept") && !(share >= 1e-9 && share <= 1) {
-		f.Reject(fmt.Sprintf("--non-events-kept must be a share above 0 and up to 1, such as 0.05 for one in 20, not %v", share))
-	}
-	return share
-}
-
-// DefaultSeed is the value of --seed.
-const DefaultSeed = 1
-
 // SeedFlag sets the seed.
 func SeedFlag() cli.Flag {
-	return &cli.Uint64Flag{Name: "seed", Value: DefaultSeed, Usage: "`N` fixes every random choice"}
+	return &cli.Uint64Flag{Name: "seed", Value: fit.DefaultSeed, Usage: "`N` fixes every random choice"}
 }
 
 // ChainFlags choose how chains run.
@@ -115,26 +82,15 @@ func ChainFlags(iterationsDefault string) []cli.Flag {
 	}
 }
 
-// Chains reads ChainFlags.
+// Chains reads ChainFlags. The settings that are not set are 0.
 func (f *Flags) Chains() fitted.Settings {
-	s := fitted.Settings{Seed: f.Uint64("seed"), Iterations: f.Whole("iterations", 1, MostIterations), Keep: f.Keep()}
-	if err := consensus.CheckKept(s.Iterations, s.Keep); err != nil {
-		f.Reject(err.Error())
-	}
+	s := fitted.Settings{Seed: f.Uint64("seed"), Iterations: f.Whole("iterations"), Keep: f.Number("keep")}
 	if err := s.Kernel.UnmarshalText([]byte(f.String("kernel"))); err != nil {
 		f.Reject("--kernel: " + err.Error())
 	}
-	s.FromZero = f.Choice("init", "mode", "zero") == "zero"
-	if s.Kernel != amh.Walk {
-		f.Forbid("applies only to --kernel walk", "step")
-	} else if f.IsSet("step") {
-		s.Step = f.Number("step", 1e-12, 1e6)
-	}
+	s.FromZero, s.Step = f.Choice("init", "mode", "zero") == "zero", f.Number("step")
 	return s
 }
-
-// Keep reads the share of iterations to keep.
-func (f *Flags) Keep() float64 { return f.Number("keep", 1e-6, 1) }
 
 // CombineFlag chooses the combiner.
 func CombineFlag() cli.Flag {
@@ -148,6 +104,3 @@ func CombineFlag() cli.Flag {
 func CorrectionFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "no-correction", Category: SamplerFlags, DisableDefaultText: true, Usage: "give the answer of the --combine rule as it is, however far off"}
 }
-
-// Combine reads CombineFlag.
-func (f *Flags) Combine() string { return f.Choice("combine", consensus.Combiners...) }

@@ -50,8 +50,7 @@ type Change struct {
 
 // Point is the mean probability with a predictor at one value.
 type Point struct {
-	Value  string  `json:"value"`
-	Number float64 `json:"-"`
+	Value string `json:"value"`
 	Estimate
 }
 
@@ -131,7 +130,7 @@ func (s *scenarios) effect(p design.Predictor) (e Effect, skipped []string) {
 		case e.Categorical:
 			e.Changes = append(e.Changes, Change{e.Curve[0].Value, value.Text, s.change(draws, first, 1)})
 		}
-		e.Curve = append(e.Curve, Point{value.Text, value.Number, s.probability(draws)})
+		e.Curve = append(e.Curve, Point{value.Text, s.probability(draws)})
 	}
 	return e, skipped
 }

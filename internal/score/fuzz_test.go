@@ -41,13 +41,15 @@ func FuzzSavedFit(f *testing.F) {
 		if err := os.WriteFile(filepath.Join(folder, "model.json"), model, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		var fit *score.Fit
-		if saved, err := fitfile.LoadMixture(store.Store{}, folder); err == nil {
-			fit, _ = score.OfMixture(folder, saved), report.MixtureText(io.Discard, saved)
-		} else if saved, err := fitfile.Load(store.Store{}, folder); err == nil {
-			fit, _ = score.Thin(folder, saved, 4), report.Text(io.Discard, saved, nil)
-		} else {
+		saved, err := fitfile.Load(store.Store{}, folder)
+		if err != nil {
 			return
+		}
+		var fit *score.Fit
+		if saved.Mixture != nil {
+			fit, _ = score.OfMixture(folder, saved.Mixture), report.MixtureText(io.Discard, saved.Mixture)
+		} else {
+			fit, _ = score.Thin(folder, saved.Fit, 4), report.Text(io.Discard, saved.Fit, nil)
 		}
 		const rows = "lapsed,age,zone,plan,years\nno,35,west,1,1\nyes,,east,2,2\n"
 		opened, err := table.Open([]table.Input{{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(rows)), nil }}}, table.Options{})

@@ -21,6 +21,12 @@ func (f Figure) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(f))
 }
 
+// UnmarshalJSON reads null as NaN.
+func (f *Figure) UnmarshalJSON(text []byte) error {
+	*f = Figure(math.NaN())
+	return json.Unmarshal(text, (*float64)(f))
+}
+
 // Sums merge across blocks and splits. LogLoss and Brier are by outcome.
 type Sums struct {
 	Rows    int64            `json:"rows"`

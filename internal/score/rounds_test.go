@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -116,7 +117,7 @@ func checkEffects(t *testing.T, found []score.Effect) {
 	near("the change between quartiles", found[0].Changes[0].Estimate, both(0.6745)-both(-0.6745))
 	near("the change of level", found[1].Changes[0].Estimate, change)
 	for _, point := range found[0].Curve {
-		near("the curve at "+point.Value, point.Estimate, both(point.Number))
+		near("the curve at "+point.Value, point.Estimate, both(check(strconv.ParseFloat(point.Value, 64))))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -24,8 +25,10 @@ func FuzzRecords(f *testing.F) {
 	sorted := strings.Join(slices.Sorted(strings.Lines(records.String())), "")
 	reduce := func(stream string, combine uint8, out io.Writer) error {
 		reducer := Reducer{Settings: fitted.Settings{Combine: consensus.Combiners[int(combine)%len(consensus.Combiners)]}, Remark: silent}
-		_, err := reducer.Run(strings.NewReader(stream), out)
-		return err
+		if err := reducer.Run(strings.NewReader(stream), out); err != nil && notice.Of(err).Code != notice.FailedDiagnostic {
+			return err
+		}
+		return nil
 	}
 	if err := reduce(sorted, 0, io.Discard); err != nil {
 		f.Fatal(err)

@@ -3,6 +3,7 @@ package task
 // This file holds gevmap's bare use: rows in, draws out.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,7 +27,8 @@ var VagueFamily = design.Family{Priors: design.PlainPriors, InterceptSD: 100, Sl
 // Mapper samples shards. In a job its input is one shard; otherwise it deals its
 // input into Settings.Shards shards, and samples them all.
 type Mapper struct {
-	// Spec gives the model. Without one the rows are numeric, with the outcome first, under Family.
+	// Spec gives the model. Without one the rows are numeric, with the outcome first,
+	// under Family, whose sds are by default those of VagueFamily.
 	Spec          *fitfile.Spec
 	Family        design.Family
 	NonEventsKept float64
@@ -86,7 +88,10 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
 	spec.NonEventsKept = m.NonEventsKept
-	return design.RawModel(spec, m.Family), nil
+	family := m.Family
+	family.Priors, family.InterceptSD = design.PlainPriors, cmp.Or(family.InterceptSD, VagueFamily.InterceptSD)
+	family.SlopeSD, family.ShapeSD = cmp.Or(family.SlopeSD, VagueFamily.SlopeSD), cmp.Or(family.ShapeSD, VagueFamily.ShapeSD)
+	return design.RawModel(spec, family), nil
 }
 
 // explain points to gevreg spec, since gevmap has no flags for reading a table.

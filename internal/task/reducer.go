@@ -4,6 +4,7 @@ package task
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -29,17 +30,17 @@ type Reducer struct {
 	Reporter io.Writer
 }
 
-// Run writes a header and a line for each kept draw or, for Summary, the rows of summary.csv. It returns the failed diagnostics.
+// Run writes a header and a line for each kept draw or, for Summary, the rows of summary.csv. A failed diagnostic is then an error.
 //
 // On Hadoop a task that fails is run again, and then its job's output is thrown away. So there a failed
 // diagnostic is counted instead, and heads the output, whose other lines become comments that no reader takes for a result.
-func (r *Reducer) Run(in io.Reader, out io.Writer) (failures []string, err error) {
+func (r *Reducer) Run(in io.Reader, out io.Writer) error {
 	if r.Env.Reduces > 1 {
-		return nil, fmt.Errorf("the job has %d reducers, but the weights need every draw of every shard; use -numReduceTasks 1", r.Env.Reduces)
+		return fmt.Errorf("the job has %d reducers, but the weights need every draw of every shard; use -numReduceTasks 1", r.Env.Reduces)
 	}
 	result, err := consensus.Shards{Settings: r.Settings}.Reduce(record.Read[consensus.Message](in, consensus.RoundName))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d := result.Diagnostics
 	d.Advise(r.Hint)
@@ -47,19 +48,19 @@ func (r *Reducer) Run(in io.Reader, out io.Writer) (failures []string, err error
 	r.Remark("note", append(d.Notes, d.Verdict)...)
 	var text bytes.Buffer
 	if err := r.write(&text, result); err != nil {
-		return nil, err
+		return err
 	}
 	if d.Failures == nil || !r.Env.InJob() {
 		if r.Env.InJob() && d.Correction != nil && d.Correction.RuleError != nil {
 			r.count("Combining rule's error in hundredths of a posterior sd", int64(min(100**d.Correction.RuleError, 1e15)))
 		}
 		_, err = text.WriteTo(out)
-		return d.Failures, err
+		return cmp.Or(err, d.Err())
 	}
 	r.Remark("failed", d.Failures...)
 	r.count("FAILED diagnostics: read the first line of the output", int64(len(d.Failures)))
 	_, err = fmt.Fprintf(out, "FAILED: %s\n# %s\n", words.OneLine(strings.Join(d.Failures, " ")), strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\n", "\n# "))
-	return nil, err
+	return err
 }
 
 // count adds to a counter, which hadoop jar prints when the job ends.

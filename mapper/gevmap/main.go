@@ -3,15 +3,20 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"runtime"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/internal/task"
 )
@@ -45,8 +50,12 @@ func run(c *cli.Context) error {
 		return task.Serve(c.String("job"), env, (*task.Job).Map)
 	}
 	flags := command.Read(c)
-	mapper := task.Mapper{Family: flags.Family(task.VagueFamily), NonEventsKept: flags.NonEventsKept(), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
-	mapper.Settings.Shards = flags.Whole("shards", 1, consensus.MostShards)
+	mapper := task.Mapper{Family: flags.Family(), NonEventsKept: flags.Number("non-events-kept"), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
+	mapper.Settings.Method, mapper.Settings.Shards = fitted.Consensus, flags.Whole("shards")
+	var check option.Check
+	mapper.Family.Check(&check)
+	design.CheckNonEventsKept(&check, mapper.NonEventsKept)
+	fit.Complete(&check, &mapper.Settings)
 	if env.InJob() && mapper.Settings.Shards != env.Maps {
 		flags.Forbid("differs from the job's number of maps, each of which is one shard; leave it out", "shards")
 	}
@@ -54,7 +63,7 @@ func run(c *cli.Context) error {
 		flags.Forbid("cannot go with --spec, which holds the model; give it to gevreg spec", "link", "xi", "intercept-sd", "prior-sd", "shape-sd", "non-events-kept")
 	}
 	flags.RequirePipedInput()
-	if err := flags.Mistake(); err != nil {
+	if err := cmp.Or(flags.Mistake(), check.Err()); err != nil {
 		return err
 	}
 	if c.IsSet("spec") {

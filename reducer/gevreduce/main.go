@@ -8,8 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/task"
 )
 
@@ -42,17 +45,16 @@ func run(c *cli.Context) error {
 	}
 	flags := command.Read(c)
 	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c), Hint: command.Hint, Reporter: os.Stderr}
-	reducer.Settings.Uncorrected = c.Bool("no-correction")
-	if reducer.Settings.Combine = flags.Combine(); c.IsSet("keep") {
-		reducer.Settings.Keep = flags.Keep()
-	}
+	reducer.Settings = fitted.Settings{Combine: c.String("combine"), Keep: flags.Number("keep"), Uncorrected: c.Bool("no-correction")}
+	var check option.Check
+	option.OneOf(&check, "Combine", &reducer.Settings.Combine, consensus.Combiners...)
+	option.Within(&check, "Keep", &reducer.Settings.Keep, 0, 1e-6, 1)
 	flags.RequirePipedInput()
-	if err := flags.Mistake(); err != nil {
+	if err := cmp.Or(flags.Mistake(), check.Err()); err != nil {
 		return err
 	}
 	if env.InJob() {
 		defer task.Heartbeat(os.Stderr, &progress.Board{}, task.HeartbeatInterval)()
 	}
-	failures, err := reducer.Run(os.Stdin, os.Stdout)
-	return cmp.Or(err, command.Failed(failures))
+	return reducer.Run(os.Stdin, os.Stdout)
 }

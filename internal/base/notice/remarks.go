@@ -2,7 +2,10 @@ package notice
 
 // This file holds the diagnostics that come with a result.
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind says how much a diagnostic matters.
 type Kind string
@@ -50,6 +53,17 @@ func (r *Remarks) Warn(notices ...*Notice) { r.Add(Warning, notices...) }
 
 // Note records notes.
 func (r *Remarks) Note(notices ...*Notice) { r.Add(Note, notices...) }
+
+// FailedDiagnostic is the code of the error that stands for a result's failures.
+const FailedDiagnostic Code = "failed-diagnostic"
+
+// Err lists the failures, or is nil if there are none.
+func (r *Remarks) Err() error {
+	if len(r.Failures) == 0 {
+		return nil
+	}
+	return New(FailedDiagnostic, "a diagnostic failed. %s", strings.Join(r.Failures, " "))
+}
 
 // Join returns the remarks of all, in order.
 func Join(all ...Remarks) (joined Remarks) {

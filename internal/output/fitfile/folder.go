@@ -19,6 +19,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/score"
 )
 
 const (
@@ -60,13 +61,25 @@ func Files(storage store.Store, folder string) (paths []string) {
 type storedFit struct {
 	Header
 	*fitted.Fit
+	Overview *score.Overview `json:"overview,omitempty"`
 }
 
-// Save writes a fit, whole or not at all. More files, such as a report, go in with it.
-func Save(f *fitted.Fit, folder store.Folder, more ...store.File) error {
+// Result is what a folder holds: a Fit or a Mixture.
+type Result struct {
+	Fit      *fitted.Fit
+	Mixture  *fitted.Mixture
+	Overview *score.Overview // nil in format version 2
+}
+
+// Save writes the result, whole or not at all. More files, such as a report, go in with it.
+func (r *Result) Save(folder store.Folder, more ...store.File) error {
+	if r.Mixture != nil {
+		return folder.Write(append(r.mixtureFiles(), more...))
+	}
+	f := r.Fit
 	names := f.Model.Parameters().Names
 	files := []store.File{
-		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, storedFit{newHeader(fitFormat), f}) }},
+		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, storedFit{newHeader(fitFormat), f, r.Overview}) }},
 		{Name: summaryFile, Write: func(w io.Writer) error { return WriteSummary(w, names, f.Summary) }},
 	}
 	for chain := range f.Draws {
@@ -75,8 +88,8 @@ func Save(f *fitted.Fit, folder store.Folder, more ...store.File) error {
 	return folder.Write(append(files, more...))
 }
 
-// Load reads a fit, with its draws.
-func Load(storage store.Store, path string) (*fitted.Fit, error) {
+// Load reads a mixture, or a fit with its draws.
+func Load(storage store.Store, path string) (*Result, error) {
 	storage.Restore(path)
 	f, file, err := load(storage, path)
 	if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && file == modelFile {
@@ -89,12 +102,16 @@ func Load(storage store.Store, path string) (*fitted.Fit, error) {
 }
 
 // load returns, with an error, the file at fault.
-func load(storage store.Store, folder string) (f *fitted.Fit, file string, err error) {
+func load(storage store.Store, folder string) (r *Result, file string, err error) {
 	text, err := storage.ReadFile(store.Join(folder, modelFile))
 	if err != nil {
 		return nil, modelFile, err
 	}
-	f = &fitted.Fit{}
+	if formatOf(text) == mixtureFormat {
+		r, err = readMixture(text)
+		return r, modelFile, err
+	}
+	f := &fitted.Fit{}
 	stored := &storedFit{Fit: f}
 	if err = readJSON(text, fitFormat, stored); err == nil {
 		err = openModel(stored.Header, f.Model)
@@ -123,5 +140,5 @@ func load(storage store.Store, folder string) (f *fitted.Fit, file string, err e
 			return nil, "draws-*.csv", damaged(errors.New("they are not the draws that " + modelFile + " summarises"))
 		}
 	}
-	return f, "", nil
+	return &Result{Fit: f, Overview: stored.Overview}, "", nil
 }

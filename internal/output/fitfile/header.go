@@ -52,8 +52,6 @@ func readJSON[T any](text []byte, format string, document *T) error {
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:
 		return damaged(err)
-	case header.Format == mixtureFormat && format == fitFormat:
-		return errors.New("it holds a mixture, and this command takes only what gevreg fit wrote")
 	case header.Format != format:
 		return fmt.Errorf("it is not a %s", format)
 	case header.FormatVersion > FormatVersion:

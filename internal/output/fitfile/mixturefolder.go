@@ -5,7 +5,6 @@ package fitfile
 import (
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 
@@ -13,19 +12,22 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/score"
 )
 
 type storedMixture struct {
 	Header
 	*fitted.Mixture
+	Overview *score.Overview `json:"overview,omitempty"`
 }
 
-// SaveMixture writes a mixture, whole or not at all. More files, such as a report, go in with it.
-func SaveMixture(m *fitted.Mixture, folder store.Folder, more ...store.File) error {
-	return folder.Write(append([]store.File{
-		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, storedMixture{newHeader(mixtureFormat), m}) }},
-		{Name: summaryFile, Write: func(w io.Writer) error { return writeMixtureSummary(w, m) }},
-	}, more...))
+func (r *Result) mixtureFiles() []store.File {
+	return []store.File{
+		{Name: modelFile, Write: func(w io.Writer) error {
+			return writeJSON(w, storedMixture{newHeader(mixtureFormat), r.Mixture, r.Overview})
+		}},
+		{Name: summaryFile, Write: func(w io.Writer) error { return writeMixtureSummary(w, r.Mixture) }},
+	}
 }
 
 func writeMixtureSummary(w io.Writer, m *fitted.Mixture) error {
@@ -38,32 +40,17 @@ func writeMixtureSummary(w io.Writer, m *fitted.Mixture) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// IsMixture reports whether a folder says that it holds a mixture.
-func IsMixture(storage store.Store, path string) bool {
-	storage.Restore(path)
-	text, err := storage.ReadFile(store.Join(path, modelFile))
-	return err == nil && formatOf(text) == mixtureFormat
-}
-
-// LoadMixture reads a mixture.
-func LoadMixture(storage store.Store, path string) (*fitted.Mixture, error) {
-	storage.Restore(path)
-	m, file := &storedMixture{Mixture: &fitted.Mixture{}}, store.Join(path, modelFile)
-	text, err := storage.ReadFile(file)
-	if err == nil {
-		err = readJSON(text, mixtureFormat, m)
-	}
+func readMixture(text []byte) (*Result, error) {
+	m := &storedMixture{Mixture: &fitted.Mixture{}}
+	err := readJSON(text, mixtureFormat, m)
 	if err == nil {
 		err = openModel(m.Header, m.Model)
 	}
 	if err == nil && !m.isConsistent() {
 		err = damaged(errors.New("its components do not match its parameters"))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", file, err)
-	}
 	m.Diagnostics.Classify()
-	return m.Mixture, nil
+	return &Result{Mixture: m.Mixture, Overview: m.Overview}, err
 }
 
 func (m *storedMixture) isConsistent() bool {

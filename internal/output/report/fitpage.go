@@ -19,13 +19,11 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// Page is the report of a fit that has just been made, and so still has its subsample.
-func Page(f *fitted.Fit) store.File {
-	d, model := f.Diagnostics, score.Thin("", f, pageDraws)
-	quality := make(chan section, 1)
-	go func() { quality <- qualitySection(model) }()
+// Page is a fit's report. The overview is nil in a fit of format version 2.
+func Page(f *fitted.Fit, overview *score.Overview) store.File {
+	d := f.Diagnostics
 	return page{f.Model.Spec.Formula, d.Verdict, f.Settings.Method == fitted.Consensus && d.Correction == nil, d.Failures, d.Warnings, d.Notes, []section{
-		dataSection(f.Data, Facts(f)), estimateSection(f), linkSection(f), chainSection(f), shardSection(f), effectSection(model), <-quality,
+		dataSection(f.Data, Facts(f)), estimateSection(f), linkSection(f), chainSection(f), shardSection(f), effectSection(overview, f.Model.Spec), qualitySection(overview, f.Model.Spec),
 	}}.file()
 }
 

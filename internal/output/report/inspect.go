@@ -4,7 +4,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -13,7 +12,7 @@ import (
 )
 
 // InspectionText writes a line for each column, and then the notes.
-func InspectionText(w io.Writer, d *inspect.Description) error {
+func InspectionText(d *inspect.Description) string {
 	var out strings.Builder
 	files := d.First
 	if d.Files > 1 {
@@ -39,8 +38,7 @@ func InspectionText(w io.Writer, d *inspect.Description) error {
 		}
 		out.WriteString(wrap("Note: ", note))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }
 
 func columnValues(c inspect.Column) string {

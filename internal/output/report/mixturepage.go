@@ -12,11 +12,11 @@ import (
 	"github.com/gevreg/gevreg/internal/score"
 )
 
-// MixturePage is the report of a mixture that has just been fitted.
-func MixturePage(m *fitted.Mixture) store.File {
+// MixturePage is Page for a mixture.
+func MixturePage(m *fitted.Mixture, overview *score.Overview) store.File {
 	d := m.Diagnostics
 	return page{m.Model.Spec.Formula, d.Verdict, false, d.Failures, d.Warnings, d.Notes, []section{
-		dataSection(m.Data, MixtureFacts(m)), shareSection(m), componentSection(m), searchSection(m), qualitySection(score.OfMixture("", m)),
+		dataSection(m.Data, MixtureFacts(m)), shareSection(m), componentSection(m), searchSection(m), qualitySection(overview, m.Model.Spec),
 	}}.file()
 }
 

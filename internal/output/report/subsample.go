@@ -1,43 +1,30 @@
 package report
 
-// This file makes the parts of a page that come from the fit's subsample. Their detail
-// is set so that they take a small part of the time of even a quick fit.
+// This file makes the parts of a page that come from the fit's overview.
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/score"
 )
 
-const (
-	pageDraws      = 96
-	pagePredictors = 24
-)
-
-var pageDetail = score.Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true}
-
-func effectSection(model *score.Fit) section {
-	spec, sample := model.Model.Spec, model.Data.Subsample
-	predictors := spec.Predictors()
-	if sample == nil || predictors == nil {
+func effectSection(overview *score.Overview, spec *design.Spec) section {
+	if overview == nil || overview.Effects == nil {
 		return section{}
 	}
-	s := section{Title: "Effects"}
-	found, err := model.EffectsOn(sample.Raw, spec, model.OwnWeighting(), predictors[:min(len(predictors), pagePredictors)], pageDetail)
-	if err != nil {
-		s.Text = "They could not be computed: " + err.Error()
-		return s
-	}
+	s, found := section{Title: "Effects"}, overview.Effects
 	over := "all " + words.Count(found.Rows, "fitted row")
 	if found.Sampled {
 		over = "a weighted subsample of " + words.Count(found.Rows, "fitted row")
 	}
 	s.Text = "The mean probability of the event, with its 95% interval, when one predictor is set to a value and the others stay as they are. It is averaged over " + over + "; gevreg effects is more exact."
 	s.Text = withWeighting(s.Text, found.Weighting)
-	if len(predictors) > pagePredictors {
-		s.Text += fmt.Sprintf(" These are the first %d of %d predictors.", pagePredictors, len(predictors))
+	if all := len(spec.Predictors()); all > len(found.Predictors) {
+		s.Text += fmt.Sprintf(" These are the first %d of %d predictors.", len(found.Predictors), all)
 	}
 	for _, warning := range found.Warnings {
 		s.Text += " " + warning
@@ -62,7 +49,8 @@ func effectSection(model *score.Fit) section {
 func curveChart(e score.Effect, scale axis) chart {
 	var x, mean, lower, upper []float64
 	for _, p := range e.Curve {
-		x, mean, lower, upper = append(x, p.Number), append(mean, 100*p.Mean), append(lower, 100*p.Lower), append(upper, 100*p.Upper)
+		number, _ := table.ParseNumber(p.Value)
+		x, mean, lower, upper = append(x, number), append(mean, 100*p.Mean), append(lower, 100*p.Lower), append(upper, 100*p.Upper)
 	}
 	c := chart{Title: e.Predictor, X: linearAxis("", x[0], x[len(x)-1], ""), Y: scale}
 	c.band(x, lower, upper)
@@ -81,23 +69,18 @@ func levelTable(e score.Effect, scale *axis) pageTable {
 	return t
 }
 
-func qualitySection(model *score.Fit) section {
-	sample := model.Data.Subsample
-	if sample == nil {
+func qualitySection(overview *score.Overview, spec *design.Spec) section {
+	if overview == nil || len(overview.Metrics.Top) < 3 || overview.Metrics.Calibration == nil {
 		return section{}
 	}
-	shares := []float64{0.01, 0.05, 0.1, 0.025}
-	for share := 0.15; share < 1.01; share += 0.05 {
-		shares = append(shares, share)
-	}
-	m, over := model.MetricsOn(sample.Rows, shares), "all the fitted rows"
-	if !sample.Whole {
-		over = "a weighted subsample of " + words.Count(sample.Rows.Len(), "fitted row")
+	m, over := overview.Metrics, "all the fitted rows"
+	if !overview.Whole {
+		over = "a weighted subsample of " + words.Count(overview.Rows, "fitted row")
 	}
 	return section{
 		Title: "Calibration and lift",
 		Text: withWeighting(fmt.Sprintf("The AUC is %.3f. These figures come from %s, so they flatter the model; gevreg evaluate gives them for held-out or new rows.",
-			m.Model.AUC, over), model.OwnWeighting()),
+			m.Model.AUC, over), score.Weighting{NonEventsKept: spec.Kept()}),
 		Charts: []chart{calibrationChart(m.Calibration), gainChart(m.Top)}, Tables: []pageTable{plainTable(topRows(m.Top[:3]))},
 	}
 }

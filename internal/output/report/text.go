@@ -39,7 +39,7 @@ func Text(w io.Writer, f *fitted.Fit, truth []float64) error {
 type Fact struct{ Label, Text string }
 
 // HeldShape says why a fit has no ξ.
-const HeldShape = "xi is held at 0, which is cloglog, as there are under 20 of the rarer outcome for each coefficient; --shape-sd 0.25 estimates it regardless"
+const HeldShape = "xi is held at 0, which is cloglog, as there are under 20 of the rarer outcome for each coefficient"
 
 // Facts says what was fitted, to what, and how.
 func Facts(f *fitted.Fit) []Fact {

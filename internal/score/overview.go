@@ -1,0 +1,41 @@
+package score
+
+// This file computes what the report shows of a fit's subsample. The rows are never saved, so this is.
+// Its detail is set so that it takes a small part of the time of even a quick fit.
+
+import (
+	"github.com/gevreg/gevreg/internal/base/parallel"
+)
+
+// OverviewDraws is the number of draws that an overview needs.
+const OverviewDraws = 96
+
+// Overview describes a fit on the rows that it was fitted to.
+type Overview struct {
+	// Effects are of the first few predictors. A mixture has none.
+	Effects *Effects `json:"effects,omitempty"`
+	// Metrics come from Rows rows, which are all of them if Whole.
+	Metrics Metrics `json:"metrics"`
+	Rows    int     `json:"rows"`
+	Whole   bool    `json:"whole"`
+}
+
+// Overview needs a fit that has just been made, and so still has its subsample.
+func (f *Fit) Overview(env parallel.Env) *Overview {
+	const mostPredictors = 24
+	sample := f.Data.Subsample
+	o := &Overview{Rows: sample.Rows.Len(), Whole: sample.Whole}
+	shares := []float64{0.01, 0.05, 0.1, 0.025}
+	for share := 0.15; share < 1.01; share += 0.05 {
+		shares = append(shares, share)
+	}
+	_ = parallel.For(2, env.Workers, func(part int) error { // effects that cannot be computed are left out
+		if predictors := f.Model.Spec.Predictors(); part == 0 && f.HasDraws() && predictors != nil {
+			o.Effects, _ = f.EffectsOn(sample.Raw, f.Model.Spec, f.OwnWeighting(), predictors[:min(len(predictors), mostPredictors)], Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true})
+		} else if part == 1 {
+			o.Metrics = f.MetricsOn(sample.Rows, shares)
+		}
+		return nil
+	})
+	return o
+}

@@ -1,0 +1,166 @@
+package gevreg
+
+// This file fits a regression.
+
+import (
+	"context"
+	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/option"
+	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/output/fitfile"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/score"
+	"github.com/gevreg/gevreg/pkg/amh"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
+// Design says which rows and columns a model takes, and how.
+type Design struct {
+	// Event is the outcome's value that is the event. By default that is 1, true or yes.
+	Event string
+	// Trials, Weights and Exposure name columns.
+	Trials, Weights, Exposure string
+	// Where is a condition that the rows must meet, such as `age >= 18`.
+	Where string
+	// KeepMissing keeps the rows that lack a predictor, and gives them an indicator.
+	KeepMissing bool
+	// Baselines gives, by column, the level that the others are compared with.
+	Baselines map[string]string
+	// NonEventsKept is the share of its population's non-events that a down-sampled table holds.
+	NonEventsKept float64
+	// Holdout is the share of the rows to keep out of the fit, for Evaluate and Compare.
+	Holdout float64
+	// Seed fixes every random choice. The default is 1.
+	Seed *uint64
+}
+
+func (d Design) seed() uint64 {
+	if d.Seed == nil {
+		return fit.DefaultSeed
+	}
+	return *d.Seed
+}
+
+func (d Design) request(c *option.Check, formula string) design.Request {
+	r := design.Request{
+		Formula: formula, Event: strings.TrimSpace(d.Event), Trials: d.Trials, Weights: d.Weights, Exposure: d.Exposure,
+		Where: d.Where, KeepMissing: d.KeepMissing, Baselines: d.Baselines, NonEventsKept: d.NonEventsKept,
+	}
+	if option.Within(c, "Holdout", &d.Holdout, 0, 0, 0.99); d.Holdout > 0 {
+		r.Holdout = &design.Holdout{Share: d.Holdout, Seed: d.seed()}
+	}
+	if design.CheckNonEventsKept(c, d.NonEventsKept); d.Trials != "" {
+		option.Unset(c, "Event", d.Event, "cannot go with <Trials>, under which the outcome counts events")
+	}
+	return r
+}
+
+// Family is the link and the priors.
+type Family struct {
+	Link gevmodel.Link
+	// Xi fixes the GEV link's shape. By default it is estimated, or held at 0 if events are few.
+	Xi *float64
+	// Priors is "hazard", the default, or "plain".
+	Priors string
+	// The priors' sds are by default 10, 2.5 and 0.25. Giving ShapeSD estimates the shape however few the events.
+	InterceptSD, PriorSD, ShapeSD float64
+}
+
+func (f Family) family(c *option.Check) design.Family {
+	family := design.Family{Link: f.Link, Priors: f.Priors, InterceptSD: f.InterceptSD, SlopeSD: f.PriorSD, ShapeSD: f.ShapeSD}
+	if f.Xi != nil {
+		family.Xi = new(*f.Xi)
+	}
+	family.Check(c)
+	return family
+}
+
+// Sampling chooses how the posterior is drawn.
+type Sampling struct {
+	// Method is "exact", the default; "mcmc", which holds every row in memory; or "consensus".
+	Method string
+	// ESS is the effective sample size that every parameter must reach, by default 1,000.
+	ESS int
+	// SketchRows and Check ("auto", "quick" or "full") tune the exact method.
+	SketchRows int
+	Check      string
+	// Shards, Combine and NoCorrection tune consensus.
+	Shards       int
+	Combine      string
+	NoCorrection bool
+	// Iterations fixes the length of the chains of mcmc and consensus, and Keep the share that is not warm-up.
+	Iterations int
+	Keep       float64
+	// Kernel, FromZero and Step choose how a chain starts and moves.
+	Kernel   amh.Kernel
+	FromZero bool
+	Step     float64
+}
+
+// FitOptions are those of Fit.
+type FitOptions struct {
+	Design
+	Family
+	Sampling
+	Run
+	// Folder, if it has a Path, is checked before the work starts, so that Save is unlikely to fail after it.
+	Folder Folder
+}
+
+func (o FitOptions) settings(c *option.Check) fitted.Settings {
+	s := fitted.Settings{
+		Method: o.Method, Seed: o.seed(), Sampler: fitted.Sampler{Kernel: o.Kernel, FromZero: o.FromZero, Step: o.Step}, ESS: float64(o.ESS),
+		Iterations: o.Iterations, Keep: o.Keep, Shards: o.Shards, Combine: o.Combine, Uncorrected: o.NoCorrection, SketchRows: o.SketchRows, Check: o.Check,
+	}
+	if fit.Complete(c, &s); o.Hadoop != nil && s.Method == fitted.MCMC {
+		c.Reject("<Method> mcmc reads every row at every step, so it runs only on the local engine; choose another <Method>")
+	}
+	return s
+}
+
+// Fit finds the posterior of a regression. The formula follows R, as in "default ~ log(income) + region".
+//
+// If a diagnostic fails, Fit returns both the Model and an error with the code FailedDiagnostic.
+// Such a Model can be saved and looked at, but its numbers may be wrong.
+func Fit(ctx context.Context, data Table, formula string, options FitOptions) (_ *Model, err error) {
+	defer asNotice(&err)
+	var c option.Check
+	data.check(&c)
+	request, family, settings := options.request(&c, formula), options.family(&c), options.settings(&c)
+	return build(ctx, &c, data, options.Run, options.Folder, func(engine round.Engine) (r fitfile.Result, err error) {
+		r.Fit, err = fit.Run(engine, request, family, settings)
+		return r, err
+	})
+}
+
+// build is what Fit and Mix share.
+func build(ctx context.Context, c *option.Check, data Table, run Run, folder Folder, method func(round.Engine) (fitfile.Result, error)) (*Model, error) {
+	if run.check(c); c.Err() != nil {
+		return nil, c.Err()
+	}
+	if folder.Path != "" {
+		if err := folder.store().Check(); err != nil {
+			return nil, err
+		}
+	}
+	source := data.source()
+	m, err := on(ctx, source, run, func(engine round.Engine) (*Model, error) {
+		result, err := method(engine)
+		if err != nil {
+			return nil, err
+		}
+		m := &Model{name: "the fit", result: result}
+		m.result.Overview = m.scoring(score.OverviewDraws).Overview(engine.Env())
+		return m, ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	own := m.data()
+	own.Paths, own.Options, own.Subsample = source.paths, source.options, nil
+	m.remarks().Advise(run.Hint)
+	return m, m.remarks().Err()
+}

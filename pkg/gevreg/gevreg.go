@@ -1,0 +1,102 @@
+// Package gevreg is Bayesian regression for rare yes/no outcomes on tall tables. The gevreg
+// command is a thin layer over it, and gives the same results.
+//
+// Start with [Fit], which takes a [Table] of files or of columns in memory, and returns a [Model].
+// [Model.Save] writes the folder that the command writes, and [Load] reads one from any release.
+// [Model.Predict] scores a table, a [Scorer] one row at a time, and [Model.Evaluate] says how good the scores are.
+//
+// In every struct of options the zero value asks for the default. The fields have the names and the
+// meanings of the command's flags, which the manual describes.
+//
+// The package leaves the process alone: it prints nothing, catches no signal and does not tune the collector.
+// A call ends early, with the context's error, once its context is done.
+package gevreg
+
+// This file holds what every call shares.
+
+import (
+	"math"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/option"
+)
+
+type (
+	// Notice is an error or a diagnostic. Every error that this package returns is a *Notice, which
+	// wraps its cause. It has these fields:
+	//
+	//	Kind    "failure", "warning" or "note" in a diagnostic, and empty in an error
+	//	Code    what kind of thing happened; stable across releases
+	//	Text    the same for a person
+	//	Place   the File and Line, where there are any
+	//	Column  the table's column, where there is one
+	//	Values  what else belongs to it, such as the cell at fault
+	//	Hint    what [Run.Hint] gave
+	Notice = notice.Notice
+	// Code names a kind of Notice.
+	Code = notice.Code
+	// Place is a line of a file, or a row of a table that has no lines, counted from 1.
+	Place = notice.Place
+	// Remarks holds a result's diagnostics: as Notices, and as the lines of its Failures, Warnings and Notes.
+	Remarks = notice.Remarks
+)
+
+// The codes of this package's own notices. docs/library.md lists the others that a program is likely to act on.
+const (
+	// InvalidOption has as its Values the options that its text names.
+	InvalidOption = option.Invalid
+	// FailedDiagnostic comes with a Model from Fit and Mix, and as a warning with whatever that Model gives.
+	FailedDiagnostic = notice.FailedDiagnostic
+	// NeedsDraws says that a mixture was given where only a regression will do.
+	NeedsDraws Code = "needs-draws"
+	// NoOwnTable says that a Model's own table was asked for, and is not in files that can be found.
+	NoOwnTable Code = "no-own-table"
+	// NotScored says that a Row gets no probability.
+	NotScored Code = "not-scored"
+	// RowsUsed and ShapeHeld are the notes in which WriteSpec says what a fit's summary would.
+	RowsUsed  Code = "rows-used"
+	ShapeHeld Code = "shape-held"
+	// AbsentColumn says that a Row lacks its Column.
+	AbsentColumn Code = "absent-column"
+)
+
+// Run says how a call does its work. None of it changes a result, except that Hadoop's splits choose another subsample.
+type Run struct {
+	// Workers limits the goroutines that are kept busy. The default is every core.
+	Workers int
+	// Progress is told of each stage, one call at a time. The work waits for it.
+	Progress func(status string)
+	// Memory, in bytes, is where the table starts to spill to disk. The default is half of what the machine or its container has.
+	Memory int64
+	// Hadoop, unless it is nil, runs each pass over the table as a Streaming job.
+	Hadoop *Hadoop
+	// Hint words what to do about a diagnostic in the caller's own terms, or gives "". It is saved with a Model.
+	Hint func(*Notice) string
+}
+
+func (r Run) check(c *option.Check) {
+	option.Within(c, "Workers", &r.Workers, 0, 1, math.MaxInt32)
+	if r.Memory != 0 && r.Memory < 100e6 {
+		c.Reject("<Memory> needs a size of at least 100MB, with its unit, such as 400MB or 4GB")
+	}
+	if r.Hadoop != nil {
+		option.Unset(c, "Memory", r.Memory, "applies only to the local engine; on Hadoop use <ContainerMB>")
+		r.Hadoop.options(c)
+	}
+}
+
+// checked runs some checks, and returns the first mistake.
+func checked(checks ...func(*option.Check)) error {
+	var c option.Check
+	for _, check := range checks {
+		check(&c)
+	}
+	return c.Err()
+}
+
+// asNotice is deferred by every exported function that can fail.
+func asNotice(err *error) {
+	if *err != nil {
+		*err = notice.Of(*err)
+	}
+}

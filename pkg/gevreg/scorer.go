@@ -1,0 +1,72 @@
+package gevreg
+
+// This file scores one row at a time.
+
+import (
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/option"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/score"
+)
+
+// Scorer holds all that depends only on a Model, so that a row takes microseconds. It is safe for concurrent use.
+type Scorer struct {
+	scorer *score.Scorer
+	reader *table.RowReader
+}
+
+// Scorer prepares to score rows as Predict would. As with Fit, a model that failed a diagnostic
+// gives both a Scorer and an error with the code FailedDiagnostic.
+func (m *Model) Scorer(options Scoring) (_ *Scorer, err error) {
+	defer asNotice(&err)
+	var c option.Check
+	scoring, rules := options.of(&c, m)
+	if c.Err() != nil {
+		return nil, c.Err()
+	}
+	s, marks := &Scorer{scorer: scoring.Scorer(rules, false)}, table.Options{}
+	marks.MissingLike(m.data().Options)
+	if s.reader, err = table.NewRowReader(s.scorer.Columns(), marks); err != nil {
+		return nil, err
+	}
+	return s, m.remarks().Err()
+}
+
+// Columns lists the names that a Row needs, as the fitted table spelt them.
+func (s *Scorer) Columns() (names []string) {
+	for _, column := range s.scorer.Columns() {
+		names = append(names, column.Name)
+	}
+	return names
+}
+
+// Row holds a cell, in either map, for each of a Scorer's Columns. NaN and "" are missing.
+type Row struct {
+	Numbers map[string]float64
+	Texts   map[string]string
+}
+
+// Prediction is the probability of the event, and the ends of its central 95%.
+type Prediction struct {
+	P, Lower, Upper float64
+	// Unseen says that Scoring.Unseen stood in for a level that the fit never saw.
+	Unseen bool
+}
+
+// Score gives an error with the code NotScored for a row that Predict would leave empty.
+func (s *Scorer) Score(row Row) (_ Prediction, err error) {
+	defer asNotice(&err)
+	block, absent := s.reader.Block(row.Numbers, row.Texts)
+	if block == nil {
+		return Prediction{}, notice.New(AbsentColumn, "the row has no cell for %s; give NaN or an empty text if it is missing", words.Quote(absent)).In(absent)
+	}
+	found, err := s.scorer.Score(block)
+	switch {
+	case err != nil:
+		return Prediction{}, err
+	case found.Empty > 0:
+		return Prediction{}, notice.New(NotScored, "the row has a missing cell or a level that the model cannot score")
+	}
+	return Prediction{found.P[0], found.Lower[0], found.Upper[0], found.Unseen > 0}, nil
+}

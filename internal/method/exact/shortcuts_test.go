@@ -34,7 +34,7 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := exact.FitFrom(engine, surveyed, settings, func(modes []gevmodel.Mode) gevmodel.Mode {
-		modes[0].Phi[1] += 10 * math.Sqrt(modes[0].Covariance.At(1, 1))
+		modes[0].Phi[1] += 12 * math.Sqrt(modes[0].Covariance.At(1, 1))
 		return modes[0]
 	})
 	if err != nil {

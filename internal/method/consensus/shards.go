@@ -123,9 +123,7 @@ func (s Shards) Map(split *round.Split, emit func(int, Message)) error {
 		rows = rowset.Compact(rows)[0]
 		if about.Chain, err = s.sample(split, rows, emit); err == nil && !set.Uncorrected {
 			split.Progress.Set("Sketching the rows")
-			config := s.Model.Config()
-			config.Workers = split.Workers
-			about.Sketch, err = exact.SketchShard(config, rows, split.Count, seed.Seed(set.Seed).Branch(seed.Sketching).Branch(split.Index))
+			about.Sketch, err = exact.SketchShard(s.Model.Config(), rows, split.Count, seed.Seed(set.Seed).Branch(seed.Sketching).Branch(split.Index), split.Env)
 		}
 		if err != nil {
 			return fmt.Errorf("shard %d: %w", split.Index, err)

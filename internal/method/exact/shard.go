@@ -3,13 +3,18 @@ package exact
 // This file sketches one shard of a table, for a mapper that cannot see the others.
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/method/sampler"
+	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -26,18 +31,15 @@ type ShardSketch struct {
 // joinedRows is what the shards' sketches should hold in all, so that the reducer's work does not grow with the table.
 const joinedRows, fewestShardRows = 48_000, 200
 
-// SketchShard sketches one of some shards at its own mode. That is found under the whole prior,
+// SketchShard sketches one of some shards about its own posterior. That is taken under the whole prior,
 // which keeps the pilots near wherever the shard has little to say.
-func SketchShard(config gevmodel.Config, rows *gevmodel.Rows, shards int, own seed.Seed) (*ShardSketch, error) {
+func SketchShard(config gevmodel.Config, rows *gevmodel.Rows, shards int, own seed.Seed, env parallel.Env) (*ShardSketch, error) {
+	config.Workers = env.Workers
 	plan, certain := Sketching{Rows: max(joinedRows/shards, fewestShardRows)}, slices.Repeat([]float64{1}, rows.Len())
 	if rows.Len() <= plan.Rows {
 		return &ShardSketch{Piece: Piece{Rows: rows, Chances: certain}}, nil
 	}
-	model, err := gevmodel.New(config, rows)
-	if err != nil {
-		return nil, err
-	}
-	mode, err := model.RoughMode()
+	mode, err := shardCenter(config, rows, own.Branch(2), env)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +63,31 @@ func SketchShard(config gevmodel.Config, rows *gevmodel.Rows, shards int, own se
 	}
 	piece, err := e.piece(total)
 	return &ShardSketch{Piece: piece, Precision: mat.DenseCopyOf(precision).RawMatrix().Data}, err
+}
+
+// shardCenter gives the mode or, where there are walls, the moments of a short chain. A shard's mode
+// can sit on a cusp, whose curvature says nothing of how far the posterior reaches.
+func shardCenter(config gevmodel.Config, rows *gevmodel.Rows, own seed.Seed, env parallel.Env) (gevmodel.Mode, error) {
+	const warmUp, draws = 200, 150
+	target, err := sampler.Prepare(config, []*gevmodel.Rows{rows}, fitted.Sampler{}, 1)
+	if err != nil {
+		return gevmodel.Mode{}, err
+	}
+	mode := target.Modes[0]
+	if !config.HasWalls() {
+		return mode, nil
+	}
+	chain, err := target.NewChain(own, warmUp)
+	var positions [][]float64
+	for step := 0; err == nil && step < warmUp+draws+2*len(mode.Phi); step++ {
+		if err = cmp.Or(env.Err(), chain.Step()); step >= warmUp {
+			positions = append(positions, chain.Position())
+		}
+	}
+	if err == nil {
+		mode.Phi, mode.Covariance = moments(diagnose.Draws{positions}, mode.Covariance)
+	}
+	return mode, err
 }
 
 // mostWild is how many times its share of rows a shard may send, if its walls need them.

@@ -59,25 +59,19 @@ type Standing struct {
 func Comparable(fits []*Fit) error {
 	first := fits[0]
 	for _, other := range fits[1:] {
-		a, b := first.Data, other.Data
-		var problem string
+		a, b, both := first.Data, other.Data, first.Name+" and "+other.Name
 		x, y := first.Model.Spec.Holdout, other.Model.Spec.Holdout
 		switch {
 		case (x == nil) != (y == nil) || x != nil && *x != *y:
-			problem = "did not hold out the same rows; fit both with the same --holdout and --seed"
+			return notice.New(OtherHoldout, "%s did not hold out the same rows", both)
 		case first.Model.Spec.Kept() != other.Model.Spec.Kept():
-			problem = fmt.Sprintf("speak of different populations, as they were fitted with --non-events-kept %v and %v; fit both with the share that the table kept",
-				first.Model.Spec.Kept(), other.Model.Spec.Kept())
+			return notice.New(OtherPopulation, "%s speak of different populations, as the shares of non-events kept are %v and %v", both, first.Model.Spec.Kept(), other.Model.Spec.Kept())
 		case a.Used != b.Used || a.HeldOut != b.HeldOut:
-			problem = fmt.Sprintf("were fitted to different rows (%s and %s); give both the same table and --where. If one drops rows for missing cells, add --where '!is.na(COLUMN)' to the other",
-				words.Number(a.Used), words.Number(b.Used))
+			return notice.New(OtherRows, "%s were fitted to different rows (%s and %s)", both, words.Number(a.Used), words.Number(b.Used))
 		case math.Abs(a.Events-b.Events)+math.Abs(a.NonEvents-b.NonEvents) > 1e-9*(a.Events+a.NonEvents):
-			problem = fmt.Sprintf("have different outcomes (%s in %s, and %s in %s); give both the same table, outcome, --event and weights",
-				words.Count(a.Events, "event"), words.Number(a.Events+a.NonEvents), words.Number(b.Events), words.Number(b.Events+b.NonEvents))
-		default:
-			continue
+			return notice.New(OtherOutcome, "%s have different outcomes (%s in %s, and %s in %s)",
+				both, words.Count(a.Events, "event"), words.Number(a.Events+a.NonEvents), words.Number(b.Events), words.Number(b.Events+b.NonEvents))
 		}
-		return fmt.Errorf("%s and %s %s", first.Name, other.Name, problem)
 	}
 	return nil
 }
@@ -99,7 +93,7 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 	same := fits[0].recognises(found.Accounts[0])
 	for j, fit := range fits {
 		if fit.recognises(found.Accounts[j]) != same || same && found.Uneven > 0 && choice.Where == "" {
-			return nil, fmt.Errorf("the fits were not all fitted to the same rows of %s; fit them again with the same table and --where", t.Name())
+			return nil, notice.New(OtherRows, "the fits were not all fitted to the same rows of %s", t.Name())
 		}
 	}
 	basis, err := plan.Subjects[0].basis(t.Label(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[wasFitted].Rows})
@@ -130,8 +124,8 @@ func (c *Comparison) rank(fits []*Fit, found Densities) {
 	for j, fit := range fits {
 		s := Standing{Fit: fit.Name, ELPD: Figure(sums.Sums[j]), Unreliable: found.Unreliable[j], index: j}
 		if s.Unreliable > 0 {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("Under %s, Pareto k is above %.2f in %s, so its score may be too high. Fits made with --holdout 0.3 need no such estimate.",
-				fit.Name, paretoLimit(len(fit.Draws[0])), words.Count(s.Unreliable, "row")))
+			c.Warn(notice.New(HighParetoK, "Under %s, Pareto k is above %.2f in %s, so its score may be too high.",
+				fit.Name, paretoLimit(len(fit.Draws[0])), words.Count(s.Unreliable, "row")).With(fit.Name))
 		}
 		c.Fits = append(c.Fits, s)
 	}

@@ -3,7 +3,6 @@ package score
 // This file holds the round that scores several fits on the same rows.
 
 import (
-	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -180,8 +179,8 @@ func (c Comparing) align(block *table.Block, rows []judged, points [][][2]point)
 			}
 			own := [2]float64{r.NonEvents[i], r.Events[i]}
 			if len(here) > 0 && own != counts {
-				return part, &notice.Notice{Place: block.Place(row), Text: fmt.Sprintf(
-					"%s takes this row to have another outcome or weight than the fits before it; compare fits of one outcome", c.Subjects[j].Fit.Name)}
+				return part, notice.New(OtherOutcome,
+					"%s takes this row to have another outcome or weight than the fits before it", c.Subjects[j].Fit.Name).At(block.Place(row))
 			}
 			counts, here, fittedBy, next[j] = own, append(here, points[j][i]), fittedBy+r.sides[i], i+1
 		}

@@ -6,9 +6,7 @@ package score
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -77,7 +75,7 @@ type Detail struct {
 }
 
 // EffectsOn describes the given predictors over a sample, which was drawn with a spec for the fit.
-func (f *Fit) EffectsOn(sample *design.Sample, drawnWith *design.Spec, weighting Weighting, predictors []design.Predictor, detail Detail) (*Effects, error) {
+func (f *Fit) EffectsOn(env parallel.Env, sample *design.Sample, drawnWith *design.Spec, weighting Weighting, predictors []design.Predictor, detail Detail) (*Effects, error) {
 	whole, err := weigh(sample, drawnWith, weighting.NonEventsKept)
 	if err != nil {
 		return nil, err
@@ -89,13 +87,16 @@ func (f *Fit) EffectsOn(sample *design.Sample, drawnWith *design.Spec, weighting
 	e := &Effects{Fit: f.Name, Rows: s.few.block.Rows, Weighting: weighting, Predictors: make([]Effect, len(predictors)), Remarks: notice.Remarks{Warnings: []string{}}}
 	e.Sampled = e.Rows < sample.Block.Rows || slices.Max(sample.Inflation) > 1
 	skipped := make([][]string, len(predictors))
-	_ = parallel.For(len(predictors), runtime.GOMAXPROCS(0), func(i int) error { // a value that cannot be encoded is only skipped
+	err = env.For(len(predictors), func(i int) error { // a value that cannot be encoded is only skipped
 		e.Predictors[i], skipped[i] = s.effect(predictors[i])
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	for i, values := range skipped {
 		if values != nil {
-			e.Warnings = append(e.Warnings, fmt.Sprintf("%s is not shown at %s, where the formula cannot be computed for every row.", predictors[i].Name, words.List(values)))
+			e.Warn(notice.New(NotShown, "%s is not shown at %s, where the formula cannot be computed for every row.", predictors[i].Name, words.List(values)).In(predictors[i].Name).With(values...))
 		}
 	}
 	return e, nil

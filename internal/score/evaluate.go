@@ -12,7 +12,6 @@ import (
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
-	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/round"
 )
@@ -22,15 +21,12 @@ type Evaluating struct {
 	Subject
 	Floor float64 `json:"floor,omitempty"`
 	By    string  `json:"by,omitempty"`
-	// Sampled asks for a sample of the rows, in place of their scores.
-	Sampled bool `json:"sampled,omitempty"`
 }
 
 // Evaluated describes some rows, on each side.
 type Evaluated struct {
-	Account Account       `json:"account"`
-	Sides   [2]Sums       `json:"sides"`
-	Sample  survey.Strata `json:"sample,omitempty"`
+	Account Account `json:"account"`
+	Sides   [2]Sums `json:"sides"`
 }
 
 func newEvaluated() Evaluated { return Evaluated{Sides: [2]Sums{newSums(), newSums()}} }
@@ -42,7 +38,7 @@ func (e Evaluating) merge(total *Evaluated) func(Evaluated) error {
 		total.Account.add(next.Account)
 		for side := range total.Sides {
 			if total.Sides[side].add(next.Sides[side]); len(total.Sides[side].Groups) > mostGroups {
-				return fmt.Errorf("--by: %s has over %d different values; choose a column that holds groups", words.Quote(e.By), mostGroups)
+				return notice.New(ManyGroups, "%s has over %d different values; choose a column that holds groups", words.Quote(e.By), mostGroups).In(e.By)
 			}
 		}
 		return nil
@@ -51,7 +47,7 @@ func (e Evaluating) merge(total *Evaluated) func(Evaluated) error {
 
 // Info names the round. The column of groups comes last.
 func (e Evaluating) Info() round.Info {
-	info := round.Info{Name: "evaluate", Columns: design.Union(e.Judged, e.Fitted), Numbered: e.numbered(), Once: true}
+	info := e.info("evaluate")
 	if e.By != "" {
 		info.Columns = append(info.Columns, table.Request{Name: e.By, Verbatim: true})
 	}
@@ -60,9 +56,6 @@ func (e Evaluating) Info() round.Info {
 
 // Map emits the split's sums.
 func (e Evaluating) Map(split *round.Split, emit func(int, Evaluated)) error {
-	if e.Sampled {
-		return e.mapSample(split, emit)
-	}
 	total, read, model := newEvaluated(), design.Union(e.Judged, e.Fitted), e.Fit.forecaster()
 	err := round.Fold(split, func(block *table.Block) (Evaluated, error) {
 		part := newEvaluated()
@@ -95,9 +88,6 @@ func cellText(column *table.Column, row int) string {
 
 // Reduce merges the sums.
 func (e Evaluating) Reduce(records iter.Seq2[record.Record[Evaluated], error]) (Evaluated, error) {
-	if e.Sampled {
-		return e.reduceSample(records)
-	}
 	total := newEvaluated()
 	err := round.Each(records, e.merge(&total))
 	return total, err
@@ -129,7 +119,7 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	if by != "" {
 		i, err := table.Find(t.Columns(), by)
 		if err != nil {
-			return nil, fmt.Errorf("--by: in %s %w", t.Name(), err)
+			return nil, fmt.Errorf("cannot group the rows: in %s %w", t.Name(), err)
 		}
 		by = t.Columns()[i]
 	}
@@ -151,10 +141,10 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	}
 	slices.SortFunc(e.Groups, func(a, b Group) int { return compareCells(a.Value, b.Value) })
 	if basis.Kind == FittedRows {
-		e.Warnings = append(e.Warnings, "These are the rows that were fitted, so the scores flatter the model. Fit with --holdout 0.3, or name another table with --data.")
+		e.Warn(notice.New(Flattered, "These are the rows that were fitted, so the scores flatter the model."))
 	}
 	if e.Observed == 0 || e.Observed == e.Observations {
-		e.Warnings = append(e.Warnings, "Every row has the same outcome, so nothing can be said of the ranking.")
+		e.Warn(notice.New(OneOutcome, "Every row has the same outcome, so nothing can be said of the ranking."))
 	}
 	return e, nil
 }

@@ -3,9 +3,7 @@ package score
 // This file computes what the report shows of a fit's subsample. The rows are never saved, so this is.
 // Its detail is set so that it takes a small part of the time of even a quick fit.
 
-import (
-	"github.com/gevreg/gevreg/internal/base/parallel"
-)
+import "github.com/gevreg/gevreg/internal/base/parallel"
 
 // OverviewDraws is the number of draws that an overview needs.
 const OverviewDraws = 96
@@ -31,7 +29,7 @@ func (f *Fit) Overview(env parallel.Env) *Overview {
 	}
 	_ = parallel.For(2, env.Workers, func(part int) error { // effects that cannot be computed are left out
 		if predictors := f.Model.Spec.Predictors(); part == 0 && f.HasDraws() && predictors != nil {
-			o.Effects, _ = f.EffectsOn(sample.Raw, f.Model.Spec, f.OwnWeighting(), predictors[:min(len(predictors), mostPredictors)], Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true})
+			o.Effects, _ = f.EffectsOn(env, sample.Raw, f.Model.Spec, f.OwnWeighting(), predictors[:min(len(predictors), mostPredictors)], Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true})
 		} else if part == 1 {
 			o.Metrics = f.MetricsOn(sample.Rows, shares)
 		}

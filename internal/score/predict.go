@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -44,10 +45,10 @@ func NewPredict(fit *Fit, t table.Source, keep []string, rules Rules, withMember
 	for _, name := range keep {
 		i, err := table.Find(t.Columns(), name)
 		if err != nil {
-			return p, fmt.Errorf("--keep: in %s %w", t.Name(), err)
+			return p, fmt.Errorf("cannot keep a column: in %s %w", t.Name(), err)
 		}
 		if slices.Contains(p.ownColumns(), t.Columns()[i]) {
-			return p, fmt.Errorf("--keep: the output has a column %s of its own; rename the one in %s", words.Quote(t.Columns()[i]), t.Name())
+			return p, notice.New(OwnColumn, "the output has a column %s of its own; rename the one in %s", words.Quote(t.Columns()[i]), t.Name()).In(t.Columns()[i])
 		}
 		if !slices.Contains(p.Keep, t.Columns()[i]) {
 			p.Keep = append(p.Keep, t.Columns()[i])
@@ -96,25 +97,26 @@ func (Predict) Reduce(records iter.Seq2[record.Record[Predicted], error]) (total
 }
 
 // Warnings describes the rows that need the user's attention.
-func (p Predict) Warnings(counts Predicted) (warnings []string) {
-	among := func(rows int64) string { return words.Number(rows) + " of " + words.Count(counts.Rows, "row") }
-	missing := counts.Empty
-	switch {
-	case counts.Unseen == 0:
-	case p.Unseen == design.UnseenEmpty:
-		missing -= counts.Unseen
-		warnings = append(warnings, "p is empty in "+among(counts.Unseen)+", for a level that the fit never saw")
-	case p.Unseen == design.UnseenAverage:
-		warnings = append(warnings, "the average of the fitted levels stands in for one that the fit never saw in "+among(counts.Unseen))
-	default:
-		warnings = append(warnings, "the baseline stands in for a level that the fit never saw in "+among(counts.Unseen))
+func (p Predict) Warnings(counts Predicted) (warnings []*notice.Notice) {
+	warn := func(code notice.Code, rows int64, format string) {
+		if rows > 0 {
+			warnings = append(warnings, notice.New(code, format, words.Number(rows)+" of "+words.Count(counts.Rows, "row")).With(fmt.Sprint(rows)))
+		}
 	}
-	switch {
-	case missing == 0:
-	case p.Fit.Model.Spec.KeepsMissing:
-		warnings = append(warnings, "p is empty in "+among(missing)+", for a missing cell in a column that had none in the fitted rows")
+	missing := counts.Empty
+	switch p.Unseen {
+	case design.UnseenEmpty:
+		missing -= counts.Unseen
+		warn(UnseenRows, counts.Unseen, "p is empty in %s, for a level that the fit never saw")
+	case design.UnseenAverage:
+		warn(UnseenRows, counts.Unseen, "the average of the fitted levels stands in for one that the fit never saw in %s")
 	default:
-		warnings = append(warnings, "p is empty in "+among(missing)+", for a missing predictor")
+		warn(UnseenRows, counts.Unseen, "the baseline stands in for a level that the fit never saw in %s")
+	}
+	if p.Fit.Model.Spec.KeepsMissing {
+		warn(MissingRows, missing, "p is empty in %s, for a missing cell in a column that had none in the fitted rows")
+	} else {
+		warn(MissingRows, missing, "p is empty in %s, for a missing predictor")
 	}
 	return warnings
 }

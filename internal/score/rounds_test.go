@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/fit"
@@ -87,7 +88,7 @@ func TestSplitsChangeNothing(t *testing.T) {
 	if diff := cmp.Diff(want.Evaluation.Metrics, inReport, plain, cmpopts.EquateApprox(1e-7, 0)); diff != "" {
 		t.Errorf("the report's scores are not those of evaluate: %s", diff)
 	}
-	if diff := cmp.Diff(want, got, plain, cmpopts.EquateApprox(1e-7, 0), cmpopts.IgnoreUnexported(score.Standing{})); diff != "" || want.Comparison.Method != score.PSISLOO {
+	if diff := cmp.Diff(want, got, plain, cmpopts.EquateApprox(1e-7, 0), cmpopts.IgnoreUnexported(score.Standing{}, notice.Notice{})); diff != "" || want.Comparison.Method != score.PSISLOO {
 		t.Errorf("%s: %.2000s", want.Comparison.Method, diff)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -32,9 +33,9 @@ func FindEffects(engine round.Engine, fit *Fit, choice Choice, only []string, de
 		return nil, err
 	}
 	if sample == nil {
-		return nil, fmt.Errorf("no row of %s can be used, as each lacks a cell or was not chosen%s", t.Name(), subject.whereHint())
+		return nil, subject.withCondition(notice.New(NoRows, "no row of %s can be used, as each lacks a cell or was not chosen", t.Name()))
 	}
-	return fit.EffectsOn(sample, subject.Judged, weighting, predictors, detail)
+	return fit.EffectsOn(engine.Env(), sample, subject.Judged, weighting, predictors, detail)
 }
 
 var effectSampling = survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome, Seed: 1}
@@ -45,7 +46,7 @@ func (s Subject) sample(engine round.Engine, choice Choice) (*design.Sample, Wei
 		sample, err := survey.Draw(engine, s.Judged, effectSampling)
 		return sample, weighting, err
 	}
-	found, err := round.Run(engine, Evaluating{Subject: s, Sampled: true})
+	found, err := round.Run(engine, Sampling{s})
 	same := s.Fit.recognises(found.Account)
 	if err == nil && choice.OwnTable && !same {
 		err = fmt.Errorf("%s %w", engine.Table().Label(), errChanged)
@@ -53,13 +54,25 @@ func (s Subject) sample(engine round.Engine, choice Choice) (*design.Sample, Wei
 	return found.Sample.Joined(), s.Fit.weighting(choice, same), err
 }
 
-// mapSample takes account of each block on its way to the sampling.
-func (e Evaluating) mapSample(split *round.Split, emit func(int, Evaluated)) error {
+// Sampling is the round that draws a sample, as survey.Drawing does, and also takes the account by which the fitted table is known.
+type Sampling struct{ Subject }
+
+// Sampled describes some rows.
+type Sampled struct {
+	Account Account       `json:"account"`
+	Sample  survey.Strata `json:"sample"`
+}
+
+// Info names the round.
+func (e Sampling) Info() round.Info { return e.info("sample") }
+
+// Map takes account of each block on its way to the drawing.
+func (e Sampling) Map(split *round.Split, emit func(int, Sampled)) error {
 	type accounted struct {
 		block   *table.Block
 		account Account
 	}
-	total, inner, read := newEvaluated(), *split, e.Info().Columns
+	total, inner, read := Sampled{}, *split, e.Info().Columns
 	blocks := parallel.Map(split.Workers, split.Blocks, func(block *table.Block) (accounted, error) {
 		rows, err := e.encode(block, read)
 		own := *block
@@ -80,7 +93,8 @@ func (e Evaluating) mapSample(split *round.Split, emit func(int, Evaluated)) err
 	return err
 }
 
-func (e Evaluating) reduceSample(records iter.Seq2[record.Record[Evaluated], error]) (total Evaluated, err error) {
+// Reduce merges the accounts and the samples.
+func (e Sampling) Reduce(records iter.Seq2[record.Record[Sampled], error]) (total Sampled, err error) {
 	total.Sample, err = survey.Drawing{Spec: e.Judged, Sampling: effectSampling}.Reduce(func(yield func(record.Record[survey.Strata], error) bool) {
 		for next, err := range records {
 			if total.Account.add(next.Value.Account); !yield(record.Record[survey.Strata]{Key: next.Key, Value: next.Value.Sample}, err) {
@@ -94,7 +108,7 @@ func (e Evaluating) reduceSample(records iter.Seq2[record.Record[Evaluated], err
 func choosePredictors(fit *Fit, only []string) ([]design.Predictor, error) {
 	all := fit.Model.Spec.Predictors()
 	if len(all) == 0 {
-		return nil, fmt.Errorf("%s has no predictor", fit.Name)
+		return nil, notice.New(NoPredictor, "%s has no predictor", fit.Name)
 	}
 	var names []string
 	for _, p := range all {
@@ -104,7 +118,7 @@ func choosePredictors(fit *Fit, only []string) ([]design.Predictor, error) {
 	for _, name := range only {
 		i, err := table.Find(names, name)
 		if err != nil {
-			return nil, fmt.Errorf("--curve: %s is not a predictor of %s; they are %s", words.Quote(name), fit.Name, words.QuoteAll(names))
+			return nil, notice.New(NoPredictor, "%s is not a predictor of %s; they are %s", words.Quote(name), fit.Name, words.QuoteAll(names)).In(name)
 		}
 		if !slices.Contains(wanted, i) {
 			wanted = append(wanted, i)

@@ -3,12 +3,12 @@ package score
 // This file averages the probability over a sample of rows, with one column changed.
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
@@ -55,7 +55,7 @@ func weigh(sample *design.Sample, drawnWith *design.Spec, kept float64) (weighte
 func (s *scenarios) thin(rough *Fit) error {
 	rows, err := s.spec.EncodeFrom(s.whole.block, s.read)
 	if err == nil && rows.Len() == 0 {
-		err = errors.New("no row can be scored")
+		err = notice.New(NoRows, "no row can be scored")
 	}
 	if err != nil {
 		return err

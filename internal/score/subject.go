@@ -4,17 +4,18 @@ package score
 // the fitted one by its counts and its columns' means, so its name and format do not matter.
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/round"
 )
 
 // Choice is what the user said about the rows to judge.
@@ -46,7 +47,7 @@ func newSubject(fit *Fit, t table.Source, choice Choice) (s Subject, err error) 
 		return s, err
 	}
 	if err := s.Judged.Lacks(t.Columns()); err != nil {
-		return s, fmt.Errorf("%s lacks a column that %s uses: %w%s", t.Name(), fit.Name, err, s.whereHint())
+		return s, s.withCondition(fmt.Errorf("%s lacks a column that %s uses: %w", t.Name(), fit.Name, err))
 	}
 	if own.Lacks(t.Columns()) == nil {
 		s.Fitted = own
@@ -54,14 +55,20 @@ func newSubject(fit *Fit, t table.Source, choice Choice) (s Subject, err error) 
 	return s, nil
 }
 
-func (s Subject) whereHint() string {
+// withCondition adds the condition on the rows, if there is one, to an error that it may have caused.
+func (s Subject) withCondition(err error) error {
 	if s.Judged.Where == nil {
-		return ""
+		return err
 	}
-	return fmt.Sprintf(". Rows are chosen by %s; --where TRUE takes them all", s.Judged.Where)
+	return notice.New(Filtered, "%w. Rows are chosen by %s", err, s.Judged.Where).With(s.Judged.Where.String())
 }
 
 func (s Subject) numbered() bool { return s.Fitted != nil && s.Fitted.Holdout != nil }
+
+// info describes a round that reads the subject's columns once.
+func (s Subject) info(name string) round.Info {
+	return round.Info{Name: name, Columns: design.Union(s.Judged, s.Fitted), Numbered: s.numbered(), Once: true}
+}
 
 // Account says what a subject made of some rows.
 type Account struct {
@@ -153,7 +160,7 @@ type Basis struct {
 	Weighting
 }
 
-var errChanged = errors.New("no longer holds the rows that were fitted, in their order; name the fitted table with --data, or name this one to score it as new")
+var errChanged = notice.New(NotFitted, "no longer holds the rows that were fitted, in their order")
 
 // basis settles which sides count, given the rows scored on each.
 func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (Basis, error) {
@@ -163,7 +170,7 @@ func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (
 	case !same && choice.OwnTable:
 		return b, fmt.Errorf("%s %w", name, errChanged)
 	case b.Scored == 0:
-		return b, fmt.Errorf("none of the %s of %s can be scored, as each lacks a cell or was not chosen%s", words.Count(a.Rows, "row"), name, s.whereHint())
+		return b, s.withCondition(notice.New(NoRows, "none of the %s of %s can be scored, as each lacks a cell or was not chosen", words.Count(a.Rows, "row"), name))
 	case same && scored[unfitted] > 0:
 		b.Kind, b.Scored, b.Fitted = HeldOut, scored[unfitted], a.Usable-scored[unfitted]
 	case same:

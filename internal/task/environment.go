@@ -5,7 +5,6 @@ package task
 // This file reads what Hadoop tells a task, and keeps the task alive.
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 )
@@ -33,7 +33,7 @@ func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
 		text := getenv(name)
 		n, failure := strconv.Atoi(text)
 		if text != "" && (failure != nil || n < 0) {
-			err = fmt.Errorf("the variable %s must be a whole number, not %q", name, text)
+			err = notice.New(BadEnvironment, "the variable %s must be a whole number, not %q", name, text)
 		}
 		return n
 	}
@@ -43,10 +43,10 @@ func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
 		Length: number("mapreduce_map_input_length"),
 	}
 	if err == nil && (getenv("mapreduce_job_maps") == "") != (getenv("mapreduce_task_partition") == "") {
-		err = errors.New("set both mapreduce_job_maps and mapreduce_task_partition, as Hadoop does, or neither")
+		err = notice.New(BadEnvironment, "set both mapreduce_job_maps and mapreduce_task_partition, as Hadoop does, or neither")
 	}
 	if err == nil && env.Maps == 0 && getenv("mapreduce_job_maps") != "" {
-		err = errors.New("the variable mapreduce_job_maps must be at least 1")
+		err = notice.New(BadEnvironment, "the variable mapreduce_job_maps must be at least 1")
 	}
 	return env, err
 }
@@ -56,7 +56,7 @@ func (e Environment) InJob() bool { return e.Maps > 0 }
 
 func (e Environment) checkShard() error {
 	if e.Partition >= e.Maps || e.Maps > consensus.MostShards {
-		return fmt.Errorf("this is shard %d of %d; mapreduce_task_partition counts from 0, and there can be at most %d shards", e.Partition, e.Maps, consensus.MostShards)
+		return notice.New(BadEnvironment, "this is shard %d of %d; mapreduce_task_partition counts from 0, and there can be at most %d shards", e.Partition, e.Maps, consensus.MostShards)
 	}
 	return nil
 }

@@ -7,8 +7,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -50,33 +48,13 @@ type Tally struct {
 	PeakBytes int64 `json:"peak_bytes"`
 }
 
-// Failure is an error that running the task again would only repeat. Hadoop has no
-// exit status for that, so it travels as a record, and the task succeeds.
-type Failure struct {
-	Fault   *notice.Notice `json:"fault,omitempty"`
-	Message string         `json:"message,omitempty"`
-}
-
-func failureOf(err error) *Failure {
-	if fault, ok := errors.AsType[*notice.Notice](err); ok {
-		return &Failure{Fault: fault}
-	}
-	return &Failure{Message: err.Error()}
-}
-
-// Err returns the error that the task met.
-func (f *Failure) Err() error {
-	if f.Fault != nil {
-		return f.Fault
-	}
-	return errors.New(f.Message)
-}
-
 // Outcome is the first line of a job's output. It has a tally for each split, and
 // either the round's result or the failure that comes first in the table.
 type Outcome struct {
-	Tallies []Tally         `json:"tallies"`
-	Failure *Failure        `json:"failure,omitempty"`
+	Tallies []Tally `json:"tallies"`
+	// Failure is an error that running the task again would only repeat. Hadoop has no
+	// exit status for that, so it travels as a record, and the task succeeds.
+	Failure *notice.Notice  `json:"failure,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
 }
 
@@ -113,7 +91,7 @@ func Settle(splits []Split, tallies []Tally) []Split {
 // load returns nil for a job that only counts rows.
 func (j *Job) load(program string) (round.Job, error) {
 	if j.Release != version.String() {
-		return nil, fmt.Errorf("%s is version %s, but gevreg is %s; build the three commands together, or point --binaries at ones that match", program, version.String(), j.Release)
+		return nil, notice.New(OtherRelease, "%s is version %s, but gevreg is %s; build the three commands together", program, version.String(), j.Release)
 	}
 	if j.Round == "" {
 		return nil, nil
@@ -127,7 +105,7 @@ type Stage func(j *Job, env Environment, board *progress.Board, in io.Reader, ou
 // Serve runs one stage of the job in a file, from standard input to standard output.
 func Serve(path string, env Environment, stage Stage) error {
 	if !env.InJob() {
-		return errors.New("--job works only inside a job of gevreg --engine hadoop")
+		return notice.New(NotInJob, "this is not a task of a Hadoop job")
 	}
 	board := &progress.Board{}
 	defer Heartbeat(os.Stderr, board, HeartbeatInterval)()
@@ -137,7 +115,7 @@ func Serve(path string, env Environment, stage Stage) error {
 		err = json.Unmarshal(text, &job)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot use the job's file: %w", err)
+		return notice.New(BrokenJob, "cannot use the job's file: %w", err)
 	}
 	return stage(&job, env, board, os.Stdin, os.Stdout)
 }

@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -30,7 +31,7 @@ func (j *Job) Map(env Environment, board *progress.Board, in io.Reader, out io.W
 		tally.Rows, err = j.mapSplit(index, max(env.Cores, 1), board, lines, s)
 	}
 	if err != nil {
-		sendJSON(s, 0, failureLine, int64(index), failureOf(err))
+		sendJSON(s, 0, failureLine, int64(index), notice.Of(err))
 	}
 	// Hadoop fails a task that leaves input unread, and later splits need this one's lines.
 	if _, err := io.Copy(io.Discard, lines); err != nil {
@@ -50,7 +51,7 @@ func (j *Job) find(env Environment) (int, error) {
 		return s.Path == path && s.Start == int64(env.Start) && (s.Length == int64(env.Length) || j.Layouts == nil)
 	})
 	if index < 0 || env.Maps != len(j.Splits) {
-		return -1, fmt.Errorf("a map was given %d bytes from byte %d of %s, as one of %d splits, and that is none of the %d expected; check that nothing is writing to the table",
+		return -1, notice.New(table.Changed, "a map was given %d bytes from byte %d of %s, as one of %d splits, and that is none of the %d expected; check that nothing is writing to the table",
 			env.Length, env.Start, env.Input, env.Maps, len(j.Splits))
 	}
 	return index, nil
@@ -124,7 +125,7 @@ func madeBlocks(in io.Reader) iter.Seq2[*table.Block, error] {
 			block := &table.Block{}
 			raw, textErr := base64.StdEncoding.AppendDecode(nil, bytes.TrimPrefix(line, []byte(blockMark)))
 			if err := cmp.Or(err, textErr, block.UnmarshalBinary(raw)); err != nil {
-				yield(nil, fmt.Errorf("the rows that the last job wrote are damaged: %w", err))
+				yield(nil, notice.New(BrokenJob, "the rows that the last job wrote are damaged: %w", err))
 				return
 			}
 			if !yield(block, nil) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
@@ -19,7 +20,7 @@ func (j *Job) Reduce(env Environment, board *progress.Board, in io.Reader, out i
 	board.Set("Reducing")
 	reducers := max(env.Reduces, 1)
 	if env.Partition >= reducers {
-		return fmt.Errorf("this is reducer %d of %d; mapreduce_task_partition counts from 0", env.Partition, reducers)
+		return notice.New(BadEnvironment, "this is reducer %d of %d; mapreduce_task_partition counts from 0", env.Partition, reducers)
 	}
 	lines, w := &receiver{in: bufio.NewReaderSize(in, 1<<16), route: routes(reducers)[env.Partition]}, bufio.NewWriterSize(out, 1<<16)
 	lines.next()
@@ -72,12 +73,12 @@ func (j *Job) outcome(lines *receiver) (*Outcome, error) {
 	switch {
 	case err != nil:
 	case len(outcome.Tallies) != len(j.Splits):
-		err = fmt.Errorf("%d of the job's %d maps reached the reducer", len(outcome.Tallies), len(j.Splits))
+		err = notice.New(BrokenJob, "%d of the job's %d maps reached the reducer", len(outcome.Tallies), len(j.Splits))
 	case job != nil:
 		outcome.Result, err = job.ReduceFrom(lines, linesBefore)
 	}
 	if err != nil {
-		outcome.Failure = failureOf(err)
+		outcome.Failure = notice.Of(err)
 	}
 	return outcome, nil
 }

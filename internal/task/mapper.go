@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
@@ -37,6 +36,7 @@ type Mapper struct {
 	Workers       int
 	Progress      *progress.Board
 	Remark        func(kind string, texts ...string)
+	Hint          func(*notice.Notice) string
 }
 
 // Run writes records, and nothing else, to out.
@@ -50,7 +50,10 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 		return err
 	default:
 		defer t.Close()
-		m.Remark("note", t.Notes()...)
+		var read notice.Remarks
+		read.Note(t.Notes()...)
+		read.Advise(m.Hint)
+		m.Remark("note", read.Notes...)
 		if shards.Model, err = m.model(t); err != nil {
 			return err
 		}
@@ -58,12 +61,12 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 	}
 	env := (&parallel.Env{Workers: m.Workers, Progress: m.Progress}).OrDefault()
 	if !m.Env.InJob() {
-		return m.explain(m.dealAndSample(shards, round.Over(env, blocks), out))
+		return m.dealAndSample(shards, round.Over(env, blocks), out)
 	}
 	if err := m.Env.checkShard(); err != nil {
 		return err
 	}
-	return m.explain(round.MapTo(out, shards, &round.Split{Index: m.Env.Partition, Count: m.Env.Maps, Blocks: blocks, Env: env}))
+	return round.MapTo(out, shards, &round.Split{Index: m.Env.Partition, Count: m.Env.Maps, Blocks: blocks, Env: env})
 }
 
 func (m *Mapper) open(in io.Reader) (*table.Table, error) {
@@ -94,26 +97,13 @@ func (m *Mapper) model(t *table.Table) (*design.Model, error) {
 	return design.RawModel(spec, family), nil
 }
 
-// explain points to gevreg spec, since gevmap has no flags for reading a table.
-func (m *Mapper) explain(err error) error {
-	fault, ok := errors.AsType[*notice.Notice](err)
-	switch {
-	case ok && m.Spec != nil:
-		fault.Text += ". gevmap takes the columns, and how to read them, from --spec; if this file differs from the spec's, run gevreg spec on it"
-	case ok && fault.Column != "":
-		fault.Text, _, _ = strings.Cut(fault.Text, "; ")
-		fault.Text += "; correct the cell. Without --spec, gevmap reads only numbers, with a 0/1 outcome first; for anything else, write a spec with gevreg spec"
-	}
-	return err
-}
-
 func (m *Mapper) dealAndSample(shards consensus.Shards, whole round.Data, out io.Writer) error {
 	measured, dealt, err := round.Make(whole, consensus.Deal{Measure: survey.Measure{Spec: shards.Model.Spec}, Shards: m.Settings.Shards, Seed: m.Settings.Seed})
 	switch {
 	case err != nil:
 		return err
 	case measured.Weight == 0:
-		return errors.New("standard input has no complete rows")
+		return notice.New(NoCompleteRows, "standard input has no complete rows")
 	case measured.Dropped > 0:
 		m.Remark("warning", consensus.DroppedWarning(measured.Dropped))
 	}

@@ -36,7 +36,7 @@ type Reducer struct {
 // diagnostic is counted instead, and heads the output, whose other lines become comments that no reader takes for a result.
 func (r *Reducer) Run(in io.Reader, out io.Writer) error {
 	if r.Env.Reduces > 1 {
-		return fmt.Errorf("the job has %d reducers, but the weights need every draw of every shard; use -numReduceTasks 1", r.Env.Reduces)
+		return notice.New(ManyReducers, "the job has %d reducers, but the weights need every draw of every shard", r.Env.Reduces)
 	}
 	result, err := consensus.Shards{Settings: r.Settings}.Reduce(record.Read[consensus.Message](in, consensus.RoundName))
 	if err != nil {

@@ -3,8 +3,7 @@ package task
 // This file lists the rounds that a task can be asked to run.
 
 import (
-	"fmt"
-
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/inspect"
@@ -21,6 +20,7 @@ var loaders = map[string]func(plan []byte) (round.Job, error){
 	"check":             round.Load[exact.Checking],
 	"scoring":           round.Load[mixture.Scoring],
 	"evaluate":          round.Load[score.Evaluating],
+	"sample":            round.Load[score.Sampling],
 	"compare":           round.Load[score.Comparing],
 	"draw":              round.Load[survey.Drawing],
 	"inspect":           round.Load[inspect.Tallying],
@@ -33,7 +33,7 @@ var loaders = map[string]func(plan []byte) (round.Job, error){
 func Load(name string, plan []byte) (round.Job, error) {
 	load, ok := loaders[name]
 	if !ok {
-		return nil, fmt.Errorf("the round %q cannot run as a Streaming job; use the local engine", name)
+		return nil, notice.New(LocalOnly, "the round %q cannot run as a Streaming job; use the local engine", name).With(name)
 	}
 	return load(plan)
 }

@@ -18,6 +18,8 @@ import (
 	"math"
 	"strconv"
 	"sync"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // ShuffleProperties make Hadoop partition and sort as this file needs.
@@ -130,9 +132,9 @@ func (r *receiver) next() {
 	switch {
 	case errors.Is(err, io.EOF) && len(line) == 0:
 	case err != nil:
-		r.failure = fmt.Errorf("reading the shuffle: %w", err)
+		r.failure = notice.New(BrokenJob, "reading the shuffle: %w", err)
 	case len(fields) < 3 || len(fields[1]) == 0 || string(fields[0]) != r.route || fields[1][0] < previous:
-		r.failure = errors.New("a line reached the wrong reducer, or came out of order; remove any property that changes the partitioner or the sort")
+		r.failure = notice.New(BrokenJob, "a line reached the wrong reducer, or came out of order; remove any property that changes the partitioner or the sort")
 	default:
 		r.kind, r.payload = fields[1][0], fields[2]
 	}

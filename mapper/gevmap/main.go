@@ -50,7 +50,7 @@ func run(c *cli.Context) error {
 		return task.Serve(c.String("job"), env, (*task.Job).Map)
 	}
 	flags := command.Read(c)
-	mapper := task.Mapper{Family: flags.Family(), NonEventsKept: flags.Number("non-events-kept"), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c)}
+	mapper := task.Mapper{Family: flags.Family(), NonEventsKept: flags.Number("non-events-kept"), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c), Hint: command.Hint}
 	mapper.Settings.Method, mapper.Settings.Shards = fitted.Consensus, flags.Whole("shards")
 	var check option.Check
 	mapper.Family.Check(&check)
@@ -76,5 +76,5 @@ func run(c *cli.Context) error {
 		defer task.Heartbeat(os.Stderr, mapper.Progress, task.HeartbeatInterval)()
 	}
 	mapper.Workers = runtime.GOMAXPROCS(0)
-	return mapper.Run(os.Stdin, os.Stdout)
+	return command.ForMapper(mapper.Run(os.Stdin, os.Stdout), mapper.Spec != nil)
 }

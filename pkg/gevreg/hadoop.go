@@ -44,9 +44,7 @@ func (h Hadoop) options(c *option.Check) hadoop.Options {
 		c.Reject("<Wait> must be a time above zero, such as 10m")
 	}
 	for _, property := range h.Properties {
-		if err := hadoop.CheckProperty(property); err != nil {
-			c.Reject("<Properties>: %v", err)
-		}
+		hadoop.CheckProperty(c, property)
 	}
 	if h.Log == nil {
 		h.Log = func(string) {}

@@ -169,7 +169,8 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 			return struct{}{}, err
 		}
 		counts, err := sink(engine, plan)
-		remarks.Notes, remarks.Warnings = t.Notes(), append(remarks.Warnings, plan.Warnings(counts)...)
+		remarks.Note(t.Notes()...)
+		remarks.Warn(plan.Warnings(counts)...)
 		return struct{}{}, err
 	})
 	remarks.Advise(options.Hint)

@@ -9,12 +9,12 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"strconv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -69,13 +69,13 @@ func parse[V any](line []byte, round string) (r Record[V], err error) {
 	r.Key, err = strconv.Atoi(string(fields[0]))
 	switch {
 	case err != nil || len(fields) < 4 || !bytes.HasPrefix(fields[1], []byte("gevreg")):
-		return r, fmt.Errorf("is not a record from gevmap, or is cut off: %s", words.Quote(string(line)))
+		return r, notice.New(Foreign, "is not a record from gevmap, or is cut off: %s", words.Quote(string(line)))
 	case string(fields[1]) != Version:
-		return r, fmt.Errorf("has record version %s, and this program reads %s; use gevmap and gevreduce from one release", words.Quote(string(fields[1])), Version)
+		return r, notice.New(OtherRelease, "has record version %s, and this program reads %s", words.Quote(string(fields[1])), Version).With(string(fields[1]))
 	case string(fields[2]) != round:
-		return r, fmt.Errorf("belongs to the round %s, not to %s", words.Quote(string(fields[2])), round)
+		return r, notice.New(Foreign, "belongs to the round %s, not to %s", words.Quote(string(fields[2])), round)
 	case json.Unmarshal(fields[3], &r.Value) != nil:
-		return r, errors.New("is cut off or damaged; run gevmap again")
+		return r, notice.New(Damaged, "is cut off or damaged")
 	}
 	return r, nil
 }

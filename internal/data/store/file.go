@@ -4,18 +4,19 @@ package store
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // CheckFile reports, before the work starts, anything that would stop WriteFile.
 func (s Store) CheckFile(path string, overwrite bool) error {
 	if info, err := s.At(path).Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not an ordinary file; choose another --out, or leave it out to write to standard output", path)
+		return notice.New(NotAFile, "%s is not an ordinary file", path).With(path)
 	} else if err == nil && !overwrite {
-		return fmt.Errorf("%s exists; add --overwrite to replace it, or choose another --out", path)
+		return notice.New(Exists, "%s exists", path).With(path)
 	}
 	absolute, err := s.target(path)
 	if err != nil {
@@ -29,7 +30,7 @@ func (s Store) CheckApart(path string, read []string) error {
 	out, err := s.target(path)
 	for _, file := range read {
 		if in, inErr := s.target(file); err == nil && inErr == nil && in == out {
-			return fmt.Errorf("--out would replace %s, which this command reads; choose another --out", file)
+			return notice.New(Occupied, "the output would replace %s, which is also read", file).With(path)
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
@@ -63,11 +63,11 @@ func (s Store) inputs(paths []string, pipe func(opener) opener) ([]table.Input, 
 		}
 		if slices.Contains(neverEmpty, strings.ToLower(path.Ext(file))) {
 			if info, err := s.At(file).Stat(file); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-				return nil, fmt.Errorf("%s is empty, which no whole file of its kind is, so it was cut off; copy it again, or remove it", file)
+				return nil, notice.New(table.Damaged, "%s is empty, which no whole file of its kind is, so it was cut off; copy it again, or remove it", file)
 			}
 		}
 		if seen[absolute] {
-			return nil, fmt.Errorf("%s is named twice by --data, so its rows would count twice; name it once", file)
+			return nil, notice.New(NamedTwice, "%s is named twice, so its rows would count twice; name it once", file).With(file)
 		}
 		seen[absolute], inputs[i] = true, s.input(file, pipe)
 	}
@@ -85,7 +85,7 @@ func (s Store) expand(path string) ([]string, error) {
 	if err == nil && info.IsDir() {
 		files, err := s.partFiles(path)
 		if err == nil && files == nil {
-			err = fmt.Errorf("the folder %s holds no part files; names that start with _ or . are skipped", path)
+			err = notice.New(BadFolder, "the folder %s holds no part files; names that start with _ or . are skipped", path)
 		}
 		return files, err
 	}
@@ -111,7 +111,7 @@ func (s Store) expand(path string) ([]string, error) {
 		files = append(files, found...)
 	}
 	if files == nil {
-		return nil, fmt.Errorf("cannot read %s: %w; check the path given to --data", path, reason(err))
+		return nil, notice.New(NotFound, "cannot read %s: %w", path, reason(err)).With(path)
 	}
 	return files, nil
 }
@@ -164,12 +164,12 @@ func (s Store) partFiles(folder string) (files []string, err error) {
 		return nil, cannotRead(folder, err)
 	}
 	if slices.Contains(names, "_temporary") && !slices.Contains(names, "_SUCCESS") {
-		return nil, fmt.Errorf("%s has _temporary and no _SUCCESS, so the job that writes it has not finished; to read its parts all the same, name '%s'", folder, Join(folder, "*"))
+		return nil, notice.New(BadFolder, "%s has _temporary and no _SUCCESS, so the job that writes it has not finished; to read its parts all the same, name '%s'", folder, Join(folder, "*"))
 	}
 	for _, name := range names {
 		path := Join(folder, name)
 		if format := logFolders[name]; format != "" {
-			return nil, fmt.Errorf("%s is a %s table, which gevreg does not read, as its files can hold deleted rows; export it as plain Parquet", folder, format)
+			return nil, notice.New(BadFolder, "%s is a %s table, which gevreg does not read, as its files can hold deleted rows; export it as plain Parquet", folder, format)
 		}
 		if isHidden(path) && !isPartition(name) {
 			continue
@@ -182,7 +182,7 @@ func (s Store) partFiles(folder string) (files []string, err error) {
 			}
 			files = append(files, inside...)
 		case err == nil && info.IsDir():
-			return nil, fmt.Errorf("%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, name, Join(folder, "*", "*.csv"))
+			return nil, notice.New(BadFolder, "%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, name, Join(folder, "*", "*.csv"))
 		case !isHidden(path):
 			files = append(files, path)
 		}
@@ -191,7 +191,7 @@ func (s Store) partFiles(folder string) (files []string, err error) {
 }
 
 func cannotRead(path string, err error) error {
-	return fmt.Errorf("cannot read %s: %w", path, reason(err))
+	return notice.New(CannotRead, "cannot read %s: %w", path, reason(err)).With(path)
 }
 
 // reason drops the operation and the path from an error of package os.
@@ -232,7 +232,7 @@ func (s Store) watch(path string, found fs.FileInfo) func() error {
 			return cannotRead(path, err)
 		}
 		if now.Size() != found.Size() || !now.ModTime().Equal(found.ModTime()) {
-			return fmt.Errorf("%s changed while it was being read; run again when nothing is writing to it", path)
+			return notice.New(table.Changed, "%s changed while it was being read; run again when nothing is writing to it", path)
 		}
 		return nil
 	}

@@ -10,6 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // File is one file of a result.
@@ -50,13 +52,13 @@ type Folder struct {
 }
 
 // ErrUnreachable is wrapped by the errors of a remote file system that does not answer.
-var ErrUnreachable = errors.New("does not answer")
+var ErrUnreachable = notice.New(Unreachable, "does not answer")
 
 func cannotWrite(path string, err error) error {
 	if errors.Is(err, ErrUnreachable) {
 		return fmt.Errorf("cannot write %s: %w", path, reason(err))
 	}
-	return fmt.Errorf("cannot write %s: %w; choose another --out", path, reason(err))
+	return notice.New(CannotWrite, "cannot write %s: %w", path, reason(err)).With(path)
 }
 
 // target is the real, absolute path, so that a link to a folder stays a link.
@@ -88,7 +90,7 @@ func (f Folder) Check() error {
 		return cannotWrite(f.Path, err)
 	}
 	if here, err := f.Store.target("."); err == nil && here == path {
-		return errors.New("--out cannot be the current folder, as it is replaced whole; name a new one, such as --out fit")
+		return notice.New(CurrentFolder, "the output cannot be the current folder, as it is replaced whole; name a new one")
 	}
 	names, err := f.Store.At(path).List(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -96,10 +98,10 @@ func (f Folder) Check() error {
 	}
 	if len(names) > 0 {
 		if err := f.Replaceable(names); err != nil {
-			return fmt.Errorf("%s exists and will not be replaced, as %w; choose another --out", f.Path, err)
+			return notice.New(Occupied, "%s exists and will not be replaced, as %w", f.Path, err).With(f.Path)
 		}
 		if !f.Overwrite {
-			return fmt.Errorf("%s already holds %s; add --overwrite to replace it, or choose another --out", f.Path, cmp.Or(f.Holds, "a fit"))
+			return notice.New(Exists, "%s already holds %s", f.Path, cmp.Or(f.Holds, "a fit")).With(f.Path)
 		}
 	}
 	return f.Store.probe(f.Path, path)

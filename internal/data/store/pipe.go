@@ -4,11 +4,12 @@ package store
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"math"
 	"os"
 	"sync"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // pipeMemory is how much of a pipe is kept in memory. The rest goes to a temporary file.
@@ -70,7 +71,7 @@ func (r *replay) keep(p []byte) (err error) {
 		_, err = r.tail.Write(p)
 	}
 	if err != nil {
-		return fmt.Errorf("no copy of the pipe can be kept for a second pass: %w; set TMPDIR to a folder with room", err)
+		return notice.New(NoRoom, "no copy of the pipe can be kept for a second pass: %w; set TMPDIR to a folder with room", err)
 	}
 	return nil
 }

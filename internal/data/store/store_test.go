@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 var local Store
@@ -43,9 +45,10 @@ func wantContent(t *testing.T, path, want string) {
 	}
 }
 
+// wantError takes part of a text, or a code.
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
+	if err == nil || !strings.Contains(err.Error(), text) && notice.Of(err).Code != notice.Code(text) {
 		t.Errorf("got %v; want %q", err, text)
 	}
 }
@@ -80,7 +83,7 @@ func TestInputs(t *testing.T) {
 
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	inFolder(t, "out")
-	wantError(t, local.CheckFile("out", false), "--overwrite")
+	wantError(t, local.CheckFile("out", false), string(Exists))
 	bad := errors.New("a bad cell")
 	if err := local.WriteFile("out", writing("half", bad)); err == nil || err.Error() != bad.Error() {
 		t.Errorf("got %v; want the content's own error", err)
@@ -94,7 +97,7 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 func TestFailedWriteKeepsTheOldFolder(t *testing.T) {
 	inFolder(t, "fit/old")
 	folder := Folder{Path: "fit", Replaceable: func([]string) error { return nil }}
-	wantError(t, folder.Check(), "--overwrite")
+	wantError(t, folder.Check(), string(Exists))
 	folder.Overwrite = true
 	wantError(t, folder.Write([]File{{Name: "a", Write: writing("a", nil)}, {Name: "b", Write: writing("", io.ErrShortWrite)}}), "cannot write fit")
 	wantNames(t, "fit", "old")
@@ -114,7 +117,7 @@ func TestPartsReplaceOnlyTheirOwnKind(t *testing.T) {
 	check(t, local.PartsAt("out", false).Adopt([]string{"z", "a"}))
 	wantNames(t, "out", "_SUCCESS", partsMark, "part-00000.csv", "part-00001.csv")
 	wantContent(t, "out/part-00000.csv", "z")
-	wantError(t, local.PartsAt("out", false).Check(), "--overwrite")
+	wantError(t, local.PartsAt("out", false).Check(), string(Exists))
 	check(t, local.PartsAt("out", true).Adopt([]string{"c"}))
 	wantNames(t, "out", "_SUCCESS", partsMark, "part-00000.csv")
 	wantError(t, local.PartsAt("data", true).Check(), "will not be replaced")

@@ -5,14 +5,14 @@ package table
 
 import (
 	"bytes"
-	"errors"
 	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 var (
-	errAfterQuote = errors.New(`text follows a closing quote; inside a quoted cell, write a quote twice (""). ` +
-		`If the file writes \" as Spark does, add --quotes backslash; if it never quotes cells, --quotes none`)
-	errOpenQuote = errors.New("a quote opens here and never closes; close it or remove it, or add --quotes none if the file never quotes cells")
+	errAfterQuote = notice.New(AfterQuote, `text follows a closing quote; inside a quoted cell, write a quote twice ("")`)
+	errOpenQuote  = notice.New(OpenQuote, "a quote opens here and never closes; close it or remove it")
 )
 
 // The values of Options.Quotes.

@@ -10,7 +10,6 @@ package table
 
 import (
 	"encoding/binary"
-	"errors"
 	"hash/crc32"
 	"math"
 
@@ -19,7 +18,7 @@ import (
 
 var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-	errDamaged = errors.New("a block of rows is cut off or damaged")
+	errDamaged = notice.New(Damaged, "a block of rows is cut off or damaged")
 )
 
 // AppendBinary never fails.

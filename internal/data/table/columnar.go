@@ -10,6 +10,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // parquetMagic includes the first byte of a page header, or of the footer of a file with no pages.
@@ -73,7 +75,7 @@ func randomAccess(raw, fromStart io.Reader) (at io.ReaderAt, size int64, err err
 // openParquet closes raw if it fails.
 func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Options) (file, error) {
 	if options.Parquet == nil {
-		return nil, errors.Join(fmt.Errorf("%s: it is a Parquet file, and this program reads only text; use gevreg fit --method consensus", name), raw.Close())
+		return nil, errors.Join(inFile(name, notice.New(NoParquet, "it is a Parquet file, and this program reads only text")), raw.Close())
 	}
 	d := &dialect{file: name, columnar: true, decimal: cmp.Or(options.Decimal, ".")[0], unread: map[string]string{}}
 	f := &columnarFile{dialect: d, release: func() { _ = raw.Close() }} // it was only read
@@ -86,7 +88,7 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 		return nil, errors.Join(f.failure(err), raw.Close())
 	}
 	if f.next = decoded.Next; len(decoded.Fields()) > mostColumns {
-		return nil, errors.Join(fmt.Errorf("%s: %w", name, errTooManyColumns), raw.Close())
+		return nil, errors.Join(inFile(name, errTooManyColumns), raw.Close())
 	}
 	for _, field := range decoded.Fields() {
 		column := canonical(field.Name)
@@ -99,7 +101,7 @@ func (f *columnarFile) failure(err error) error {
 	if !errors.Is(err, ErrLargePage) {
 		err = fmt.Errorf("it starts as Parquet, but %w", readFailure(err))
 	}
-	return fmt.Errorf("%s: %w", f.dialect.file, err)
+	return inFile(f.dialect.file, err)
 }
 
 func (f *columnarFile) layout() *dialect { return f.dialect }

@@ -5,11 +5,11 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -54,8 +54,8 @@ func (d *dialect) findDecimal(records []sampled, options Options) {
 			d.decimal = ','
 		}
 		if cell := doubtful[string(d.decimal)]; cell != "" {
-			d.assumed = append(d.assumed, fmt.Sprintf("%s in %s could be a decimal or thousands, and is read as a decimal. "+
-				"If it is one, --decimal %c says so; if not, save the file without thousands separators.", words.Quote(cell), d.file, d.decimal))
+			d.assume(notice.New(MaybeThousands, "%s in %s could be a decimal or thousands, and is read as a decimal. "+
+				"If it is not one, save the file without thousands separators.", words.Quote(cell), d.file).With(string(d.decimal)))
 			return
 		}
 	}
@@ -63,7 +63,7 @@ func (d *dialect) findDecimal(records []sampled, options Options) {
 		d.noteThousands(records)
 	}
 	if d.decimal == ',' {
-		d.assumed = append(d.assumed, fmt.Sprintf("Commas in the numbers of %s are read as decimal marks (--decimal).", d.file))
+		d.assume(notice.New(DecimalComma, "Commas in the numbers of %s are read as decimal marks.", d.file))
 	}
 }
 
@@ -86,8 +86,8 @@ func (d *dialect) noteThousands(records []sampled) {
 			}
 		}
 		if whole != "" && marked != "" && d.decimal == '.' {
-			d.assumed = append(d.assumed, fmt.Sprintf("%s in %s holds both %s and %s, so its points may separate thousands. They are read as decimal points. "+
-				"If they are, --decimal . says so; if not, save the file without thousands separators.", name, d.file, whole, marked))
+			d.assume(notice.New(MaybeThousands, "%s in %s holds both %s and %s, so its points may separate thousands. They are read as decimal points. "+
+				"If they are not, save the file without thousands separators.", name, d.file, whole, marked).With("."))
 		}
 	}
 }

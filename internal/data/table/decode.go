@@ -7,8 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"compress/bzip2"
-	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -18,12 +16,14 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 var (
-	errNotUTF8  = errors.New("this is not UTF-8 text; save the table as CSV in UTF-8, or name its encoding, as in --encoding windows-1252 or utf-16le")
-	errBinary   = errors.New("the column holds binary data, and not text; leave it out")
-	errNoHeader = errors.New("the first line holds only numbers, so there is no header; add one, or name the columns with --columns y,x1,x2")
+	errNotUTF8  = notice.New(NotUTF8, "this is not UTF-8 text; save the table as CSV in UTF-8")
+	errBinary   = notice.New(ForeignFormat, "the column holds binary data, and not text; leave it out")
+	errNoHeader = notice.New(NoHeader, "the first line holds only numbers, so there is no header; add one")
 )
 
 // unreadFormats are known by their first bytes, so that the refusal can name them.
@@ -126,7 +126,7 @@ func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err err
 	head, err = unpacked.Peek(512)
 	if format := foreignFormat(head); format != "" {
 		release()
-		return nil, kind, nil, fmt.Errorf("it is %s, which gevreg does not read; export the table as CSV or Parquet", format)
+		return nil, kind, nil, notice.New(ForeignFormat, "it is %s, which gevreg does not read; export the table as CSV or Parquet", format)
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 		release()
@@ -136,7 +136,7 @@ func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err err
 }
 
 func readFailure(err error) error {
-	return fmt.Errorf("it cannot be read to the end (%w); it may be cut off or damaged, so copy it again", err)
+	return notice.New(Damaged, "it cannot be read to the end (%w); it may be cut off or damaged, so copy it again", err)
 }
 
 // The ways in which a file's text can be stored, as Packing names them.
@@ -197,7 +197,7 @@ type blamed struct {
 func (b blamed) Read(p []byte) (int, error) {
 	n, err := b.text.Read(p)
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		err = fmt.Errorf("%s: %w", b.name, readFailure(err))
+		err = inFile(b.name, readFailure(err))
 	}
 	return n, err
 }

@@ -25,7 +25,7 @@ type dialect struct {
 	skipped int64  // lines before start
 	split   int    // for Place.Split
 	// assumed holds a note on each guess that the user should know of.
-	assumed []string
+	assumed []*notice.Notice
 
 	// Only Parquet and Memory have these. A column is unread if it has a reason here.
 	columnar bool
@@ -74,6 +74,19 @@ func (d *dialect) format() string {
 func (d *dialect) place(line int64) notice.Place {
 	return notice.Place{File: d.file, Line: line, Split: d.split, IsRow: d.columnar}
 }
+
+// assume records a guess. Its text names the file, since a diagnostic is printed without its place.
+func (d *dialect) assume(note *notice.Notice) {
+	d.assumed = append(d.assumed, note.At(notice.Place{File: d.file}))
+}
+
+// placed gives an error a place. It leaves the original alone, as that may be a sentinel.
+func placed(place notice.Place, err error) *notice.Notice {
+	n := notice.Of(err)
+	return notice.New(n.Code, "%w", err).At(place).With(n.Values...)
+}
+
+func inFile(file string, err error) error { return placed(notice.Place{File: file}, err) }
 
 // separators are in order of preference. The comma comes late as it also turns up inside cells.
 var separators = []byte{hiveSeparator, '\t', ';', '|', ','}
@@ -232,13 +245,13 @@ func sniff(file string, text []byte, whole bool, options Options) (*dialect, err
 		err = errTooManyColumns
 	}
 	if err != nil {
-		return nil, &notice.Notice{Place: d.place(d.skipped + 1), Text: err.Error()}
+		return nil, placed(d.place(d.skipped+1), err)
 	}
 	if first > 0 {
-		d.assumed = append(d.assumed, fmt.Sprintf("Skipped %s above the header of %s.", words.Count(first, "line"), file))
+		d.assume(notice.New(SkippedLines, "Skipped %s above the header of %s.", words.Count(first, "line"), file))
 	}
 	if d.unquoted && options.Quotes == "" {
-		d.assumed = append(d.assumed, fmt.Sprintf("Quotes in %s are read as ordinary characters (--quotes).", file))
+		d.assume(notice.New(PlainQuotes, "Quotes in %s are read as ordinary characters.", file))
 	}
 	if d.header != nil {
 		d.addUnnamed(records[first+1:])
@@ -263,7 +276,7 @@ func (d *dialect) addUnnamed(rows []sampled) {
 		d.names = append(d.names, "")
 	case numbered && !trailing:
 		d.names = append([]string{""}, d.names...)
-		d.assumed = append(d.assumed, fmt.Sprintf("The first cell in each row of %s is read as a row name, as R writes them.", d.file))
+		d.assume(notice.New(RowNames, "The first cell in each row of %s is read as a row name, as R writes them.", d.file))
 	}
 }
 

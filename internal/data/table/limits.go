@@ -2,7 +2,7 @@ package table
 
 // This file holds the reader's limits, which docs/tables.md lists.
 
-import "errors"
+import "github.com/gevreg/gevreg/internal/base/notice"
 
 const (
 	longestRecord = 16 << 20
@@ -13,9 +13,9 @@ const (
 )
 
 var (
-	errLongRecord     = errors.New("this row is longer than the limit of 16 MiB; check that the file is a table, and that no quote is left open")
-	errTooManyColumns = errors.New("the table has more columns than the limit of 100,000; check that the file is a table, and has its line ends")
-	errLongCells      = errors.New("the cells in use pass the limit of 64 MiB in 8,192 rows; leave columns of long text out of the formula and of --keep")
+	errLongRecord     = notice.New(OverLimit, "this row is longer than the limit of 16 MiB; check that the file is a table, and that no quote is left open")
+	errTooManyColumns = notice.New(OverLimit, "the table has more columns than the limit of 100,000; check that the file is a table, and has its line ends")
+	errLongCells      = notice.New(LongCells, "the cells in use pass the limit of 64 MiB in 8,192 rows; leave columns of long text out of the formula")
 	// ErrLargePage is the one failure of a Columnar that does not mean damage.
-	ErrLargePage = errors.New("a page passes the limit of 512 MiB or 16,777,216 values; write the file with smaller pages or row groups")
+	ErrLargePage = notice.New(OverLimit, "a page passes the limit of 512 MiB or 16,777,216 values; write the file with smaller pages or row groups")
 )

@@ -3,7 +3,6 @@ package table
 // This file matches each file's columns to the table's, and to the requests.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,9 +32,9 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 			problem += "; it adds " + words.QuoteAll(extra)
 		}
 		if d.columnar {
-			return fmt.Errorf("%s: %s. Every part needs the same columns", d.file, problem)
+			return inFile(d.file, notice.New(BadColumns, "%s. Every part needs the same columns", problem))
 		}
-		return &notice.Notice{Place: d.place(d.skipped + 1), Text: problem + ". Every part needs the same header, or none with --columns"}
+		return notice.New(UnlikeHeader, "%s. Every part needs the same header", problem).At(d.place(d.skipped + 1))
 	}
 	d.wanted, d.verbatim = slices.Repeat([]int{-1}, len(d.names)), slices.Repeat([]int{-1}, len(d.names))
 	unique := uniqueIndexes(names)
@@ -44,7 +43,7 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 		if !found {
 			var err error
 			if cell, err = Find(names, request.Name); err != nil {
-				return fmt.Errorf("%s: %w", d.file, err)
+				return inFile(d.file, err)
 			}
 		}
 		if cell >= len(d.names) {
@@ -53,11 +52,11 @@ func (t *Table) locate(requests []Request, d *dialect, partition []Partition) er
 			continue
 		}
 		if reason := d.unread[names[cell]]; reason != "" {
-			return fmt.Errorf("%s: the column %s is %s, which gevreg does not read; leave it out, as with '- %s' in a formula", d.file, words.Quote(names[cell]), reason, names[cell])
+			return inFile(d.file, notice.New(ForeignFormat, "the column %s is %s, which gevreg does not read; leave it out, as with '- %s' in a formula", words.Quote(names[cell]), reason, names[cell]))
 		}
 		wanted := d.wants(request.Verbatim)
 		if wanted[cell] >= 0 {
-			return fmt.Errorf("%s: the column %s is named twice; name it once", d.file, words.Quote(d.names[cell]))
+			return inFile(d.file, notice.New(BadColumns, "the column %s is named twice; name it once", words.Quote(d.names[cell])))
 		}
 		wanted[cell] = r
 	}

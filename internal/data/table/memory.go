@@ -6,11 +6,11 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -51,26 +51,26 @@ type Memory struct {
 func InMemory(name string, series []Series, options Options) (*Memory, error) {
 	m := &Memory{name: cmp.Or(name, "the table"), series: slices.Clone(series), options: options}
 	if len(series) == 0 || len(series) > mostColumns {
-		return nil, fmt.Errorf("%s has %s; a table needs from 1 to %s", m.name, words.Count(len(series), "column"), words.Number(mostColumns))
+		return nil, notice.New(BadColumns, "%s has %s; a table needs from 1 to %s", m.name, words.Count(len(series), "column"), words.Number(mostColumns))
 	}
 	seen := map[string]int{}
 	for i, s := range series {
 		column := canonical(s.Name)
 		switch {
 		case column == "":
-			return nil, fmt.Errorf("%s: column %d has no name; give it one", m.name, i+1)
+			return nil, notice.New(BadColumns, "%s: column %d has no name; give it one", m.name, i+1)
 		case seen[column] > 0:
-			return nil, fmt.Errorf("%s: columns %d and %d are both called %s; rename one", m.name, seen[column], i+1, words.Quote(column))
+			return nil, notice.New(BadColumns, "%s: columns %d and %d are both called %s; rename one", m.name, seen[column], i+1, words.Quote(column))
 		case s.rows() != max(len(s.Numbers), len(s.Texts), len(s.Bools)):
-			return nil, fmt.Errorf("%s: the column %s holds more than one of numbers, texts and bools; set only one", m.name, words.Quote(column))
+			return nil, notice.New(BadColumns, "%s: the column %s holds more than one of numbers, texts and bools; set only one", m.name, words.Quote(column))
 		case s.rows() != series[0].rows():
-			return nil, fmt.Errorf("%s: the column %s has %s, but %s has %s; every column needs the same length",
+			return nil, notice.New(BadColumns, "%s: the column %s has %s, but %s has %s; every column needs the same length",
 				m.name, words.Quote(column), words.Count(s.rows(), "row"), words.Quote(m.names[0]), words.Number(series[0].rows()))
 		}
 		m.names, seen[column] = append(m.names, column), i+1
 	}
 	if err := m.options.matchMissing(m.names); err != nil {
-		return nil, fmt.Errorf("%s: %w", m.name, err)
+		return nil, inFile(m.name, err)
 	}
 	return m, nil
 }
@@ -85,7 +85,7 @@ func (m *Memory) Label() string { return m.name }
 func (m *Memory) Columns() []string { return slices.Clip(m.names) }
 
 // Notes is empty, as nothing is assumed.
-func (m *Memory) Notes() []string { return nil }
+func (m *Memory) Notes() []*notice.Notice { return nil }
 
 // Storage counts no files.
 func (m *Memory) Storage() Storage { return Storage{Format: "columns in memory"} }

@@ -3,13 +3,13 @@ package table
 // This file decides which cells are missing in each column.
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -67,9 +67,7 @@ func (o *Options) matchMissing(columns []string) error {
 		marks := o.MissingIn[name]
 		i, err := Find(columns, name)
 		if err != nil {
-			mark := name + "=" + strings.Join(marks, ",")
-			return fmt.Errorf("%s reads as COLUMN=MARKS, but %w (for a mark that holds \"=\", put its column first: %s)",
-				MissingFlag(name, marks...), err, MissingFlag("COLUMN", mark))
+			return notice.New(NoMarkedColumn, "marks of missing cells name a column, but %w", err).With(append([]string{name}, marks...)...)
 		}
 		matched[columns[i]] = append(matched[columns[i]], marks...)
 	}

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"strings"
 	"testing"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 const marked = "x,Region,a=b\n-999,NA,1\nNA,?,2\n3,,-999\n"
@@ -84,23 +86,9 @@ func TestMarksByColumnReachEveryRoute(t *testing.T) {
 
 func TestMarksForNoColumn(t *testing.T) {
 	t.Parallel()
-	for value, want := range map[string]string{"regoin=": `did you mean "Region"?`, "n=a": "--na COLUMN=n=a", "=?": "--na 'COLUMN==?'"} {
-		if _, err := Open(inputs(marked), withMissing(value)); err == nil || !strings.Contains(err.Error(), want) {
+	for value, want := range map[string]string{"regoin=": `did you mean "Region"?`, "n=a": `no column "n"`, "=?": `no column ""`} {
+		if _, err := Open(inputs(marked), withMissing(value)); err == nil || !strings.Contains(err.Error(), want) || notice.Of(err).Code != NoMarkedColumn {
 			t.Errorf("%s: got %v, want %s", value, err, want)
-		}
-	}
-}
-
-func TestMissingFlag(t *testing.T) {
-	t.Parallel()
-	for got, want := range map[string]string{
-		MissingFlag("x", "-999"):        "--na x=-999",
-		MissingFlag("region"):           "--na region=",
-		MissingFlag("it's", "?", "n a"): `--na 'it'\''s=?,n a'`,
-		MissingFlag("a=b", "0"):         "--na '`a=b`=0'",
-	} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

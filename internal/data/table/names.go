@@ -3,13 +3,13 @@ package table
 // This file finds a column by the name that a user typed.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/xrash/smetrics"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -27,13 +27,21 @@ func Find(columns []string, name string) (int, error) {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return 0, fmt.Errorf("columns %d and %d are both called %s; rename one", found[0]+1, found[1]+1, words.Quote(name))
+			return 0, notice.New(BadColumns, "columns %d and %d are both called %s; rename one", found[0]+1, found[1]+1, words.Quote(name))
 		}
 	}
-	return 0, fmt.Errorf("there is no column %s%s", words.Quote(name), suggestion(columns, name))
+	if nearest := nearestTo(name, columns); nearest != "" {
+		return 0, notice.New(NoColumn, "there is no column %s; did you mean %s?", words.Quote(name), words.Quote(nearest)).With(name)
+	}
+	values := []string{name}
+	if i := slices.IndexFunc(columns, LooksNumeric); i >= 0 {
+		values = append(values, columns[i])
+	}
+	return 0, notice.New(NoColumn, "there is no column %s; the columns are %s", words.Quote(name), words.QuoteAll(columns)).With(values...)
 }
 
-func suggestion(columns []string, name string) string {
+// nearestTo returns the column that a name may be a slip for, or "".
+func nearestTo(name string, columns []string) string {
 	const short = 200 // edit distance takes quadratic time
 	nearest, least := "", len(name)/3+2
 	for _, column := range columns {
@@ -44,12 +52,5 @@ func suggestion(columns []string, name string) string {
 			nearest, least = column, distance
 		}
 	}
-	if nearest != "" {
-		return fmt.Sprintf("; did you mean %s?", words.Quote(nearest))
-	}
-	text := "; the columns are " + words.QuoteAll(columns)
-	if slices.ContainsFunc(columns, LooksNumeric) {
-		text += ". If the file has no header, name its columns with --columns"
-	}
-	return text
+	return nearest
 }

@@ -96,7 +96,7 @@ func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
 	var direct [][]float64
 	start, pieces := 0, raw.pieces
 	fault := func(row int, column string, err error) *notice.Notice {
-		return &notice.Notice{Place: (&Block{Runs: raw.runs}).Place(row), Column: column, Text: err.Error()}
+		return placed((&Block{Runs: raw.runs}).Place(row), err).In(column)
 	}
 	for i, run := range raw.runs {
 		d, stop := raw.dialects[i], raw.rows()
@@ -109,7 +109,7 @@ func (p *parser) parseRows(raw *rawBlock, builders []builder) error {
 		for row := run.Start; row < stop && !d.columnar; row++ {
 			line := raw.text[start:raw.ends[row]]
 			if cell, err := p.parseRow(line, row, d, builders, direct); errors.Is(err, errRagged) {
-				return fault(row, "", errors.New(raggedProblem(line, d)))
+				return fault(row, "", raggedProblem(line, d))
 			} else if err != nil {
 				return fault(row, d.names[cell], err)
 			}
@@ -169,7 +169,7 @@ func (p *parser) parsePiece(from piece, builders []builder) (int, error) {
 
 var errRagged = errors.New("ragged row")
 
-func raggedProblem(line []byte, d *dialect) string {
+func raggedProblem(line []byte, d *dialect) error {
 	cells, _ := d.splitCells(line) // up to a bad quote, there are still too many
 	advice := "add the missing cells, or remove the line"
 	if len(cells) > len(d.names) {
@@ -179,7 +179,7 @@ func raggedProblem(line []byte, d *dialect) string {
 	if len(cells) > mostColumns {
 		has = "over " + words.Count(mostColumns, "cell")
 	}
-	return fmt.Sprintf("the row has %s, but the table has %s; %s", has, words.Count(len(d.names), "column"), advice)
+	return notice.New(Ragged, "the row has %s, but the table has %s; %s", has, words.Count(len(d.names), "column"), advice)
 }
 
 // direct returns, for each of a file's columns, where a short number can go with no further checks, or nil.

@@ -5,8 +5,6 @@ package table
 import (
 	"slices"
 	"sync"
-
-	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // rawBlock is a block's rows, not yet parsed.
@@ -59,7 +57,7 @@ func (b *rawBlock) add(record []byte, d *dialect, line int64) error {
 	if usual := usualCellBytes * b.requests; len(b.text)+len(record) > large && len(record) > usual {
 		b.text = d.appendWanted(b.text, record)
 		if len(b.text) > mostBlockBytes+BlockRows*(usual+2*len(d.names)) {
-			return &notice.Notice{Place: d.place(line), Text: errLongCells.Error()}
+			return placed(d.place(line), errLongCells)
 		}
 	} else {
 		b.text = append(b.text, record...)

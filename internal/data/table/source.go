@@ -2,7 +2,11 @@ package table
 
 // This file defines what engines and methods need of a table, wherever it is kept.
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+)
 
 // Source is a table: a Table in files, or columns in Memory.
 type Source interface {
@@ -12,7 +16,7 @@ type Source interface {
 	// Columns are the names, in order. A name can be empty, or repeated.
 	Columns() []string
 	// Notes say what was assumed in reading it.
-	Notes() []string
+	Notes() []*notice.Notice
 	Storage() Storage
 	// Blocks makes one pass, and yields the requested columns. Every pass cuts the rows alike.
 	Blocks(requests []Request, workers int) iter.Seq2[*Block, error]

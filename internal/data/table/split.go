@@ -8,10 +8,11 @@ import (
 	"errors"
 	"io"
 	"iter"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
-var errSplitQuote = errors.New("a quoted cell runs past the end of its line, where Hadoop splits the file; if the cell holds a line break, " +
-	"use --splits 1, which keeps each file whole, or --engine local; otherwise close the quote")
+var errSplitQuote = notice.New(SplitQuote, "a quoted cell runs past the end of its line, where Hadoop splits the file; close the quote, unless the cell holds a line break")
 
 // ErrNotText says that a file has no lines for Hadoop to split.
 var ErrNotText = errors.New("is not a text file")

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
@@ -73,7 +74,7 @@ type Options struct {
 }
 
 // ErrEmpty says that no file holds a line.
-var ErrEmpty = errors.New("is empty")
+var ErrEmpty = notice.New(Empty, "is empty")
 
 // Table is the Source for a sequence of files with the same columns.
 type Table struct {
@@ -105,7 +106,7 @@ func open(input Input, options Options) (file, error) {
 	buffered := bufio.NewReader(raw)
 	head, err := buffered.Peek(len(parquetMagic))
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		return nil, errors.Join(fmt.Errorf("%s: %w", input.Name, readFailure(err)), raw.Close())
+		return nil, errors.Join(inFile(input.Name, readFailure(err)), raw.Close())
 	}
 	if string(head) == parquetMagic {
 		return openParquet(input.Name, raw, buffered, options)
@@ -140,7 +141,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		options.firstDecimal = d.decimal
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
-			return nil, fmt.Errorf("%s: %w", input.Name, err)
+			return nil, inFile(input.Name, err)
 		}
 		return &Table{columns: d.columns(input.Partition), Headed: d.header != nil || d.columnar, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
 	}
@@ -189,7 +190,7 @@ func (t *Table) Label() string {
 func (t *Table) Columns() []string { return slices.Clip(t.columns) }
 
 // Notes say what was assumed in reading the first file.
-func (t *Table) Notes() []string { return slices.Clip(t.dialect.assumed) }
+func (t *Table) Notes() []*notice.Notice { return slices.Clip(t.dialect.assumed) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {

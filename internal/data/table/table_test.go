@@ -209,7 +209,7 @@ func TestOneColumnIsNotSplitAtAStraySpace(t *testing.T) {
 func TestDoubtfulMarksAreNotedOrFollowTheFirstFile(t *testing.T) {
 	t.Parallel()
 	table, err := Open(inputs("y;x\n1;9.071\n0;800\n"), Options{})
-	if err != nil || len(table.Notes()) != 1 || !strings.Contains(table.Notes()[0], `"9.071" in part0 could be a decimal or thousands`) {
+	if err != nil || len(table.Notes()) != 1 || !strings.Contains(table.Notes()[0].Text, `"9.071" in part0 could be a decimal or thousands`) {
 		t.Errorf("%q, %v", table.Notes(), err)
 	}
 	rows, _, err := read(inputs("y\tx\n1\t2,5\n", "y\tx\n0\t1,250\n"), Options{}, "x")

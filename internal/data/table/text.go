@@ -6,7 +6,6 @@ package table
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -34,7 +33,7 @@ type textFile struct {
 func openText(name string, raw io.ReadCloser, options Options) (*textFile, error) {
 	text, packing, release, err := decode(raw, options.Encoding)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), raw.Close())
+		return nil, errors.Join(inFile(name, err), raw.Close())
 	}
 	f := &textFile{name: name, source: text, options: options, release: func() {
 		release()
@@ -58,19 +57,19 @@ func openText(name string, raw io.ReadCloser, options Options) (*textFile, error
 func (f *textFile) layout() *dialect { return f.dialect }
 func (f *textFile) close()           { f.release() }
 
-func (f *textFile) fault(problem string) error {
+func (f *textFile) fault(err error) error {
 	place := notice.Place{File: f.name, Line: f.lines + 1}
 	if f.dialect != nil {
 		place.Split = f.dialect.split
 	}
-	return &notice.Notice{Place: place, Text: problem}
+	return placed(place, err)
 }
 
 // readMore keeps what is not yet cut, and at least doubles it.
 func (f *textFile) readMore() error {
 	kept := copy(f.buffer, f.buffer[f.at:])
 	if kept > longestRecord {
-		return f.fault(errLongRecord.Error())
+		return f.fault(errLongRecord)
 	}
 	size := min(kept+max(kept, readSize), longestRecord+1)
 	f.buffer, f.at = slices.Grow(f.buffer[:kept], size-kept), 0
@@ -79,7 +78,7 @@ func (f *textFile) readMore() error {
 		n, err := f.source.Read(f.buffer[len(f.buffer):size])
 		f.buffer, f.ended = f.buffer[:len(f.buffer)+n], err == io.EOF // a wrapped EOF is a failure
 		if err != nil && !f.ended {
-			return fmt.Errorf("%s: %w", f.name, readFailure(err))
+			return inFile(f.name, readFailure(err))
 		}
 	}
 	return nil
@@ -102,9 +101,9 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			}
 			continue
 		case open && f.cutOff:
-			return f.fault(errSplitQuote.Error())
+			return f.fault(errSplitQuote)
 		case open:
-			return f.fault(errOpenQuote.Error())
+			return f.fault(errOpenQuote)
 		case len(rest) == 0 && f.cutOff && len(f.empties) > 0:
 			f.addEmpty(block)
 			continue
@@ -126,8 +125,7 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			f.addEmpty(block)
 			continue
 		case breaks > 0 && f.options.Quotes == "" && d.hidesRows(line, len(d.names)):
-			return f.fault(fmt.Sprintf("a pair of quotes joins %d lines that each look like a whole row; "+
-				"add --quotes none if the quotes are ordinary characters, or --quotes double if this is one row", breaks+1))
+			return f.fault(notice.New(JoiningQuotes, "a pair of quotes joins %d lines that each look like a whole row", breaks+1))
 		default:
 			if err := block.add(line, d, f.lines+1); err != nil {
 				return err

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 )
 
@@ -48,7 +49,7 @@ func (e *Engine) submit(r *report, arguments []string) error {
 		err = client.Start()
 	}
 	if err != nil {
-		return fmt.Errorf("cannot start Hadoop's client: %w", err)
+		return notice.New(NoHadoop, "cannot start Hadoop's client: %w", err)
 	}
 	if e.install.onYARN {
 		go e.guard(ctx, abort, r, e.passes == 1)
@@ -122,7 +123,7 @@ func (e *Engine) guard(ctx context.Context, abort context.CancelCauseFunc, r *re
 		case stage == queued && warned != queued && e.scheduled(ctx, r):
 			r.start()
 		case stage == queued && first:
-			abort(fmt.Errorf("%s was not scheduled within %v, as its queue has no room or the cluster has no live workers; see yarn node -list, choose another --queue, or allow longer with --wait", r.title, e.Wait))
+			abort(notice.New(NotScheduled, "%s was not scheduled within %v, as its queue has no room or the cluster has no live workers; see yarn node -list", r.title, e.Wait))
 		case stage != warned:
 			warned = stage
 			e.Say(fmt.Sprintf("%s: %s after %v; still waiting, and Ctrl-C stops it", r.title, stage, e.Wait))

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/task"
@@ -33,16 +34,15 @@ func essential(data *dataSet, reducers int) []string {
 }
 
 // CheckProperty refuses a -D that is malformed, or that would change what the tasks read or write.
-func CheckProperty(property string) error {
+func CheckProperty(c *option.Check, property string) {
 	name, _, ok := strings.Cut(property, "=")
 	if !ok || name == "" {
-		return fmt.Errorf("-D needs NAME=VALUE, such as mapreduce.job.priority=LOW, not %q", property)
+		c.Reject("<Properties> needs NAME=VALUE, such as mapreduce.job.priority=LOW, not %q", property)
 	}
 	reserved := append(essential(&dataSet{splitSize: 1}, 1), "mapred.map.tasks=", "mapred.reduce.tasks=", "mapred.min.split.size=", "textinputformat.record.delimiter=")
 	if slices.ContainsFunc(reserved, func(own string) bool { return strings.HasPrefix(own, name+"=") }) {
-		return fmt.Errorf("-D cannot set %s, on which the answer depends; --splits sets the number of maps", name)
+		c.Reject("<Properties> cannot set %s, on which the answer depends; <Splits> sets the number of maps", name)
 	}
-	return nil
 }
 
 // memory shares a container between Java, which only pipes and sorts, and the Go program.

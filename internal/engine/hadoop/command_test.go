@@ -5,6 +5,9 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/option"
 )
 
 func TestPrintedCommandMeansTheSameToAShell(t *testing.T) {
@@ -26,7 +29,9 @@ func TestCheckProperty(t *testing.T) {
 		"mapreduce.job.priority=LOW": true, "mapreduce.map.memory.mb=4096": true, "a=b=c, d": true, "empty=": true,
 		"mapreduce.job.reduces=2": false, "mapred.map.tasks=3": false, "name": false, "=1": false,
 	} {
-		if err := CheckProperty(property); (err == nil) != allowed {
+		var c option.Check
+		CheckProperty(&c, property)
+		if err := c.Err(); (err == nil) != allowed {
 			t.Errorf("%s: %v", property, err)
 		}
 	}
@@ -45,18 +50,19 @@ func TestReport(t *testing.T) {
 		"cut off before the id is announced": {submitted, "Submitting tokens", true},
 		"cut off while running":              {running, "Running job", true},
 		"refused": {submitted + "26/12/25 21:48:13 ERROR streaming.StreamJob: Error Launching job : org.apache.hadoop.yarn.exceptions.YarnException: unknown queue: none\nStreaming Command Failed!",
-			"job 1 failed: unknown queue: none; choose another --queue", false},
+			"job 1 failed: unknown queue: none job-queue", false},
 		"task failed": {running + `26/12/25 21:48:20 INFO mapreduce.Job: Task Id : attempt_1798235198800_12345_m_000000_0, Status : FAILED
 Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 137
 	at org.apache.hadoop.streaming.PipeMapRed.waitOutputThreads(PipeMapRed.java:325)
 26/12/25 21:48:30 INFO mapreduce.Job: Job job_1798235198800_12345 failed with state FAILED due to: Task failed task_1798235198800_12345_m_000000`,
-			"code 137; raise --container-mb. For the tasks' own messages, run: yarn logs -applicationId application_1798235198800_12345", false},
+			"code 137 job-out-of-memory application_1798235198800_12345", false},
 	} {
 		r := &report{title: "job 1", say: func(string) {}}
 		for line := range strings.Lines(c.log) {
 			r.read(line)
 		}
-		got := r.failure(errors.New("exit status 1"), &installation{onYARN: true}).Error()
+		n := notice.Of(r.failure(errors.New("exit status 1"), &installation{onYARN: true}))
+		got := n.Text + " " + string(n.Code) + " " + n.Values[1]
 		if !strings.Contains(got, c.failure) || strings.Contains(got, "Exception") || (r.unfinishedJob() == "job_1798235198800_12345") != c.toKill || r.maps != 5 {
 			t.Errorf("%s: %s; would kill %q", name, got, r.unfinishedJob())
 		}

@@ -3,10 +3,10 @@ package hadoop
 // This file works out how Hadoop will split a job's input, and numbers the rows of the splits.
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/task"
@@ -33,7 +33,7 @@ func (d *dataSet) learn(tallies []task.Tally) error {
 	case d.tallies == nil:
 		d.tallies, d.splits = tallies, task.Settle(d.splits, tallies)
 	case !slices.EqualFunc(d.tallies, tallies, func(a, b task.Tally) bool { return a.Rows == b.Rows && a.Lines == b.Lines }):
-		return errors.New("the table changed between two jobs; fit it again when nothing is writing to it")
+		return notice.New(table.Changed, "the table changed between two jobs; fit it again when nothing is writing to it")
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/data/store"
@@ -187,7 +188,7 @@ func (e *Engine) makeFolders() error {
 			err = system.MkdirAll(folder, 0o700)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot make the scratch folder %s: %w; name a folder that you may write in with --scratch", folder, err)
+			return notice.New(BadScratch, "cannot make the scratch folder %s: %w; name a folder that you may write in", folder, err)
 		}
 		e.made = append(e.made, folder)
 	}
@@ -224,9 +225,9 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	outcome, err := e.readOutcome(partFile(output, 0))
 	switch {
 	case err != nil:
-		return nil, "", fmt.Errorf("cannot read the result of job %d in %s: %w", e.passes, output, err)
+		return nil, "", notice.New(task.BrokenJob, "cannot read the result of job %d in %s: %w", e.passes, output, err)
 	case outcome.Failure != nil:
-		return nil, "", outcome.Failure.Err()
+		return nil, "", outcome.Failure
 	}
 	r.finish(outcome.Tallies)
 	return outcome.Result, output, data.learn(outcome.Tallies)

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/store/site"
 )
@@ -42,14 +43,14 @@ func findInstallation(options Options) (*installation, error) {
 	}
 	in := &installation{Site: found, system: runtime.GOOS}
 	if _, err := exec.LookPath(in.program("hadoop")); err != nil {
-		return nil, errors.New("cannot find the program hadoop in HADOOP_HOME/bin or on the PATH; set HADOOP_HOME, or get a Hadoop with hadoop/install")
+		return nil, notice.New(NoHadoop, "cannot find the program hadoop in HADOOP_HOME/bin or on the PATH; set HADOOP_HOME, or get a Hadoop with hadoop/install")
 	}
 	switch framework := cmp.Or(in.Get("mapreduce.framework.name"), "local"); framework {
 	case "local":
 	case "yarn":
 		in.onYARN, in.system = true, "linux"
 	default:
-		return nil, fmt.Errorf("mapreduce.framework.name is %q, and gevreg runs on yarn or local; choose one with -D", framework)
+		return nil, notice.New(BadFramework, "mapreduce.framework.name is %q, and gevreg runs on yarn or local", framework)
 	}
 	if err := in.RefuseKerberos(); err != nil && in.onYARN {
 		return nil, err
@@ -79,7 +80,7 @@ func (in *installation) describe() string {
 func (in *installation) findJar(chosen string) (string, error) {
 	if chosen != "" {
 		if info, err := os.Stat(chosen); err != nil || info.IsDir() {
-			return "", fmt.Errorf("--streaming-jar %s is not a file", chosen)
+			return "", notice.New(NoJar, "the streaming jar %s is not a file", chosen)
 		}
 		return filepath.Abs(chosen)
 	}
@@ -92,7 +93,7 @@ func (in *installation) findJar(chosen string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("there is no hadoop-streaming jar in %s; name it with --streaming-jar", usual)
+	return "", notice.New(NoJar, "there is no hadoop-streaming jar in %s", usual)
 }
 
 func (in *installation) findBinaries(folder string) error {
@@ -102,7 +103,7 @@ func (in *installation) findBinaries(folder string) error {
 			self, err = filepath.EvalSymlinks(self)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot find gevreg's own folder (%w); name the folder of gevmap and gevreduce with --binaries", err)
+			return notice.New(NoBinaries, "cannot find gevreg's own folder (%w)", err)
 		}
 		folder = filepath.Dir(self)
 	}
@@ -137,8 +138,8 @@ func (in *installation) checkBinary(path string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s %s; the jobs need gevmap and gevreduce, so build them from gevreg's source with "+
-		"CGO_ENABLED=0 GOOS=%s go build -o DIR/ ./mapper/gevmap ./reducer/gevreduce, and pass --binaries DIR", path, problem, in.system)
+	return notice.New(BadBinary, "%s %s; the jobs need gevmap and gevreduce, so build them from gevreg's source with "+
+		"CGO_ENABLED=0 GOOS=%s go build -o DIR/ ./mapper/gevmap ./reducer/gevreduce", path, problem, in.system)
 }
 
 // mismatch is empty if a build can work with gevreg's own. The workers' processor is not known.
@@ -191,18 +192,18 @@ func (in *installation) scratchFolder(storage store.Store, parent, name string) 
 	shared := in.DefaultFS()
 	switch {
 	case !in.onYARN && store.IsRemote(parent):
-		return "", errors.New("--scratch must be a local folder, as no cluster is configured")
+		return "", notice.New(BadScratch, "the scratch folder must be local, as no cluster is configured")
 	case parent != "":
 	case !in.onYARN:
 		parent = os.TempDir()
 	case strings.HasPrefix(shared, "hdfs://"):
 		parent = shared + "/tmp"
 	default:
-		return "", fmt.Errorf("the cluster's file system is %s, and not HDFS; name an hdfs:// folder, or one that every worker has mounted, with --scratch", shared)
+		return "", notice.New(BadScratch, "the cluster's file system is %s, and not HDFS; name an hdfs:// folder, or one that every worker has mounted", shared)
 	}
 	folder, err := storage.At(parent).Abs(store.Join(parent, name))
 	if _, path := store.Cut(folder); err == nil && !addressable(path) {
-		err = fmt.Errorf("the scratch folder cannot be in %s, as Hadoop would alter that name; choose a plainer one with --scratch", parent)
+		err = notice.New(BadScratch, "the scratch folder cannot be in %s, as Hadoop would alter that name; choose a plainer one", parent)
 	}
 	return folder, err
 }

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"testing"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 func TestMismatchedBuilds(t *testing.T) {
@@ -34,7 +36,7 @@ func TestBinariesThatAreNotThere(t *testing.T) {
 	folder := t.TempDir()
 	refused := func(want string) {
 		t.Helper()
-		if err := (&installation{}).findBinaries(folder); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--binaries") {
+		if err := (&installation{}).findBinaries(folder); err == nil || !strings.Contains(err.Error(), want) || notice.Of(err).Code != BadBinary {
 			t.Errorf("got %v; want %q", err, want)
 		}
 	}

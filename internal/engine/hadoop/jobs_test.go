@@ -116,7 +116,7 @@ func (s *streaming) Run(job round.Job) (round.Data, error) {
 	outcome, err := task.ReadOutcome(strings.NewReader(made.texts[made.data.splits[0].Path]))
 	check(s.t, err)
 	if outcome.Failure != nil {
-		return nil, outcome.Failure.Err()
+		return nil, outcome.Failure
 	}
 	return made, errors.Join(s.data.learn(outcome.Tallies), job.SetResult(outcome.Result))
 }

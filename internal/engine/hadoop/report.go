@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/task"
@@ -167,21 +168,21 @@ func (r *report) failure(exit error, in *installation) error {
 	}
 	reason := tidy(cmp.Or(r.attempt, verdict, r.complaint, r.last, exit.Error()))
 	mentions := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(reason) }
-	var advice string
+	code, application := JobFailed, ""
 	switch {
 	case mentions(`beyond .* memory limit|Java heap space|code 137`):
-		advice = "; raise --container-mb"
+		code = OutOfMemory
 	case mentions(`(?i)max(imum)? (container capability|allowed allocation|configured)`):
-		advice = "; lower --container-mb"
+		code = LargeContainer
 	case mentions(`(?i)queue`):
-		advice = "; choose another --queue"
+		code = BadQueue
 	case mentions(`(?i)end of (input )?stream|crc|checksum`):
-		advice = "; a file of the table may be cut off or damaged, and --engine local will name it"
+		code, reason = BadInput, reason+"; a file of the table may be cut off or damaged"
 	case in.onYARN && mentions(`code (2|126|127)\b|Broken pipe|Stream closed|Error in configuring object|error=8`):
-		advice = fmt.Sprintf("; gevmap and gevreduce were built for %s, so if the workers are not that, build them with the workers' GOARCH and pass --binaries", in.platform)
+		code, reason = CannotExecute, reason+"; gevmap and gevreduce were built for "+in.platform
 	}
 	if in.onYARN && r.attempt != "" {
-		advice += ". For the tasks' own messages, run: yarn logs -applicationId " + r.application()
+		application = r.application()
 	}
-	return fmt.Errorf("%s failed: %s%s", r.title, reason, advice)
+	return notice.New(code, "%s failed: %s", r.title, reason).With(in.platform, application)
 }

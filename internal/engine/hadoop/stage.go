@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
@@ -136,7 +137,7 @@ func (e *Engine) copyFile(f *file, address string) error {
 		return write(io.Discard)
 	}
 	if err := e.Store.At(address).Create(address, write); err != nil {
-		return fmt.Errorf("cannot copy %s to %s: %w", words.OneLine(f.input.Name), address, err)
+		return notice.New(BadScratch, "cannot copy %s to %s: %w", words.OneLine(f.input.Name), address, err)
 	}
 	return nil
 }

@@ -3,10 +3,10 @@ package local
 // This file keeps parsed columns for later passes.
 
 import (
-	"errors"
 	"iter"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
@@ -34,7 +34,7 @@ type piece struct {
 
 type reader func(requests []table.Request) iter.Seq2[*table.Block, error]
 
-var errChanged = errors.New("the table changed between two passes; run again when nothing is writing to it")
+var errChanged = notice.New(table.Changed, "the table changed between two passes; run again when nothing is writing to it")
 
 func keyOf(r table.Request) table.Request { return table.Request{Name: r.Name, Verbatim: r.Verbatim} }
 

@@ -4,10 +4,10 @@ package local
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
@@ -32,7 +32,7 @@ func (s *spill) write(c table.Column, rows int) (written extent, err error) {
 		_, err = s.file.WriteAt(s.buffer, s.size)
 	}
 	if err != nil {
-		return written, fmt.Errorf("the table is larger than --memory, and cannot spill to disk (%w); free some space, set TMPDIR to another folder, or raise --memory", err)
+		return written, notice.New(CannotSpill, "the table is larger than the memory allowed, and cannot spill to disk (%w); free some space, or set TMPDIR to another folder", err)
 	}
 	written = extent{s.size, int64(len(s.buffer))}
 	s.size += written.size
@@ -44,7 +44,7 @@ func (s *spill) read(e extent) (table.Column, error) {
 	s.buffer = slices.Grow(s.buffer[:0], int(e.size))[:e.size]
 	_, err := s.file.ReadAt(s.buffer, e.start)
 	if err := cmp.Or(err, block.UnmarshalBinary(s.buffer)); err != nil {
-		return table.Column{}, fmt.Errorf("cannot read back the rows spilled to disk: %w", err)
+		return table.Column{}, notice.New(table.Damaged, "cannot read back the rows spilled to disk: %w", err)
 	}
 	return block.Columns[0], nil
 }

@@ -60,7 +60,8 @@ type Value struct {
 // Table reads every column that has a name of its own.
 func Table(engine round.Engine) (*Description, error) {
 	t := engine.Table()
-	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Remarks: notice.Remarks{Notes: append([]string{}, t.Notes()...)}}
+	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Remarks: notice.Remarks{Notes: []string{}}}
+	d.Note(t.Notes()...)
 	var plan Tallying
 	var read []int
 	uses := map[string]int{}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/identify"
 	"github.com/gevreg/gevreg/internal/round"
@@ -53,7 +54,10 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	}
 	names, baselines := spec.ColumnNames()
 	s.Findings = *findings
-	s.Notes = slices.Concat(t.Notes(), s.Notes, identify.Sample{
+	var read notice.Remarks
+	read.Note(t.Notes()...)
+	s.Remarks = notice.Join(read, s.Remarks)
+	s.Notes = slices.Concat(s.Notes, identify.Sample{
 		Rows: s.Subsample.Rows, Names: names, Baselines: baselines, AllEvents: s.Subsample.eventThreshold == 0, AllNonEvents: s.Subsample.nonEventThreshold == 0,
 	}.Notes())
 	if err := s.setPriors(spec, family); err != nil {

@@ -5,7 +5,6 @@ package fitfile
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -14,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
@@ -107,18 +107,18 @@ func readChain(text []byte, parameters, length int) ([][]float64, error) {
 	case err != nil:
 		return nil, err
 	case len(rows) != length+1 || !bytes.HasSuffix(text, []byte{'\n'}):
-		return nil, fmt.Errorf("it should hold %d whole draws", length)
+		return nil, notice.New(Damaged, "it should hold %d whole draws", length)
 	}
 	first := slices.IndexFunc(rows[0], func(name string) bool { return !strings.HasSuffix(name, "__") })
 	if first < 0 || len(rows[0])-first != parameters {
-		return nil, errors.New("its columns are not the model's parameters")
+		return nil, notice.New(Damaged, "its columns are not the model's parameters")
 	}
 	draws := make([][]float64, length)
 	for i, row := range rows[1:] {
 		for _, cell := range row[first:] {
 			v, ok := table.ParseNumber(cell)
 			if !ok {
-				return nil, fmt.Errorf("draw %d holds something other than a number", i+1)
+				return nil, notice.New(Damaged, "draw %d holds something other than a number", i+1)
 			}
 			draws[i] = append(draws[i], v)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/model/fitted"
@@ -93,7 +94,7 @@ func Load(storage store.Store, path string) (*Result, error) {
 	storage.Restore(path)
 	f, file, err := load(storage, path)
 	if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && file == modelFile {
-		return nil, fmt.Errorf("%s holds no fit, as it has no %s; give --fit the folder that gevreg fit --out wrote", path, modelFile)
+		return nil, notice.New(NoFit, "%s holds no fit, as it has no %s", path, modelFile).With(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", store.Join(path, file), err)

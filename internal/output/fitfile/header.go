@@ -5,10 +5,10 @@ package fitfile
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/version"
 )
 
@@ -53,9 +53,9 @@ func readJSON[T any](text []byte, format string, document *T) error {
 	case err != nil:
 		return damaged(err)
 	case header.Format != format:
-		return fmt.Errorf("it is not a %s", format)
+		return notice.New(OtherFormat, "it is not a %s", format)
 	case header.FormatVersion > FormatVersion:
-		return fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer gevreg", header.FormatVersion, FormatVersion)
+		return notice.New(TooNew, "it has format version %d, and this release reads up to %d; use a newer gevreg", header.FormatVersion, FormatVersion)
 	case header.FormatVersion < 1:
 		return damaged(errors.New("it has no format version"))
 	}
@@ -67,5 +67,5 @@ func readJSON[T any](text []byte, format string, document *T) error {
 
 func damaged(err error) error {
 	problem, _, _ := strings.Cut(err.Error(), "\n") // not wrapped, or a stored formula would be taken for the user's
-	return fmt.Errorf("it is damaged (%s); copy it again, or make it again", problem)
+	return notice.New(Damaged, "it is damaged (%s); copy it again, or make it again", problem)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 )
@@ -30,7 +31,7 @@ func (s Spec) Write(w io.Writer) error {
 func LoadSpec(path string) (*Spec, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the spec: %w; write one with gevreg spec, and on Hadoop ship it with -files", err)
+		return nil, notice.New(NoSpec, "cannot read the spec: %w", err).With(path)
 	}
 	var s Spec
 	if err = readJSON(text, specFormat, &s); err == nil {

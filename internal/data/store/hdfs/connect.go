@@ -17,6 +17,7 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 )
 
@@ -86,7 +87,7 @@ func (f *FileSystem) connect(authority string, stale *hdfs.Client) (*hdfs.Client
 			return s.client, nil
 		}
 		if remote, ok := errors.AsType[exception](err); ok && strings.Contains(remote.Message(), "SIMPLE authentication is not enabled") {
-			return nil, fmt.Errorf("the NameNode at %s needs Kerberos, which gevreg does not support; fetch the table with hadoop fs -get", address)
+			return nil, notice.New(store.Kerberos, "the NameNode at %s needs Kerberos, which gevreg does not support; fetch the table with hadoop fs -get", address)
 		}
 	}
 	cause := err.Error() // the library nests its causes as text, and the last is the useful one
@@ -116,7 +117,7 @@ func userName() (string, error) {
 	}
 	current, err := user.Current()
 	if err != nil {
-		return "", fmt.Errorf("this user has no name (%w); set HADOOP_USER_NAME", err)
+		return "", notice.New(store.BadSettings, "this user has no name (%w); set HADOOP_USER_NAME", err)
 	}
 	return cmp.Or(current.Username, current.Uid), nil
 }

@@ -8,7 +8,6 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/store/site"
 )
@@ -47,7 +47,7 @@ func (f *FileSystem) Abs(address string) (string, error) {
 	server, rest := store.Cut(address)
 	kind, authority, _ := strings.Cut(server, "://")
 	if !strings.EqualFold(kind, "hdfs") {
-		return "", fmt.Errorf("gevreg reads local paths and hdfs:// addresses, not %s://", kind)
+		return "", notice.New(store.Unsupported, "gevreg reads local paths and hdfs:// addresses, not %s://", kind)
 	}
 	settings, err := f.site()
 	if err != nil {
@@ -59,7 +59,7 @@ func (f *FileSystem) Abs(address string) (string, error) {
 	usual, isHDFS := strings.CutPrefix(settings.DefaultFS(), scheme)
 	switch {
 	case authority == "" && !isHDFS:
-		return "", fmt.Errorf("%s names no NameNode, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT%s, or set HADOOP_CONF_DIR", address, rest)
+		return "", notice.New(store.BadSettings, "%s names no NameNode, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT%s, or set HADOOP_CONF_DIR", address, rest)
 	case authority == "" || isHDFS && slices.Equal(settings.NameNodes(authority), settings.NameNodes(usual)):
 		authority = usual
 	}
@@ -193,7 +193,7 @@ func (f *FileSystem) Create(address string, write func(io.Writer) error) (err er
 			return nil
 		}
 	}
-	return fmt.Errorf("HDFS did not take the file in %d tries (%w); check that its DataNodes are running, have room, and can be reached from this machine", writeTries, plain(err))
+	return notice.New(store.NoRoom, "HDFS did not take the file in %d tries (%w); check that its DataNodes are running, have room, and can be reached from this machine", writeTries, plain(err))
 }
 
 // watched tells HDFS's failures from those of the content.

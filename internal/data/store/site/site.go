@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -14,6 +13,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/store"
 )
 
 // Site is an installation of Hadoop. Any of its paths is empty if it was not found.
@@ -32,7 +34,7 @@ func Find() (*Site, error) {
 		}
 	}
 	if s.Folder != "" && !isFolder(s.Folder) {
-		return nil, fmt.Errorf("HADOOP_CONF_DIR is %s, which is not a folder; set it to the folder of core-site.xml, or unset it", s.Folder)
+		return nil, notice.New(store.BadSettings, "HADOOP_CONF_DIR is %s, which is not a folder; set it to the folder of core-site.xml, or unset it", s.Folder)
 	}
 	for _, folder := range []string{filepath.Join(s.Home, "etc", "hadoop"), filepath.Join(s.Home, "conf"), "/etc/hadoop/conf"} {
 		if s.Folder == "" && isFolder(folder) && (s.Home != "" || filepath.IsAbs(folder)) {
@@ -81,7 +83,7 @@ func (s *Site) read(path string, depth int) error {
 		err = xml.Unmarshal(text, &document)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot read Hadoop's settings in %s: %w", path, err)
+		return notice.New(store.BadSettings, "cannot read Hadoop's settings in %s: %w", path, err)
 	}
 	for _, entry := range document.Entries {
 		switch included := entry.Include; {
@@ -163,7 +165,7 @@ func withPort(address, port string) string {
 // RefuseKerberos fails for a secured cluster, to which gevreg cannot log in.
 func (s *Site) RefuseKerberos() error {
 	if strings.EqualFold(s.Get("hadoop.security.authentication"), "kerberos") {
-		return errors.New("this cluster uses Kerberos, which gevreg does not support; run gevmap and gevreduce with hadoop jar, or fetch the table with hadoop fs -get and fit it locally")
+		return notice.New(store.Kerberos, "this cluster uses Kerberos, which gevreg does not support; fetch the table with hadoop fs -get and fit it locally")
 	}
 	return nil
 }

@@ -1,0 +1,32 @@
+package table
+
+// This file lists the codes of a table's errors, and of the notes on how it was read.
+
+import "github.com/gevreg/gevreg/internal/base/notice"
+
+// A code has no Values unless its line names them.
+const (
+	Empty          notice.Code = "table-empty"         // no file holds a line
+	Damaged        notice.Code = "table-damaged"       // a file or a block cannot be read to the end
+	Changed        notice.Code = "table-changed"       // the table changed while it was in use
+	ForeignFormat  notice.Code = "table-format"        // a file, or a column of it, is of a kind that is not read
+	NoParquet      notice.Code = "parquet-not-read"    // Options.Parquet is not set
+	OverLimit      notice.Code = "table-over-limit"    // a row, a page or the number of columns is too large
+	LongCells      notice.Code = "long-cells"          // the cells in use are too long
+	NotUTF8        notice.Code = "not-utf8"            // the text is in another encoding
+	NoHeader       notice.Code = "no-header"           // the first line holds only numbers
+	UnlikeHeader   notice.Code = "unlike-header"       // a text file's columns are not the first file's
+	BadColumns     notice.Code = "bad-columns"         // names repeat, or columns differ between parts or in length
+	NoColumn       notice.Code = "no-column"           // Values: the name, and then any column's name that is a number
+	NoMarkedColumn notice.Code = "no-column-for-marks" // MissingIn names no column. Values: the name, and then its marks
+	Ragged         notice.Code = "ragged-row"          // a row has too many cells, or too few
+	AfterQuote     notice.Code = "text-after-quote"    // text follows a closing quote
+	OpenQuote      notice.Code = "open-quote"          // a quote never closes
+	JoiningQuotes  notice.Code = "quotes-join-rows"    // a quoted cell holds what look like whole rows
+	SplitQuote     notice.Code = "quote-across-splits" // a quoted cell runs past the end of a split
+	SkippedLines   notice.Code = "skipped-lines"       // a note: there are lines above the header
+	RowNames       notice.Code = "row-names"           // a note: the first cells are R's row names
+	PlainQuotes    notice.Code = "plain-quotes"        // a note: quotes are read as ordinary characters
+	DecimalComma   notice.Code = "decimal-comma"       // a note: commas are read as decimal marks
+	MaybeThousands notice.Code = "maybe-thousands"     // a note: a decimal mark may separate thousands. Values: the mark
+)

@@ -1,0 +1,25 @@
+package score
+
+// This file lists the codes of the errors and warnings of scoring.
+
+import "github.com/gevreg/gevreg/internal/base/notice"
+
+// A code has no Values unless its line names them.
+const (
+	NoRows          notice.Code = "nothing-to-score"        // no row of the table can be scored
+	Filtered        notice.Code = "rows-filtered"           // the table lacks rows or a column, and a condition applies. Values: the condition
+	NotFitted       notice.Code = "not-the-fitted-table"    // the fit's own table has changed
+	NoPredictor     notice.Code = "no-such-predictor"       // effects are asked of what is no predictor
+	ManyGroups      notice.Code = "too-many-groups"         // the column of groups has too many values
+	OwnColumn       notice.Code = "kept-column-clashes"     // a column to keep is named like one of the output's
+	OtherHoldout    notice.Code = "unlike-holdouts"         // two fits held out different rows
+	OtherPopulation notice.Code = "unlike-populations"      // two fits kept different shares of the non-events
+	OtherRows       notice.Code = "unlike-rows"             // two fits were fitted to different rows
+	OtherOutcome    notice.Code = "unlike-outcomes"         // two fits have different outcomes
+	Flattered       notice.Code = "scored-on-fitted-rows"   // a warning: the rows were not held out
+	OneOutcome      notice.Code = "scored-one-outcome"      // a warning: every row has the same outcome
+	HighParetoK     notice.Code = "loo-pareto-k"            // a warning: leaving one out is unreliable. Values: the fit
+	NotShown        notice.Code = "effect-not-shown"        // a warning. Values: where the predictor cannot be set
+	UnseenRows      notice.Code = "rows-with-unseen-levels" // a warning. Values: the number of rows
+	MissingRows     notice.Code = "rows-with-missing-cells" // a warning. Values: the number of rows
+)

@@ -67,7 +67,9 @@ var dataHints = hints{
 	score.Flattered:       always("Fit with --holdout 0.3, or name another table with --data."),
 	score.HighParetoK:     always("Fits made with --holdout 0.3 need no such estimate."),
 
-	// The engines' codes are spelt out, since gevmap and gevreduce must not link the engines.
+	// The codes of package gevreg and of the engines are spelt out, since gevmap and gevreduce must not link those.
+	"no-own-table":            always(" with --data"),
+	"needs-draws":             always("a mixture goes with summary, predict and evaluate"),
 	"cannot-spill":            always(", or raise --memory"),
 	"hadoop-framework":        always("choose one with -D"),
 	"no-streaming-jar":        always("name it with --streaming-jar"),

@@ -11,7 +11,7 @@ import (
 )
 
 // hints words the hint for each code that has one. An error's hint is a clause, which follows its text after
-// a semicolon unless it begins with a comma or a full stop. A diagnostic's hint is sentences.
+// a semicolon unless it begins with a comma, a full stop or a space. A diagnostic's hint is sentences.
 type hints map[notice.Code]func(n *notice.Notice) string
 
 // always is a hint that needs nothing from its notice.
@@ -32,7 +32,7 @@ func Hint(n *notice.Notice) string {
 // explain returns an error's text with its hint.
 func explain(err error) string {
 	hint := Hint(notice.Of(err))
-	if hint != "" && !strings.ContainsAny(hint[:1], ",.") {
+	if hint != "" && !strings.ContainsAny(hint[:1], ",. ") {
 		hint = "; " + hint
 	}
 	return err.Error() + hint

@@ -45,9 +45,9 @@ func Within[T int | float64](c *Check, name string, value *T, usual, low, high T
 		}
 		return strconv.FormatFloat(float64(v), 'f', -1, 64)
 	}
-	if *value == 0 {
+	if inside := *value >= low && *value <= high; *value == 0 {
 		*value = usual
-	} else if !(*value >= low && *value <= high) {
+	} else if !inside {
 		c.Reject("<"+name+"> must be between %s and %s, not %v", write(low), write(high), *value)
 	}
 }

@@ -146,7 +146,8 @@ func (s *ShardSketch) bracketAbout(model *gevmodel.Model, at gevmodel.Mode) Quad
 }
 
 // check estimates the sd of the log weights that a pass would find: from random splits of each shard's kept
-// rows, and from what was lost in expanding the brackets again. That holds only within reach of the shards' pilots.
+// rows, and from what was lost in expanding the brackets again. The pilots chose those rows, so beyond their reach the
+// estimate is made to grow as a remainder does, by the cube, and at twice their reach it is given up.
 func (j Joined) check(judge sampler.Judge, s *sketch, positions [][]float64, from seed.Seed) error {
 	const tried, leastSplits = 200, 12
 	thetas, lost := make([][]float64, tried), make([]float64, tried)
@@ -176,13 +177,13 @@ func (j Joined) check(judge sampler.Judge, s *sketch, positions [][]float64, fro
 			variance += stat.Variance(errors, nil) / float64(splits)
 		}
 	}
-	estimate := math.Sqrt(variance + stat.Variance(lost, nil))
+	estimate := math.Sqrt(variance+stat.Variance(lost, nil)) * math.Pow(max(1, farthest/pilotSpread), 3)
 	if !(estimate < 1e6) { // a record cannot hold NaN
 		estimate = 1e6
 	}
 	judge.Diagnostics.Correction = &fitted.Correction{SketchRows: s.Rows.Len(), Error: estimate}
 	switch {
-	case !(farthest <= pilotSpread):
+	case !(farthest <= 2*pilotSpread):
 		judge.Fail("The shards are too unlike for their sketches to be joined. " + UnlikeAdvice)
 	case estimate > correctableError:
 		judge.Fail(fmt.Sprintf("The shards' sketches are too rough: their estimated error is %.2g posterior sds. Use fewer shards, or --method exact.", estimate))

@@ -86,10 +86,19 @@ def numpyro(bench: Bench) -> None:
         )
 
 
+def compiled(bench: Bench, name: str) -> Path:
+    program = Path(shutil.copy2(HERE / name, bench.folder)).with_suffix("")
+    timed("make", "--silent", "-C", os.environ["CMDSTAN"], program)
+    return program
+
+
+def accuracy(bench: Bench) -> None:
+    print(python("peer_accuracy.py", bench.folder / "gevreg", compiled(bench, "reference.stan")).printed, end="")
+
+
 def cmdstan(bench: Bench, tables: list[list[str]], patience: float) -> None:
     heading("Against CmdStan, to an ESS of 1,000", "Table", "gevreg", "CmdStan", "Ratio")
-    program = Path(shutil.copy2(HERE / "gev.stan", bench.folder)).with_suffix("")
-    timed("make", "--silent", "-C", os.environ["CMDSTAN"], program)
+    program = compiled(bench, "gev.stan")
     for path, formula in tables or [[str(bench.table("paper", bench.rows(100_000))), "y ~ ."]]:
         own, outcome = bench.gevreg("fit", Path(path), formula=formula), formula.split("~")[0].strip()
         peer = json.loads(python("peer_cmdstan.py", program, path, outcome, bench.fit / "summary.csv", str(patience * own.seconds)).printed)
@@ -141,7 +150,7 @@ def describe(bench: Bench, sections: list[str]) -> None:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 1e9
     programs = [timed(bench.folder / "gevreg", "--version").printed.strip()]
     programs += [f"{name} {version(name)}" for name in ("polars", "glum", "numpyro", "jax")]
-    if "cmdstan" in sections:
+    if {"cmdstan", "accuracy"} & set(sections):
         programs.append(timed(Path(os.environ["CMDSTAN"], "bin", "stanc"), "--version").printed.strip())
     if "flexmix" in sections:
         programs.append(timed("Rscript", "-e", 'cat("flexmix", format(packageVersion("flexmix")))').printed)
@@ -149,7 +158,7 @@ def describe(bench: Bench, sections: list[str]) -> None:
 
 
 def main() -> None:
-    runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix}
+    runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix, "accuracy": accuracy}
     runners["cmdstan"] = lambda bench: cmdstan(bench, options.table, options.patience)
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure gevreg beside its peers, and print the tables in Markdown.")
     parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)

@@ -84,7 +84,7 @@ func takes(command *cli.Command, flag string) bool {
 func complain(program, invoked string, err error) int {
 	status, text := statusError, words.OneLine(explain(err))
 	if syntax, ok := errors.AsType[*formula.SyntaxError](err); ok {
-		if text = syntax.Error(); !syntax.OfTable {
+		if text = syntax.Show(explain(syntax.Problem)); !syntax.OfTable {
 			status = statusUsage
 		}
 	}

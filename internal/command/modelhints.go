@@ -1,5 +1,151 @@
 package command
 
+import (
+	"fmt"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/method/consensus"
+	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/inspect"
+	"github.com/gevreg/gevreg/internal/method/mixture"
+	"github.com/gevreg/gevreg/internal/method/sampler"
+	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/model/identify"
+	"github.com/gevreg/gevreg/internal/model/stray"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
+)
+
 // This file holds the hints about formulas, designs and methods.
 
-var modelHints = hints{}
+var modelHints = hints{
+	formula.NoIntercept: always("a small --intercept-sd holds it near 0"),
+	gevmodel.NoMode:     always(", or try another --link"),
+
+	design.NotANumber:       orFactor(marking("correct the cell or, if it means missing, add %s")),
+	design.InfiniteCell:     orFactor(marking(", or drop its row with %s")),
+	design.FormattedNumber:  orFactor(always(", or set the decimal mark with --decimal")),
+	design.NotFinite:        leaveRowsOut,
+	design.FractionalTrials: always("for fractions use --weights or --exposure"),
+	design.NotACount:        always("correct the row, or check --trials"),
+	design.TooManyEvents:    always(", or check --trials"),
+	design.NotAnOutcome:     always(", or name other values with gevreg spec --event"),
+	design.ManyOutcomes:     marking(", add %s if that one means missing, or give --trials if these are counts"),
+	design.UnclearEvent:     always("say which is the event with --event"),
+	design.UnknownEvent:     always(", and give it to --event"),
+	design.UnseenLevel: choosing(1, map[string]string{
+		"shares":    ", or go on with --unseen average",
+		"no-shares": ", or fit again and use --unseen average, which needs the levels' shares of the rows; this fit did not save them",
+	}),
+	design.UnknownBaseline:  always("check --baseline"),
+	design.NoRowChosen:      always("check --where"),
+	design.AllHeldOut:       always("use a smaller --holdout"),
+	design.IsNAInFormula:    always("--missing indicator keeps it, and adds is.na() itself"),
+	design.UncoveredValues:  always(", or pick rows with --where"),
+	design.BiasedDropping:   func(n *notice.Notice) string { return "Consider --missing indicator, or leaving out " + n.Column + "." },
+	design.NumbersAsText:    marking("If it is, add %s."),
+	design.OffsetAsExposure: filling("If %s is time at risk, use --exposure instead."),
+	identify.Separation:     always("The prior's width is --prior-sd."),
+	stray.Found:             marking("If that stands for a missing cell, add %s."),
+	inspect.MostlyNumbers:   marking("If it means missing, add %s."),
+
+	sampler.PoorMixing: choosing(1, map[string]string{
+		"length":    "Raise --iterations, or leave it out to run until the diagnostics pass.",
+		"threshold": "Splines, such as ns(x, 4), or --link logit will rank the rows better.",
+		"shape":     "Try a fixed shape (--xi 0), or fewer predictors.",
+		"other":     "Try --link logit, a tighter prior (--prior-sd 1), or fewer predictors.",
+	}),
+	sampler.RivalShapes:     always("Fit each with --xi and compare them, or improve the formula."),
+	sampler.RivalSlopes:     always("Give its column a spline, such as ns(x, 4), or use --link logit."),
+	sampler.NearlyCollinear: always(", or lower --prior-sd"),
+	sampler.ImpossibleStart: always("use --init mode"),
+	exact.RoughSketch:       filling("Try --sketch-rows %s, or --method mcmc."),
+	exact.RoughShards:       always("Use fewer shards, or --method exact."),
+	exact.UnlikeShards:      always("If the shards are stretches of a sorted file, shuffle its rows; otherwise use fewer shards, or --method exact."),
+
+	consensus.NoRecords:         always("pipe the output of gevmap in, and look for an error from it"),
+	consensus.MissingRecords:    always(", and on Hadoop use -numReduceTasks 1"),
+	consensus.DamagedRecords:    always("run gevmap again"),
+	consensus.DifferentSettings: always("run every mapper with the same flags"),
+	consensus.DifferentHeaders:  always(", or use gevmap --spec, which matches them by name"),
+	consensus.EmptyShards:       always("check that gevmap was given rows"),
+	consensus.TooFewDraws:       always("raise --iterations or --keep"),
+	consensus.StuckChains:       always("raise --iterations, or lower --step"),
+	consensus.StraysInShards:    marking("If that stands for a missing cell, add %s. That flag belongs to gevreg spec, whose file gevmap takes."),
+	consensus.SortedSplits:      always("Shuffle its rows, or use gevreg fit, which deals them at random."),
+	consensus.FewDistinctDraws:  always("Raise --iterations."),
+	consensus.ShortChains:       always("Raise --iterations."),
+	consensus.WarmUpKept:        always("Give gevmap and gevreduce the same --keep."),
+
+	mixture.TooManyComponents:   fewerComponents,
+	mixture.UnsuitedFeatures:    always(", or use --membership constant"),
+	mixture.CoarseFeature:       always("If so, leave it out of the formula, or use --membership constant."),
+	mixture.Breakdown:           always(", or lower --prior-sd"),
+	mixture.NarrowIntervals:     choosing(0, map[string]string{fitted.Constant: "For intervals that cover, leave out --method vb."}),
+	mixture.SubsampleOnly:       always("Raise --subsample-rows, or use --engine local to fit them all."),
+	mixture.SharesNotIdentified: always("Use --components auto."),
+	mixture.MoreComponents:      always("Raise --max-components."),
+	mixture.EmptyComponent:      filling("Try --components %s."),
+	mixture.PriorBound:          always("The prior's width is --prior-sd."),
+	mixture.LoneStart:           always("Raise --starts."),
+	mixture.NotConverged: choosing(0, map[string]string{
+		"bound":     "Leave out --bound upper.",
+		"passes":    "Raise --max-passes, or try fewer components.",
+		"subsample": "Raise --max-passes or --subsample-rows, or try fewer components.",
+	}),
+}
+
+// valueAt returns "" past the last value, as a notice may come from a file.
+func valueAt(n *notice.Notice, index int) string {
+	if index >= len(n.Values) {
+		return ""
+	}
+	return n.Values[index]
+}
+
+// filling is a hint that holds the first value.
+func filling(format string) func(*notice.Notice) string {
+	return func(n *notice.Notice) string { return fmt.Sprintf(format, valueAt(n, 0)) }
+}
+
+// choosing is a hint that depends on one value.
+func choosing(index int, choices map[string]string) func(*notice.Notice) string {
+	return func(n *notice.Notice) string { return choices[valueAt(n, index)] }
+}
+
+// marking is a hint that holds the flag which makes the values missing.
+func marking(format string) func(*notice.Notice) string {
+	return func(n *notice.Notice) string { return fmt.Sprintf(format, missingFlag(n.Column, n.Values...)) }
+}
+
+// orFactor gives a hint the cell alone, and then offers factor() if the notice names a variable.
+func orFactor(hint func(*notice.Notice) string) func(*notice.Notice) string {
+	return func(n *notice.Notice) string {
+		if len(n.Values) < 2 {
+			return hint(n)
+		}
+		return hint(&notice.Notice{Column: n.Column, Values: n.Values[:1]}) + ". If the column holds categories, write factor(" + n.Values[1] + ")"
+	}
+}
+
+func leaveRowsOut(n *notice.Notice) (hint string) {
+	if n.Values != nil {
+		hint = ", or leave such rows out with --where"
+	}
+	if condition := valueAt(n, 0); condition != "" {
+		hint += " " + words.Shell(condition)
+	}
+	if exposure := valueAt(n, 1); exposure != "" {
+		hint += ". If it is time at risk, --exposure " + words.Shell(exposure) + " in place of the offset takes zeros too"
+	}
+	return hint
+}
+
+func fewerComponents(n *notice.Notice) string {
+	if most := valueAt(n, 0); most != "0" {
+		return "use --components " + most + ", or leave terms out of the formula"
+	}
+	return ", or use gevreg fit --link logit"
+}

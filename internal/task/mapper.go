@@ -105,7 +105,7 @@ func (m *Mapper) dealAndSample(shards consensus.Shards, whole round.Data, out io
 	case measured.Weight == 0:
 		return notice.New(NoCompleteRows, "standard input has no complete rows")
 	case measured.Dropped > 0:
-		m.Remark("warning", consensus.DroppedWarning(measured.Dropped))
+		m.Remark("warning", consensus.DroppedWarning(measured.Dropped).Text)
 	}
 	return round.MapAll(out, dealt, shards)
 }

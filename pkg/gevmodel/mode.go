@@ -4,13 +4,13 @@ package gevmodel
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
 )
@@ -41,7 +41,8 @@ const (
 	mostModes     = 3
 )
 
-var errNoMode = errors.New("gevmodel: found no parameters under which the rows are possible")
+// NoMode is the code of the error that Modes and RoughMode return if they find no peak.
+const NoMode = "no-mode"
 
 // Modes returns the posterior's peaks, the largest first. A GEV posterior can have
 // several, far apart, and a sampler that starts in one sees nothing wrong. So Modes
@@ -70,7 +71,7 @@ func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 		}
 	}
 	if add(localMaxima(scan)); modes == nil {
-		return nil, errNoMode
+		return nil, notice.New(NoMode, "gevmodel: found no parameters under which the rows are possible; check the offset and the exposure")
 	}
 	if thorough && m.config.HasWalls() && len(m.center) > 0 {
 		add(m.otherSlopes(scan))

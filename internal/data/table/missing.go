@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
-	"github.com/gevreg/gevreg/internal/base/words"
 )
 
 // DefaultMissing lists how R, pandas, SQL, Hive, Excel and Weka write a missing value.
@@ -39,14 +38,6 @@ func (o *Options) AddMissing(value string) {
 	}
 	column = strings.TrimSpace(column)
 	o.MissingIn[column] = slices.DeleteFunc(append(marks, o.MissingIn[column]...), func(mark string) bool { return mark == "" })
-}
-
-// MissingFlag words the flag that gives one column its marks, such as --na x=-999, ready for a shell.
-func MissingFlag(column string, marks ...string) string {
-	if strings.Contains(column, "=") {
-		column = "`" + column + "`"
-	}
-	return "--na " + words.Shell(column+"="+strings.Join(marks, ","))
 }
 
 // MissingLike takes the marks of a saved fit, wherever o has none. The table need not have the fit's columns.

@@ -3,7 +3,6 @@ package consensus
 // This file holds the weighted averages.
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -11,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 )
@@ -23,7 +23,7 @@ const (
 	Semiparametric = "semiparametric"
 )
 
-// Combiners lists the values of --combine.
+// Combiners lists them.
 var Combiners = []string{Covariance, Diagonal, Equal, Semiparametric}
 
 // source is one set of draws, with the normal distribution that fits them.
@@ -88,7 +88,7 @@ func newPool(sources []*source) (*pool, error) {
 	}
 	covariance, ok := symmetric.Inverse(total)
 	if !ok {
-		return nil, errors.New("the shards' chains did not move, so they cannot be weighted; raise --iterations, or lower --step")
+		return nil, notice.New(StuckChains, "the shards' chains did not move, so they cannot be weighted")
 	}
 	p := &pool{sources: sources, covariance: covariance, mean: mat.NewVecDense(d, nil)}
 	p.mean.MulVec(covariance, pull)

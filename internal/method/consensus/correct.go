@@ -25,8 +25,8 @@ func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draw
 	d.Verdict = fitted.FailedVerdict
 	for _, shard := range filled {
 		if shard.Sketch.Unfit {
-			d.Failures = []string{fmt.Sprintf("Shard %d, with %s in %s, says too little about the parameters to be sketched. %s",
-				shard.index, words.Count(shard.Events, "event"), words.Count(shard.Rows, "row"), exact.UnlikeAdvice)}
+			d.Fail(notice.New(exact.UnlikeShards, "Shard %d, with %s in %s, says too little about the parameters to be sketched.",
+				shard.index, words.Count(shard.Events, "event"), words.Count(shard.Rows, "row")))
 			return nil
 		}
 		joined.Shards = append(joined.Shards, shard.Sketch)
@@ -36,7 +36,7 @@ func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draw
 	}
 	p, err := joined.Sample(from, draws)
 	if err != nil || p == nil {
-		d.Failures = []string{"The shards' sketches have no peak in common. " + exact.UnlikeAdvice}
+		d.Fail(notice.New(exact.UnlikeShards, "The shards' sketches have no peak in common."))
 		return err
 	}
 	d.Remarks, d.Correction = notice.Join(d.Remarks, p.Diagnostics.Remarks), p.Diagnostics.Correction
@@ -55,7 +55,7 @@ func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draw
 		rule = fmt.Sprintf("The combining rule alone was %.2f posterior sds off", *d.Correction.RuleError)
 	}
 	if d.Failures == nil {
-		d.Notes = append(d.Notes, rule+", so the draws come from the shards' joined sketches.")
+		d.Note(notice.New(Corrected, "%s, so the draws come from the shards' joined sketches.", rule))
 		d.Verdict = fitted.Passed(fmt.Sprintf("the joined sketches have an estimated error of %.2g posterior sds", d.Correction.Error))
 	}
 	return nil
@@ -93,12 +93,9 @@ func judgeStrays(d *fitted.Diagnostics, joined exact.Joined, filled []*shard) er
 		if err != nil {
 			return err
 		}
-		text, fails := column.Judge([]stray.Estimate{stray.NewEstimate(column.Name, 1+j, with, without, rowset.Noise(rows, chances))})
-		if text += " That flag belongs to gevreg spec, whose file gevmap takes."; fails {
-			d.Failures = append(d.Failures, text)
-		} else {
-			d.Notes = append(d.Notes, text)
-		}
+		kind, found := column.Judge([]stray.Estimate{stray.NewEstimate(column.Name, 1+j, with, without, rowset.Noise(rows, chances))})
+		found.Code = StraysInShards
+		d.Add(kind, found)
 	}
 	return nil
 }

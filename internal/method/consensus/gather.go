@@ -3,13 +3,13 @@ package consensus
 // This file collects the shards' records, in any order, and refuses a set that is not whole.
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -21,7 +21,7 @@ type shard struct {
 	draws map[int][]float64 // by iteration
 }
 
-const oneReducer = "All records must reach one reducer: check that every mapper finished, and on Hadoop use -numReduceTasks 1"
+const oneReducer = "All records must reach one reducer: check that every mapper finished"
 
 func gather(records iter.Seq2[record.Record[Message], error]) ([]*shard, error) {
 	byIndex := map[int]*shard{}
@@ -35,7 +35,7 @@ func gather(records iter.Seq2[record.Record[Message], error]) ([]*shard, error) 
 		}
 		s := byIndex[m.Shard]
 		if _, seen := s.draws[r.Key]; seen || m.About != nil && s.About != nil {
-			return nil, fmt.Errorf("shard %d appears twice; give each mapper its own mapreduce_task_partition, and pass its output on once", m.Shard)
+			return nil, notice.New(RepeatedShard, "shard %d appears twice; give each mapper its own mapreduce_task_partition, and pass its output on once", m.Shard)
 		}
 		if m.About != nil {
 			s.About = m.About
@@ -44,7 +44,7 @@ func gather(records iter.Seq2[record.Record[Message], error]) ([]*shard, error) 
 		}
 	}
 	if len(byIndex) == 0 {
-		return nil, errors.New("there are no records from any shard; pipe the output of gevmap in, and look for an error from it")
+		return nil, notice.New(NoRecords, "there are no records from any shard")
 	}
 	shards := slices.SortedFunc(maps.Values(byIndex), func(a, b *shard) int { return a.index - b.index })
 	for _, check := range []func([]*shard) error{checkSettings, checkPresent, checkDraws} {
@@ -59,10 +59,10 @@ func checkSettings(shards []*shard) error {
 	var modelled *shard
 	for _, s := range shards {
 		if s.About == nil {
-			return fmt.Errorf("shard %d is cut off: it has draws but no description. %s", s.index, oneReducer)
+			return notice.New(MissingRecords, "shard %d is cut off: it has draws but no description. %s", s.index, oneReducer)
 		}
 		if difference := s.Shared.differenceFrom(shards[0].Shared); difference != "" {
-			return fmt.Errorf("shards %d and %d were run with different settings (%s); run every mapper with the same flags", s.index, shards[0].index, difference)
+			return notice.New(DifferentSettings, "shards %d and %d were run with different settings (%s)", s.index, shards[0].index, difference)
 		}
 		if s.Model == nil {
 			continue
@@ -82,13 +82,13 @@ func (a Shared) differenceFrom(b Shared) string {
 	case a.Shards != b.Shards:
 		return fmt.Sprintf("%d and %d shards", a.Shards, b.Shards)
 	case a.Iterations != b.Iterations:
-		return fmt.Sprintf("--iterations %d and %d", a.Iterations, b.Iterations)
+		return fmt.Sprintf("%d and %d iterations", a.Iterations, b.Iterations)
 	case a.Keep != b.Keep:
-		return fmt.Sprintf("--keep %v and %v", a.Keep, b.Keep)
+		return fmt.Sprintf("keeping %v and %v", a.Keep, b.Keep)
 	case a.Seed != b.Seed:
-		return fmt.Sprintf("--seed %d and %d", a.Seed, b.Seed)
+		return fmt.Sprintf("seeds %d and %d", a.Seed, b.Seed)
 	case a.Sampler != b.Sampler:
-		return "--kernel, --init or --step"
+		return "the kernel, the start or the step"
 	}
 	return ""
 }
@@ -98,11 +98,11 @@ func (s *shard) sameModel(other *shard) error {
 	switch d := len(a.Precisions); {
 	case d == 0 || len(a.Parameters.Names) != d || len(a.Parameters.Center) >= d || slices.Min(a.Precisions) <= 0 ||
 		len(a.Parameters.Indexes) != d || slices.Min(a.Parameters.Indexes) < 0 || slices.Max(a.Parameters.Indexes) >= d || !s.fitsItsConfig():
-		return fmt.Errorf("the description of shard %d is damaged; run gevmap again", s.index)
+		return notice.New(DamagedRecords, "the description of shard %d is damaged", s.index)
 	case d != len(b.Precisions):
-		return fmt.Errorf("shards %d and %d were run with different settings (%d and %d parameters); every split needs the same columns and flags", s.index, other.index, d, len(b.Precisions))
+		return notice.New(DifferentSettings, "shards %d and %d were run with different settings (%d and %d parameters); every split needs the same columns", s.index, other.index, d, len(b.Precisions))
 	case a.Fingerprint != b.Fingerprint:
-		return fmt.Errorf("shards %d and %d were run with different settings (the link, the priors or the spec); run every mapper with the same flags", s.index, other.index)
+		return notice.New(DifferentSettings, "shards %d and %d were run with different settings (the link, the priors or the spec)", s.index, other.index)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (s *shard) fitsItsConfig() bool {
 func checkPresent(shards []*shard) error {
 	total := shards[0].Shared.Shards
 	if first, last := shards[0].index, shards[len(shards)-1].index; first < 0 || last >= total || total > MostShards {
-		return fmt.Errorf("the shards are numbered %d to %d, but there should be %d, from 0; run gevmap again", first, last, total)
+		return notice.New(DamagedRecords, "the shards are numbered %d to %d, but there should be %d, from 0", first, last, total)
 	}
 	var missing []string
 	for index := range total {
@@ -129,7 +129,7 @@ func checkPresent(shards []*shard) error {
 		}
 	}
 	if missing != nil {
-		return fmt.Errorf("of %s, numbered from 0, these are missing: shard %s. %s", words.Count(total, "shard"), words.List(missing), oneReducer)
+		return notice.New(MissingRecords, "of %s, numbered from 0, these are missing: shard %s. %s", words.Count(total, "shard"), words.List(missing), oneReducer)
 	}
 	return nil
 }
@@ -141,11 +141,11 @@ func checkDraws(shards []*shard) error {
 			want = s.Shared.Iterations
 		}
 		if len(s.draws) != want {
-			return fmt.Errorf("shard %d is cut off: it has %s of its %s. %s", s.index, words.Number(len(s.draws)), words.Count(want, "draw"), oneReducer)
+			return notice.New(MissingRecords, "shard %d is cut off: it has %s of its %s. %s", s.index, words.Number(len(s.draws)), words.Count(want, "draw"), oneReducer)
 		}
 		for g := 1; g <= want; g++ {
 			if len(s.draws[g]) != len(s.Model.Precisions) {
-				return fmt.Errorf("draw %d of shard %d is missing or damaged; run gevmap again", g, s.index)
+				return notice.New(DamagedRecords, "draw %d of shard %d is missing or damaged", g, s.index)
 			}
 		}
 	}

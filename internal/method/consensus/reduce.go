@@ -4,7 +4,6 @@ package consensus
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -14,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -36,7 +36,7 @@ type Result struct {
 // CheckKept refuses settings that leave too few draws to describe.
 func CheckKept(iterations int, keep float64) error {
 	if kept := iterations - sampler.BurnIn(iterations, keep); kept < diagnose.FewestDraws || kept > iterations {
-		return fmt.Errorf("--keep %v of %s leaves %s, and at least %d are needed; raise --iterations or --keep",
+		return notice.New(TooFewDraws, "keeping %v of %s leaves %s, and at least %d are needed",
 			keep, words.Count(iterations, "iteration"), words.Count(kept, "draw"), diagnose.FewestDraws)
 	}
 	return nil
@@ -76,7 +76,7 @@ func (s Shards) Reduce(records iter.Seq2[record.Record[Message], error]) (*Resul
 		dropped += s.Dropped
 	}
 	if dropped > 0 {
-		d.Warnings = []string{DroppedWarning(dropped)}
+		d.Warn(DroppedWarning(dropped))
 	}
 	from := seed.Seed(shared.Seed)
 	combined, err := s.applyRule(result, model, kept, len(all), from.Branch(seed.Combining).Rand())
@@ -91,7 +91,7 @@ func (s Shards) Reduce(records iter.Seq2[record.Record[Message], error]) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	d.Warnings = append(d.Warnings, warnings(filled, combined, result.Summary, keep)...)
+	d.Warn(warnings(filled, combined, result.Summary, keep)...)
 	d.Verdict = fmt.Sprintf("This fit is approximate: uncorrected consensus of %s can be many posterior sds from the full-data answer, and it cannot tell how many.", words.Count(len(all), "shard"))
 	if len(all) == 1 {
 		d.Verdict = "One shard held all the rows, so this is a single chain on the full-data posterior, with no other to check it against."
@@ -115,7 +115,7 @@ func (s Shards) applyRule(result *Result, model *ShardModel, kept diagnose.Draws
 	draws := diagnose.Draws{combined.draws}.Map(values)
 	summary := draws.Summarise(s.Env.Workers)
 	if slices.ContainsFunc(summary, func(s diagnose.Summary) bool { return math.IsNaN(s.SD) || math.IsInf(s.SD, 0) }) {
-		return nil, errors.New("a shard's draws ran off to infinity, as it has too few rows for so vague a prior; use fewer shards or tighter priors")
+		return nil, notice.New(RunawayChain, "a shard's draws ran off to infinity, as it has too few rows for so vague a prior; use fewer shards or tighter priors")
 	}
 	result.Draws, result.Summary = draws, summary
 	return combined, nil
@@ -124,7 +124,7 @@ func (s Shards) applyRule(result *Result, model *ShardModel, kept diagnose.Draws
 // sharedModel prefers the model of a shard that saw the columns' names.
 func sharedModel(filled []*shard) (*ShardModel, error) {
 	if len(filled) == 0 {
-		return nil, errors.New("every shard is empty; check that gevmap was given rows")
+		return nil, notice.New(EmptyShards, "every shard is empty")
 	}
 	chosen, events, nonEvents := filled[0], 0.0, 0.0
 	for _, s := range filled {
@@ -133,12 +133,12 @@ func sharedModel(filled []*shard) (*ShardModel, error) {
 			chosen = s
 		}
 		if a, b := s.Model.Parameters.Names, chosen.Model.Parameters.Names; s.Model.Named && !slices.EqualFunc(a, b, strings.EqualFold) {
-			return nil, fmt.Errorf("shards %d and %d have different headers (%s; %s); put the columns in one order, or use gevmap --spec, which matches them by name",
+			return nil, notice.New(DifferentHeaders, "shards %d and %d have different headers (%s; %s); put the columns in one order",
 				s.index, chosen.index, words.List(a[1:]), words.List(b[1:]))
 		}
 	}
 	if events == 0 || nonEvents == 0 {
-		return nil, fmt.Errorf("the shards hold %s and %s; a fit needs both, so check that the outcome is the first column", words.Count(events, "event"), words.Count(nonEvents, "non-event"))
+		return nil, notice.New(ShardsLackOutcome, "the shards hold %s and %s; a fit needs both, so check that the outcome is the first column", words.Count(events, "event"), words.Count(nonEvents, "non-event"))
 	}
 	return chosen.Model, nil
 }

@@ -3,11 +3,11 @@ package consensus
 // This file lists the signs that an uncorrected fit is far from the full-data posterior.
 
 import (
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 )
@@ -25,38 +25,37 @@ func significant(chiSquared, freedom float64) bool {
 	return freedom > 0 && chiSquared > (distuv.ChiSquared{K: freedom}).Quantile(1-significance)
 }
 
-func warnings(filled []*shard, combined *pool, summary []diagnose.Summary, keep float64) (list []string) {
-	warn := func(text string) { list = append(list, text) }
+func warnings(filled []*shard, combined *pool, summary []diagnose.Summary, keep float64) (list []*notice.Notice) {
 	rarer := func(s *shard) float64 { return min(s.Events, s.NonEvents) }
 	fewest := rarer(filled[0])
 	for _, s := range filled {
 		fewest = min(fewest, rarer(s))
 	}
 	if d := len(summary); len(filled) > 1 && fewest < eventsPerParameter*float64(d) {
-		warn(fmt.Sprintf("A shard holds only %s of the rarer outcome for %s, under %d for each, so its posterior is far from normal. Use fewer shards.",
+		list = append(list, notice.New(ThinShards, "A shard holds only %s of the rarer outcome for %s, under %d for each, so its posterior is far from normal. Use fewer shards.",
 			words.Number(fewest), words.Count(d, "parameter"), eventsPerParameter))
 	}
 	if low, high, differ := eventRates(filled); differ && !filled[0].Dealt {
-		warn(fmt.Sprintf("The splits' event rates disagree, from %.3g%% to %.3g%%, so the file is probably sorted. Shuffle its rows, or use gevreg fit, which deals them at random.", 100*low, 100*high))
+		list = append(list, notice.New(SortedSplits, "The splits' event rates disagree, from %.3g%% to %.3g%%, so the file is probably sorted.", 100*low, 100*high))
 	}
 	if chiSquared, freedom := combined.disagreement(); significant(chiSquared, freedom) {
-		warn(fmt.Sprintf("The shards disagree more than chance allows (chi-squared %.0f on %.0f degrees of freedom). Use fewer shards.", chiSquared, freedom))
+		list = append(list, notice.New(ShardsDisagree, "The shards disagree more than chance allows (chi-squared %.0f on %.0f degrees of freedom). Use fewer shards.", chiSquared, freedom))
 	}
 	if slices.ContainsFunc(combined.sources, func(s *source) bool { return s.singular }) {
-		warn("A shard has too few distinct draws to estimate its covariance, so it was weighted by its variances alone. Raise --iterations.")
+		list = append(list, notice.New(FewDistinctDraws, "A shard has too few distinct draws to estimate its covariance, so it was weighted by its variances alone."))
 	}
 	if mixing := diagnose.Worst(summary); mixing.Rhat > poorRhat || mixing.ESSBulk < poorESS {
-		warn(fmt.Sprintf("The draws have mixed poorly (R-hat %.2f, bulk ESS %.0f). Raise --iterations.", mixing.Rhat, mixing.ESSBulk))
+		list = append(list, notice.New(ShortChains, "The draws have mixed poorly (R-hat %.2f, bulk ESS %.0f).", mixing.Rhat, mixing.ESSBulk))
 	}
 	if shared := filled[0].Shared; keep > shared.Keep {
-		warn(fmt.Sprintf("--keep %v includes draws from the warm-up, since gevmap ran with --keep %v. Give both the same value.", keep, shared.Keep))
+		list = append(list, notice.New(WarmUpKept, "Keeping %v includes draws from the warm-up, since the mappers kept %v.", keep, shared.Keep))
 	}
 	return list
 }
 
 // DroppedWarning counts rows that a mapper could not use.
-func DroppedWarning(rows int64) string {
-	return fmt.Sprintf("Dropped %s with a missing cell or no weight.", words.Count(rows, "row"))
+func DroppedWarning(rows int64) *notice.Notice {
+	return notice.New(DroppedRows, "Dropped %s with a missing cell or no weight.", words.Count(rows, "row"))
 }
 
 // eventRates applies Pearson's test of equal rates.

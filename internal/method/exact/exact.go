@@ -7,9 +7,10 @@ package exact
 
 import (
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -32,7 +33,7 @@ const (
 	mostSketches = 6
 )
 
-// The values of --check.
+// The kinds of check.
 const (
 	CheckAuto  = "auto"
 	CheckQuick = "quick"
@@ -194,10 +195,10 @@ func (f *fitter) sample(s *sketch, attempt int) (p *fitted.Posterior, positions 
 // judge puts the outcome into words.
 func (f *fitter) judge(p *fitted.Posterior, sampled *sketch, faithful bool) *fitted.Posterior {
 	d, judge := &p.Diagnostics, sampler.Judge{Posterior: p, Parameters: p.Model.Parameters()}
-	if judge.Mixing(f.settings.ESS, judge.MixingAdvice()); !faithful && (d.Check.Checked > 0 || d.Failures == nil) {
-		judge.Fail(fmt.Sprintf(
-			"The last sketch, of %s, does not match all the rows well enough to correct: the estimated error is %.2g posterior sds. Try --sketch-rows %d, or --method mcmc.",
-			words.Count(d.Check.SketchRows, "row"), d.Check.Error, min(max(4*f.sketchRows, DefaultSketchRows), 1_000_000)))
+	if judge.Mixing(f.settings.ESS, false); !faithful && (d.Check.Checked > 0 || d.Failures == nil) {
+		d.Fail(notice.New(RoughSketch,
+			"The last sketch, of %s, does not match all the rows well enough to correct: the estimated error is %.2g posterior sds.",
+			words.Count(d.Check.SketchRows, "row"), d.Check.Error).With(strconv.Itoa(min(max(4*f.sketchRows, DefaultSketchRows), 1_000_000))))
 	}
 	modes := []gevmodel.Mode{sampled.peak}
 	for _, other := range f.peaks {

@@ -3,7 +3,6 @@ package exact
 // This file adds the shards' sketches up into one of the whole table, samples it, and judges it with no pass.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/method/sampler"
@@ -71,7 +71,7 @@ func (j Joined) Sample(from seed.Seed, draws int) (*fitted.Posterior, error) {
 	}
 	judge := sampler.Judge{Posterior: &fitted.Posterior{}, Parameters: j.Parameters}
 	judge.SetDraws(drawn, summary)
-	judge.Mixing(goal.ESS, judge.MixingAdvice())
+	judge.Mixing(goal.ESS, false)
 	doubt := 5 + 3*(rowset.Noise(kept.Rows, kept.Chances)-1)*math.Sqrt(float64(model.Dim())) // as in a scan
 	for _, mode := range modes[1:] {
 		if mode.LogEvidence > modes[0].LogEvidence-doubt && judge.Rival(mode, "much of the posterior may lie") {
@@ -184,12 +184,9 @@ func (j Joined) check(judge sampler.Judge, s *sketch, positions [][]float64, fro
 	judge.Diagnostics.Correction = &fitted.Correction{SketchRows: s.Rows.Len(), Error: estimate}
 	switch {
 	case !(farthest <= 2*pilotSpread):
-		judge.Fail("The shards are too unlike for their sketches to be joined. " + UnlikeAdvice)
+		judge.Diagnostics.Fail(notice.New(UnlikeShards, "The shards are too unlike for their sketches to be joined."))
 	case estimate > correctableError:
-		judge.Fail(fmt.Sprintf("The shards' sketches are too rough: their estimated error is %.2g posterior sds. Use fewer shards, or --method exact.", estimate))
+		judge.Diagnostics.Fail(notice.New(RoughShards, "The shards' sketches are too rough: their estimated error is %.2g posterior sds.", estimate))
 	}
 	return nil
 }
-
-// UnlikeAdvice is what to do when the shards' sketches have nothing in common.
-const UnlikeAdvice = "If the shards are stretches of a sorted file, shuffle its rows; otherwise use fewer shards, or --method exact."

@@ -40,7 +40,7 @@ func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel
 	s.Anchor, s.Center, s.Seed = at.Anchor, at.Phi, own.Branch(0)
 	root, ok := symmetric.Root(at.Covariance)
 	if !ok {
-		return nil, sampler.ErrCollinear
+		return nil, sampler.ErrCollinear()
 	}
 	rng := own.Branch(1).Rand()
 	pilots := smoothPilots

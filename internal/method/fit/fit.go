@@ -2,8 +2,6 @@
 package fit
 
 import (
-	"fmt"
-
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
@@ -14,7 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// Methods lists the values of --method, with the default first.
+// Methods lists the methods, with the default first.
 var Methods = []string{fitted.Exact, fitted.MCMC, fitted.Consensus}
 
 // Run fits a model to the engine's table.
@@ -52,5 +50,5 @@ func sample(engine round.Engine, surveyed *survey.Survey, settings fitted.Settin
 	case settings.Method == fitted.Consensus:
 		return consensus.Fit(engine, surveyed.Model, settings)
 	}
-	return nil, fmt.Errorf("there is no method %q", settings.Method)
+	return nil, notice.New(UnknownMethod, "there is no method %q", settings.Method)
 }

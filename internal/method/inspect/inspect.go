@@ -4,7 +4,6 @@ package inspect
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -71,11 +70,11 @@ func Table(engine round.Engine) (*Description, error) {
 	for i, name := range t.Columns() {
 		switch d.Columns = append(d.Columns, Column{Name: name, Type: Unread}); {
 		case name == "":
-			d.note("Column %d has no name, so it is never read.", i+1)
+			d.Note(notice.New(UnreadColumn, "Column %d has no name, so it is never read.", i+1))
 		case uses[name] > 1:
-			d.note("Column %d shares the name %s; rename it to use it.", i+1, words.Quote(name))
+			d.Note(notice.New(UnreadColumn, "Column %d shares the name %s; rename it to use it.", i+1, words.Quote(name)).In(name))
 		case t.Storage().Unread[name] != "":
-			d.note("%s is %s, so a formula must leave it out.", name, t.Storage().Unread[name])
+			d.Note(notice.New(UnreadColumn, "%s is %s, so a formula must leave it out.", name, t.Storage().Unread[name]).In(name))
 		default:
 			plan.Columns, read = append(plan.Columns, table.Request{Name: name}), append(read, i)
 		}
@@ -89,10 +88,6 @@ func Table(engine round.Engine) (*Description, error) {
 		d.describe(&d.Columns[i], tallies.Columns[k])
 	}
 	return d, nil
-}
-
-func (d *Description) note(format string, values ...any) {
-	d.Notes = append(d.Notes, fmt.Sprintf(format, values...))
 }
 
 var date = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
@@ -115,19 +110,19 @@ func (d *Description) describe(c *Column, t Tally) {
 		c.Type, c.Range, c.Strays = Number, t.Range, t.Extremes.Strays()
 	}
 	if column := (stray.Column{Name: c.Name, Values: c.Strays}); c.Strays != nil {
-		d.note("%s. %s.", column.Describe(), column.Advice())
+		d.Note(column.Notice("."))
 	}
 	unique := cells >= design.FewestKeys && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
 	switch {
 	case c.Type == Number && t.Stray != "":
-		d.note("%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, add %s if it means missing, or write factor(%s).",
-			c.Name, words.Quote(t.Stray), t.StrayAt, table.MissingFlag(c.Name, t.Stray), name)
+		d.Note(notice.New(MostlyNumbers, "%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, or write factor(%s).",
+			c.Name, words.Quote(t.Stray), t.StrayAt, name).In(c.Name).With(t.Stray))
 	case c.Type == Text && date.MatchString(t.Stray):
-		d.note("%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name)
+		d.Note(notice.New(DateColumn, "%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name).In(c.Name))
 	case c.Type == Text && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
 		c.Type == Number && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
-		d.note("%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name)
+		d.Note(notice.New(design.Identifier, "%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name).In(c.Name))
 	case c.Distinct == 1 && cells > 1:
-		d.note("%s has only one value.", c.Name)
+		d.Note(notice.New(ConstantColumn, "%s has only one value.", c.Name).In(c.Name))
 	}
 }

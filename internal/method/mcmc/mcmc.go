@@ -62,14 +62,14 @@ func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitted.Settings
 		}
 		draws := sample.Draws(values)
 		p.SetDraws(draws, draws.Summarise(env.Workers))
-		judge.Mixing(leastESS, "Raise --iterations, or leave it out to run until the diagnostics pass.")
+		judge.Mixing(leastESS, true)
 	} else {
 		draws, summary, err := sample.Converge(sampler.NewGoal(settings), values)
 		if err != nil {
 			return nil, err
 		}
 		p.SetDraws(draws, summary)
-		judge.Mixing(settings.ESS, judge.MixingAdvice())
+		judge.Mixing(settings.ESS, false)
 	}
 	judge.Modes(target.Modes)
 	d := &p.Diagnostics

@@ -5,7 +5,6 @@ package mixture
 // number of components rides on the same rounds.
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/method/sampler"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/internal/round"
@@ -99,7 +99,7 @@ func (c *climb) laplace() (*posterior, error) {
 		covariance, ok = symmetric.Inverse(c.best.observed)
 	}
 	if !ok {
-		return nil, errors.New("the predictors are too close to collinear to fit; remove one of a near-identical pair, or lower --prior-sd")
+		return nil, sampler.ErrCollinear()
 	}
 	theta := c.estimate()
 	shares, odds, d := theta.shares(), theta.odds(), theta.width()

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
@@ -37,8 +39,9 @@ type judgement struct {
 	doubts int
 }
 
-func (j *judgement) doubt(format string, args ...any) {
-	j.Warnings, j.doubts = append(j.Warnings, fmt.Sprintf(format, args...)), j.doubts+1
+func (j *judgement) doubt(n *notice.Notice) {
+	j.Warn(n)
+	j.doubts++
 }
 
 func judge(m *fitted.Mixture) {
@@ -73,16 +76,16 @@ func (j *judgement) describeMethod() {
 	j.Objective, j.Measure, j.Criterion = "lower bound", "lower bound", "bound + ln K!"
 	if j.Settings.Bound == fitted.UpperBound {
 		j.Objective, j.Measure = "paper's objective", "paper's objective"
-		j.doubt("The paper's objective is no lower bound on the evidence, and its covariances are fixed, so neither the estimates nor the intervals can be relied on. Use it only for comparison.")
+		j.doubt(notice.New(PaperObjective, "The paper's objective is no lower bound on the evidence, and its covariances are fixed, so neither the estimates nor the intervals can be relied on. Use it only for comparison."))
 	} else if j.Settings.Membership == fitted.Constant {
-		j.Warnings = append(j.Warnings, "Variational intervals are too narrow, often by 2 to 13 times. For intervals that cover, leave out --method vb.")
+		j.Warn(notice.New(NarrowIntervals, "Variational intervals are too narrow, often by 2 to 13 times.").With(j.Settings.Membership))
 	} else {
-		j.Warnings = append(j.Warnings, "Variational intervals are too narrow: read them as a floor on the uncertainty.")
-		j.Notes = append(j.Notes, "With --membership features the components are mainly clusters of the predictors, which need not be the sources you have in mind.")
+		j.Warn(notice.New(NarrowIntervals, "Variational intervals are too narrow: read them as a floor on the uncertainty.").With(j.Settings.Membership))
+		j.Note(notice.New(FeatureClusters, "With membership by features the components are mainly clusters of the predictors, which need not be the sources you have in mind."))
 	}
 	if j.Settings.SubsampleOnly && j.SubsampleRows > 0 {
-		j.Warnings = append(j.Warnings, fmt.Sprintf(
-			"On Hadoop, --method vb fits a subsample: %s of the %s rows. Raise --subsample-rows, or use --engine local to fit them all.",
+		j.Warn(notice.New(SubsampleOnly,
+			"On Hadoop, the variational method fits a subsample: %s of the %s rows.",
 			words.Number(j.SubsampleRows), words.Number(j.Data.Used)))
 	}
 }
@@ -92,11 +95,11 @@ func (j *judgement) checkCount() (identified bool) {
 	best := slices.MaxFunc(j.Comparison, func(a, b fitted.Candidate) int { return cmp.Compare(a.Score, b.Score) })
 	switch fitted := len(j.Components); {
 	case best.Components < fitted:
-		j.doubt("The shares are not identified: the data are described as well by %s as by %d, allowing for their parameters, so the split between them means nothing. Use --components auto.",
-			words.Count(best.Components, "component"), fitted)
+		j.doubt(notice.New(SharesNotIdentified, "The shares are not identified: the data are described as well by %s as by %d, allowing for their parameters, so the split between them means nothing.",
+			words.Count(best.Components, "component"), fitted))
 		return false
 	case j.Settings.Auto && fitted == j.Settings.Components:
-		j.doubt("The best number of components is the largest tried, so more may be better. Raise --max-components.")
+		j.doubt(notice.New(MoreComponents, "The best number of components is the largest tried, so more may be better."))
 	}
 	return true
 }
@@ -108,10 +111,10 @@ func (j *judgement) checkComponents(identified bool) {
 		w := c.Weight
 		switch empty[k] = k > 0 && (w.Mean < leastShare || w.Mean*total < float64(leastRowsPerCoefficient*d)); {
 		case empty[k]:
-			j.doubt("Component %d is nearly empty, with about %s (%.2g%%), so its coefficients mean little. Try --components %d.",
-				k+1, words.Count(math.Round(w.Mean*total), "row"), 100*w.Mean, k)
+			j.doubt(notice.New(EmptyComponent, "Component %d is nearly empty, with about %s (%.2g%%), so its coefficients mean little.",
+				k+1, words.Count(math.Round(w.Mean*total), "row"), 100*w.Mean).With(strconv.Itoa(k)))
 		case identified && w.Upper-w.Lower > widestShare:
-			j.doubt("The share of component %d is barely identified: it could be anything from %.0f%% to %.0f%%.", k+1, 100*w.Lower, 100*w.Upper)
+			j.doubt(notice.New(WideShare, "The share of component %d is barely identified: it could be anything from %.0f%% to %.0f%%.", k+1, 100*w.Lower, 100*w.Upper))
 		}
 		if identified && !empty[k] {
 			j.checkPrior(k)
@@ -120,7 +123,7 @@ func (j *judgement) checkComponents(identified bool) {
 	for k := range j.Components {
 		for other := range k {
 			if !empty[k] && j.alike(other, k) {
-				j.doubt("Components %d and %d cannot be told apart by their coefficients, which differ by no more than chance would make them.", other+1, k+1)
+				j.doubt(notice.New(AlikeComponents, "Components %d and %d cannot be told apart by their coefficients, which differ by no more than chance would make them.", other+1, k+1))
 			}
 		}
 	}
@@ -154,8 +157,8 @@ func (j *judgement) checkPrior(k int) {
 		}
 	}
 	if held != nil {
-		j.Notes = append(j.Notes, fmt.Sprintf(
-			"In component %d the data barely bound %s, as under separation or collinearity, so the prior (--prior-sd) sets the size.", k+1, words.List(held)))
+		j.Note(notice.New(PriorBound,
+			"In component %d the data barely bound %s, as under separation or collinearity, so the prior sets the size.", k+1, words.List(held)).With(held...))
 	}
 }
 
@@ -165,11 +168,11 @@ func (j *judgement) checkStarts() {
 	for _, s := range j.Starts {
 		gap := best.Objective - s.Objective
 		if s.Converged && gap < rivalObjective && floats.Distance(s.Weights, best.Weights, math.Inf(1)) > rivalShare {
-			j.doubt("The starts disagree: shares of %s fit almost as well as shares of %s.", percentages(s.Weights), percentages(best.Weights))
+			j.doubt(notice.New(RivalStarts, "The starts disagree: shares of %s fit almost as well as shares of %s.", percentages(s.Weights), percentages(best.Weights)))
 			return
 		}
 		if s.Converged && gap < rivalObjective && gap >= sameObjective {
-			j.doubt("The starts disagree: other components fit almost as well, with a %s only %.1f lower. The intervals do not allow for them.", j.Objective, gap)
+			j.doubt(notice.New(RivalStarts, "The starts disagree: other components fit almost as well, with a %s only %.1f lower. The intervals do not allow for them.", j.Objective, gap))
 			return
 		}
 		if gap < sameObjective {
@@ -177,7 +180,7 @@ func (j *judgement) checkStarts() {
 		}
 	}
 	if agreeing == 1 && len(j.Starts) > 1 {
-		j.doubt("The starts disagree: only 1 of %d found this fit, so a better one may exist. Raise --starts.", len(j.Starts))
+		j.doubt(notice.New(LoneStart, "The starts disagree: only 1 of %d found this fit, so a better one may exist.", len(j.Starts)))
 	}
 }
 
@@ -195,14 +198,14 @@ func (j *judgement) checkConvergence(identified bool) {
 	switch {
 	case j.Converged:
 	case !identified:
-		j.Notes = append(j.Notes, "The search stopped after "+passes+", at one of many fits that are about equally good.")
+		j.Note(notice.New(RidgeSearch, "The search stopped after %s, at one of many fits that are about equally good.", passes))
 	case j.Settings.Bound == fitted.UpperBound:
-		j.Failures = append(j.Failures, "The paper's updates did not converge in "+passes+", which is usual. Leave out --bound upper.")
+		j.Fail(notice.New(NotConverged, "The paper's updates did not converge in %s, which is usual.", passes).With("bound"))
 	default:
-		raise := "--max-passes"
+		limit := "passes"
 		if j.SubsampleRows > 0 && !j.Settings.SubsampleOnly {
-			raise += " or --subsample-rows"
+			limit = "subsample"
 		}
-		j.Failures = append(j.Failures, "The fit did not converge in "+passes+". Raise "+raise+", or try fewer components.")
+		j.Fail(notice.New(NotConverged, "The fit did not converge in %s.", passes).With(limit))
 	}
 }

@@ -3,10 +3,11 @@ package mixture
 // This file refuses mixtures that the table cannot support.
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 )
@@ -44,11 +45,11 @@ func (f *fitter) chooseCounts() error {
 	}
 	switch {
 	case most == 0:
-		return fmt.Errorf("the table cannot support even 1 component: %s; leave terms out of the formula, or use gevreg fit --link logit", f.obstacle(1))
+		return notice.New(TooManyComponents, "the table cannot support even 1 component: %s; leave terms out of the formula", f.obstacle(1)).With("0")
 	case most < asked && !f.settings.Auto:
-		return fmt.Errorf("the table cannot support %d components: %s; use --components %d, or leave terms out of the formula", asked, f.obstacle(asked), most)
+		return notice.New(TooManyComponents, "the table cannot support %d components: %s", asked, f.obstacle(asked)).With(strconv.Itoa(most))
 	case most < asked:
-		f.survey.Notes = append(f.survey.Notes, fmt.Sprintf("The table cannot support %d components: %s. The comparison stops at %d.", most+1, f.obstacle(most+1), most))
+		f.survey.Note(notice.New(ComparisonCut, "The table cannot support %d components: %s. The comparison stops at %d.", most+1, f.obstacle(most+1), most))
 	}
 	least := max(most-1, 1)
 	if f.settings.Auto {
@@ -67,15 +68,14 @@ const fewValues = 6
 
 // checkFeatures looks for predictors on whose few values the components would settle, whatever the sources are.
 func (f *fitter) checkFeatures() error {
-	const advice = "leave it out of the formula, or use --membership constant"
 	spec := f.model.Spec
 	if len(f.model.Slopes) == 0 {
-		return errors.New("--membership features needs a numeric predictor; add one to the formula")
+		return notice.New(UnsuitedFeatures, "membership by features needs a numeric predictor; add one to the formula")
 	}
 	for _, term := range spec.Terms {
 		for _, i := range term.Variables {
 			if v := spec.Variables[i]; v.Levels != nil {
-				return fmt.Errorf("--membership features models the predictors as normal, and %s is categorical; %s", v.Expr.Label(), advice)
+				return notice.New(UnsuitedFeatures, "membership by features models the predictors as normal, and %s is categorical; leave it out of the formula", v.Expr.Label()).In(v.Expr.Label())
 			}
 		}
 	}
@@ -87,10 +87,10 @@ func (f *fitter) checkFeatures() error {
 		lumped := values[len(values)/4] == median && values[3*len(values)/4] == median || values[0] == median || values[len(values)-1] == median
 		switch distinct := len(slices.Compact(values)); {
 		case distinct <= 2:
-			return fmt.Errorf("--membership features models the predictors as normal, and %s takes only %s; %s", name, words.Count(distinct, "value"), advice)
+			return notice.New(UnsuitedFeatures, "membership by features models the predictors as normal, and %s takes only %s; leave it out of the formula", name, words.Count(distinct, "value")).In(name)
 		case distinct <= fewValues || lumped:
-			f.survey.Warnings = append(f.survey.Warnings, fmt.Sprintf(
-				"%s is far from normal: it has few values, or one that fills half the rows. The components may follow its values and not the sources; if so, %s.", name, advice))
+			f.survey.Warn(notice.New(CoarseFeature,
+				"%s is far from normal: it has few values, or one that fills half the rows. The components may follow its values and not the sources.", name).In(name))
 		}
 	}
 	return nil

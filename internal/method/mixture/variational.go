@@ -3,11 +3,11 @@ package mixture
 // This file runs package vbmix: the starts on the subsample, and the best of them on all the rows.
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/fitted"
@@ -31,7 +31,7 @@ func (f *fitter) variational() ([]*candidate, error) {
 		f.board.Set("Fitting " + words.Count(components, "component"))
 		c, err := f.ascend(components, subsample, all)
 		if err != nil {
-			return nil, fmt.Errorf("the variational fit broke down; remove one of any near-identical pair of predictors, or lower --prior-sd (%w)", err)
+			return nil, notice.New(Breakdown, "the variational fit broke down (%w); remove one of any near-identical pair of predictors", err)
 		}
 		candidates = append(candidates, c)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
@@ -23,16 +24,18 @@ type Judge struct {
 	Parameters design.Parameters
 }
 
-// Fail records a failure.
-func (j Judge) Fail(text string) { j.Diagnostics.Failures = append(j.Diagnostics.Failures, text) }
+// thresholdShape is a ξ at which the link is nearly a step: flat up to a wall, and 1 beyond it.
+const thresholdShape = 1.5
 
 // Mixing records a failure unless R-hat passes and the effective sample sizes reach ess.
-func (j Judge) Mixing(ess float64, advice string) {
-	d := &j.Diagnostics
+// setLength says that the chains ran for as long as the user said, and not until they gave up.
+func (j Judge) Mixing(ess float64, setLength bool) {
+	var name, problem string
 	worst := func(is func(diagnose.Summary) bool) string {
-		return j.Parameters.Names[slices.IndexFunc(j.Summary, is)]
+		name = j.Parameters.Names[slices.IndexFunc(j.Summary, is)]
+		return name
 	}
-	var problem string
+	d, cause := &j.Diagnostics, "other"
 	switch {
 	case d.Rhat > diagnose.RhatLimit:
 		problem = fmt.Sprintf("The chains disagree: R-hat is %.3f for %s, above %v.", d.Rhat, worst(func(s diagnose.Summary) bool { return s.Rhat == d.Rhat }), diagnose.RhatLimit)
@@ -43,22 +46,16 @@ func (j Judge) Mixing(ess float64, advice string) {
 	default:
 		return
 	}
-	j.Fail(problem + " " + advice)
-}
-
-// thresholdShape is a ξ at which the link is nearly a step: flat up to a wall, and 1 beyond it.
-const thresholdShape = 1.5
-
-// MixingAdvice is what to try when chains that ran until they gave up have not mixed.
-func (j Judge) MixingAdvice() string {
-	shape, estimated := j.Parameters.Shape()
-	switch {
+	switch shape, estimated := j.Parameters.Shape(); {
+	case setLength:
+		cause = "length"
 	case estimated && j.Summary[shape].Median > thresholdShape:
-		return fmt.Sprintf("With xi near %.1f, the rows favour a threshold, past which the event is certain. Splines, such as ns(x, 4), or --link logit will rank the rows better.", j.Summary[shape].Median)
+		cause = "threshold"
+		problem += fmt.Sprintf(" With xi near %.1f, the rows favour a threshold, past which the event is certain.", j.Summary[shape].Median)
 	case estimated:
-		return "Try a fixed shape (--xi 0), or fewer predictors."
+		cause = "shape"
 	}
-	return "Try --link logit, a tighter prior (--prior-sd 1), or fewer predictors."
+	d.Fail(notice.New(PoorMixing, "%s", problem).With(name, cause))
 }
 
 // rivalShare is the least share of the posterior that a second mode must have to
@@ -102,12 +99,12 @@ func (j Judge) Rival(mode gevmodel.Mode, claim string) (failed bool) {
 	case missed == 0:
 		return false
 	case estimated && missed == shape && farthest < 2:
-		j.Fail(fmt.Sprintf("Two shapes compete: the draws are near xi = %.2f, but %s near xi = %.2f. Fit each with --xi and compare them, or improve the formula.",
+		j.Diagnostics.Fail(notice.New(RivalShapes, "Two shapes compete: the draws are near xi = %.2f, but %s near xi = %.2f.",
 			j.Summary[shape].Median, claim, values[shape]))
 	default:
 		k := cmp.Or(reversed, missed)
-		j.Fail(fmt.Sprintf("Two slopes compete: the draws of %s are near %.2g, but %s near %.2g. Its events may lie at both ends, or one may lie far from the rest. "+
-			"Give its column a spline, such as ns(x, 4), or use --link logit.", j.Parameters.Names[k], j.Summary[k].Median, claim, values[k]))
+		j.Diagnostics.Fail(notice.New(RivalSlopes, "Two slopes compete: the draws of %s are near %.2g, but %s near %.2g. Its events may lie at both ends, or one may lie far from the rest.",
+			j.Parameters.Names[k], j.Summary[k].Median, claim, values[k]).With(j.Parameters.Names[k]))
 	}
 	return true
 }

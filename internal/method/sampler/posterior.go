@@ -4,14 +4,13 @@ package sampler
 // This file chooses the coordinates and the starting point.
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
@@ -21,7 +20,9 @@ import (
 )
 
 // ErrCollinear says that the covariance at the mode cannot be factored.
-var ErrCollinear = errors.New("the predictors are too close to collinear to sample; remove one of a near-identical pair, or lower --prior-sd")
+func ErrCollinear() error {
+	return notice.New(NearlyCollinear, "the predictors are too close to collinear to fit; remove one of a near-identical pair")
+}
 
 // Posterior is a density in the coordinates in which it is sampled.
 type Posterior struct {
@@ -49,7 +50,7 @@ func Prepare(config gevmodel.Config, rows []*gevmodel.Rows, options fitted.Sampl
 	p := &Posterior{Options: options, Zero: make([]float64, model.Dim())}
 	if options.Step == 0 || !options.FromZero {
 		if p.Modes, err = model.Modes(); err != nil {
-			return nil, fmt.Errorf("%w; check the offset and the exposure, or try another --link", err)
+			return nil, err
 		}
 	}
 	model = model.WithWorkers((config.Workers + chains - 1) / chains)
@@ -90,12 +91,12 @@ func (p *Posterior) NewChain(from seed.Seed, warmUp int) (*amh.Chain, error) {
 	}
 	if p.Options.FromZero {
 		if settings.Start = p.Zero; math.IsInf(target.LogProb(p.Zero), -1) {
-			return nil, errors.New("some rows are impossible when every parameter is 0; use --init mode")
+			return nil, notice.New(ImpossibleStart, "some rows are impossible when every parameter is 0")
 		}
 	} else if p.Covariance != nil {
 		root, ok := symmetric.Root(p.Covariance)
 		if !ok {
-			return nil, ErrCollinear
+			return nil, ErrCollinear()
 		}
 		settings.Start = p.scatter(symmetric.Normal(root, settings.Rand))
 	}

@@ -3,10 +3,10 @@ package survey
 // This file holds the steps of the default priors that take a quick fit to the subsample.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -59,9 +59,6 @@ func QuickFit(config gevmodel.Config, rows ...*gevmodel.Rows) (*gevmodel.Model, 
 		return nil, gevmodel.Mode{}, err
 	}
 	mode, err := model.RoughMode()
-	if err != nil {
-		err = fmt.Errorf("%w; check the offset and the exposure, or try another --link", err)
-	}
 	return model, mode, err
 }
 
@@ -103,7 +100,7 @@ func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault 
 		}
 	}
 	if listed != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("The data put %s far outside the default prior, which was widened to suit.", words.List(listed)))
+		s.Note(notice.New(PriorWidened, "The data put %s far outside the default prior, which was widened to suit.", words.List(listed)).With(listed...))
 	}
 	return listed != nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/rowset"
@@ -47,10 +48,9 @@ func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
 		if err != nil {
 			return err
 		}
-		if text, fails := column.Judge(estimates); fails {
-			s.Failures, s.WithStrays = append(s.Failures, text), rows
-		} else {
-			s.Notes = append(s.Notes, text)
+		kind, found := column.Judge(estimates)
+		if s.Add(kind, found); kind == notice.Failure {
+			s.WithStrays = rows
 		}
 	}
 	return nil

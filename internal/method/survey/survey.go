@@ -4,9 +4,7 @@ package survey
 // This file runs the survey's steps in order.
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -41,11 +39,11 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 			return nil, err
 		}
 	}
+	if found.Profile.Rows == 0 {
+		return nil, notice.New(design.NoRows, "%s has a header but no rows", t.Name())
+	}
 	s := &Survey{Raw: found.Strata.Joined()}
 	findings, err := spec.Complete(found.Profile, request, s.Raw)
-	if errors.Is(err, design.ErrNoRows) {
-		return nil, fmt.Errorf("%s %w", t.Name(), err)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +55,12 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	var read notice.Remarks
 	read.Note(t.Notes()...)
 	s.Remarks = notice.Join(read, s.Remarks)
-	s.Notes = slices.Concat(s.Notes, identify.Sample{
+	s.Note(identify.Sample{
 		Rows: s.Subsample.Rows, Names: names, Baselines: baselines, AllEvents: s.Subsample.eventThreshold == 0, AllNonEvents: s.Subsample.nonEventThreshold == 0,
-	}.Notes())
+	}.Notes()...)
 	if err := s.setPriors(spec, family); err != nil {
 		return nil, err
 	}
-	s.Warnings = append(s.Warnings, spec.OffsetWarnings(s.Model.Family)...)
+	s.Warn(spec.OffsetWarnings(s.Model.Family)...)
 	return s, s.judgeStrays(engine, sampling)
 }

@@ -3,12 +3,12 @@ package design
 // This file counts each level's outcomes, and chooses the level that the others are compared with.
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
@@ -117,8 +117,8 @@ func (s *Spec) chooseBaselines(p *Profile, sample *sampleCells, request Request,
 		floats.Scale(1/floats.Sum(v.Shares), v.Shares)
 		at, isNamed := named[i]
 		if commonest := floats.MaxIdx(v.Shares); !isNamed && !request.Plain && min(events[0], nonEvents[0]) < thinBaseline && commonest > 0 {
-			f.Notes = append(f.Notes, fmt.Sprintf("The baseline is %s, the commonest level, since the first, %s, has %s and %s.",
-				v.LevelName(v.Levels[commonest]), words.Quote(v.Levels[0]), words.Count(events[0], "event"), words.Count(nonEvents[0], "non-event")))
+			f.Note(notice.New(BaselineMoved, "The baseline is %s, the commonest level, since the first, %s, has %s and %s.",
+				v.LevelName(v.Levels[commonest]), words.Quote(v.Levels[0]), words.Count(events[0], "event"), words.Count(nonEvents[0], "non-event")).In(v.source().Label()).With(v.Levels[commonest]))
 			at = commonest
 		}
 		v.Levels, v.Shares = toFront(v.Levels, at), toFront(v.Shares, at)
@@ -144,12 +144,12 @@ func (s *Spec) namedBaselines(baselines map[string]string) (map[int]int, error) 
 	for _, name := range slices.Sorted(maps.Keys(baselines)) {
 		i, err := table.Find(names, name)
 		if err != nil {
-			return nil, fmt.Errorf("--baseline names %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name))
+			return nil, notice.New(UnknownBaseline, "a baseline is given for %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name)).In(name)
 		}
 		v := &s.Variables[i]
 		level := v.level(typed(baselines[name]))
 		if chosen[i] = slices.Index(v.Levels, level); chosen[i] < 0 {
-			return nil, fmt.Errorf("--baseline: %s has no level %s; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels))
+			return nil, notice.New(UnknownBaseline, "%s has no level %s to be its baseline; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels)).In(name)
 		}
 	}
 	return chosen, nil

@@ -1,6 +1,6 @@
 package design
 
-// This file holds --unseen average, under which a row with an unseen level stands for a
+// This file holds UnseenAverage, under which a row with an unseen level stands for a
 // blend of rows, one at each level that was fitted.
 
 import (

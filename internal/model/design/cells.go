@@ -72,9 +72,9 @@ func dropZeros(rows []int, amounts []float64) []int {
 	return slices.DeleteFunc(rows, func(row int) bool { return amounts[row] == 0 })
 }
 
-func (c *cells) fail(row int, column, problem string) {
+func (c *cells) fail(row int, column string, problem *notice.Notice) {
 	if c.failure == nil {
-		c.failure = &notice.Notice{Place: c.block.Place(row), Column: column, Text: problem}
+		c.failure = problem.At(c.block.Place(row)).In(column)
 	}
 }
 
@@ -93,7 +93,7 @@ func (c *cells) column(name string) []float64 {
 func (c *cells) asNumbers(name string, column *table.Column) []float64 {
 	numbers, row, ok := column.AsNumbers()
 	if !ok {
-		c.fail(row, name, notANumber(name, column.Texts[column.Codes[row]].Text))
+		c.fail(row, name, notANumber(column.Texts[column.Codes[row]].Text))
 		return make([]float64, c.block.Rows)
 	}
 	return numbers
@@ -120,14 +120,14 @@ func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string
 	return column.Codes, texts
 }
 
-func notANumber(column, cell string) string {
+func notANumber(cell string) *notice.Notice {
 	switch quoted := words.Quote(cell); {
-	case strings.Contains(strings.ToLower(cell), "inf") && table.LooksNumeric(cell):
-		return quoted + " is not a finite number; correct the cell, or drop its row with " + table.MissingFlag(column, cell)
-	case table.LooksNumeric(cell):
-		return quoted + " is not a plain number; save the column without currency signs, percent signs or thousands separators, or set the decimal mark with --decimal"
+	case !table.LooksNumeric(cell):
+		return notice.New(NotANumber, "%s is not a number", quoted).With(cell)
+	case strings.Contains(strings.ToLower(cell), "inf"):
+		return notice.New(InfiniteCell, "%s is not a finite number; correct the cell", quoted).With(cell)
 	default:
-		return quoted + " is not a number; correct the cell or, if it means missing, add " + table.MissingFlag(column, cell)
+		return notice.New(FormattedNumber, "%s is not a plain number; save the column without currency signs, percent signs or thousands separators", quoted).With(cell)
 	}
 }
 
@@ -144,32 +144,30 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 				codes, texts := c.Texts(names[0], true)
 				name, given = names[0], fmt.Sprintf(" where %s is %s", formula.Quote(names[0]), texts[codes[row]])
 			}
-			c.fail(row, name, fmt.Sprintf("%s is not a finite number%s; correct the row%s", e, given, c.spec.otherRemedies(e)))
+			c.fail(row, name, notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e)...))
 			break
 		}
 	}
 	return values
 }
 
-// otherRemedies says how to fit although an expression is not finite in some rows. None changes the other rows' values,
+// otherRemedies gives the values of a NotFinite notice. Neither remedy changes the other rows' values,
 // as a floor would. Rows that are only being scored have no such remedy.
-func (s *Spec) otherRemedies(e *formula.Expr) string {
+func (s *Spec) otherRemedies(e *formula.Expr) []string {
 	if s.Unseen != "" {
-		return ""
+		return nil
 	}
-	const leaveOut = ", or leave such rows out with --where"
 	if !(e.Is("log") || e.Is("log2") || e.Is("log10")) {
-		return leaveOut
+		return []string{""}
 	}
 	condition := e.Args[0].String() + " > 0"
 	if s.Where != nil {
 		condition = fmt.Sprintf("(%s) & %s", s.Where, condition)
 	}
-	text := leaveOut + " " + words.Shell(condition)
 	if slices.Contains(s.Offsets, e) && e.Args[0].Kind == formula.Column {
-		return fmt.Sprintf("%s. If it is time at risk, --exposure %s in place of the offset takes zeros too", text, words.Shell(e.Args[0].Name))
+		return []string{condition, e.Args[0].Name}
 	}
-	return text
+	return []string{condition}
 }
 
 func (c *cells) amounts(name, what string) []float64 {
@@ -179,7 +177,7 @@ func (c *cells) amounts(name, what string) []float64 {
 	values := c.column(name)
 	for _, row := range c.used {
 		if values[row] < 0 {
-			c.fail(row, name, fmt.Sprintf("%s cannot be negative, and this is %v; correct or remove the row", what, values[row]))
+			c.fail(row, name, notice.New(NegativeAmount, "%s cannot be negative, and this is %v; correct or remove the row", what, values[row]))
 			break
 		}
 	}
@@ -194,11 +192,11 @@ func (c *cells) checkCounts() {
 		case c.failure != nil:
 			return
 		case n != math.Trunc(n):
-			c.fail(row, c.spec.Trials, fmt.Sprintf("%v is not a whole number of trials; for fractions use --weights or --exposure", n))
+			c.fail(row, c.spec.Trials, notice.New(FractionalTrials, "%v is not a whole number of trials", n))
 		case k < 0 || k != math.Trunc(k):
-			c.fail(row, name, fmt.Sprintf("%v is not a count; with --trials the outcome is the number of events, not their share", k))
+			c.fail(row, name, notice.New(NotACount, "%v is not a count; with trials the outcome is the number of events, not their share", k))
 		case k > n:
-			c.fail(row, name, fmt.Sprintf("there are more events (%v) than trials (%v); correct the row, or check --trials", k, n))
+			c.fail(row, name, notice.New(TooManyEvents, "there are more events (%v) than trials (%v); correct the row", k, n))
 		}
 	}
 }

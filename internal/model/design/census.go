@@ -14,7 +14,7 @@ type Census struct {
 	Used       int64          `json:"rows_used"`
 	Incomplete int64          `json:"rows_incomplete"`
 	Weightless int64          `json:"rows_weightless"`          // with a weight of 0, or no trials
-	Excluded   int64          `json:"rows_excluded,omitempty"`  // by --where
+	Excluded   int64          `json:"rows_excluded,omitempty"`  // by the condition
 	Undecided  int64          `json:"rows_undecided,omitempty"` // those of them for which it is unknown
 	HeldOut    int64          `json:"rows_held_out,omitempty"`
 	Missing    []MissingCells `json:"missing,omitempty"`
@@ -39,10 +39,10 @@ func (c Census) WhyDropped() string {
 		columns = append(columns, words.Number(m.Cells)+" in "+m.Column)
 	}
 	if c.Excluded > c.Undecided {
-		reasons = append(reasons, words.Number(c.Excluded-c.Undecided)+" that do not meet --where")
+		reasons = append(reasons, words.Number(c.Excluded-c.Undecided)+" that do not meet the condition")
 	}
 	if c.Undecided > 0 {
-		reasons = append(reasons, words.Number(c.Undecided)+" that lack a cell which --where needs")
+		reasons = append(reasons, words.Number(c.Undecided)+" that lack a cell which the condition needs")
 	}
 	if c.Incomplete > 0 {
 		reasons = append(reasons, "missing cells: "+words.List(columns))

@@ -1,12 +1,12 @@
 package design
 
-// This file chooses rows: by --where, and then by --holdout.
+// This file chooses rows: by a condition, and then by a holdout.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -29,7 +29,7 @@ func (s *Spec) setWhere(condition string, columns []string) error {
 		err = resolve(e, columns)
 	}
 	if err != nil {
-		return formula.Locate(err, "--where", condition)
+		return formula.Locate(err, "the condition", condition)
 	}
 	required := len(s.Columns)
 	s.wantColumnsOf(e)
@@ -94,13 +94,12 @@ func (s *Spec) labelsHeld(block *table.Block) (held []bool) {
 	return held
 }
 
-func (s *Spec) labelWarnings(p *Profile) (warnings []string) {
+func (s *Spec) warnOfLabels(p *Profile, f *Findings) {
 	for i, label := range s.soughtLabels() {
 		if !p.LabelsHeld[i] {
-			warnings = append(warnings, fmt.Sprintf("%s is compared with %s, which no row holds. Text is matched exactly, in its case.", label.Column, words.Quote(label.Text)))
+			f.Warn(notice.New(UnheldLabel, "%s is compared with %s, which no row holds. Text is matched exactly, in its case.", label.Column, words.Quote(label.Text)).In(label.Column).With(label.Text))
 		}
 	}
-	return warnings
 }
 
 // Holdout keeps a random share of the rows out of a fit.

@@ -4,8 +4,6 @@ package design
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -43,17 +41,15 @@ func (s *Spec) KeepSpelling(p *Profile) (again bool) {
 	return again
 }
 
-// Complete settles the event, the types, the levels, the knots and the terms. The sample is nil only if no row is used.
+// Complete settles the event, the types, the levels, the knots and the terms. The table has rows, and the sample is nil only if no row is used.
 func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings, error) {
 	switch {
-	case p.Rows == 0:
-		return nil, ErrNoRows
 	case p.Excluded == p.Rows:
-		return nil, fmt.Errorf("none of the %s meets --where %s; text is matched exactly, in its case", words.Count(p.Rows, "row"), s.Where)
+		return nil, notice.New(NoRowChosen, "none of the %s meets the condition %s; text is matched exactly, in its case", words.Count(p.Rows, "row"), s.Where)
 	case p.Used == 0 && p.HeldOut > 0:
-		return nil, fmt.Errorf("no row is left to fit%s; use a smaller --holdout", p.whyDropped(s))
+		return nil, notice.New(AllHeldOut, "no row is left to fit%s", p.whyDropped(s))
 	case p.Used == 0:
-		return nil, fmt.Errorf("no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
+		return nil, notice.New(NoUsableRow, "no row can be used%s; leave such columns out of the formula", p.whyDropped(s))
 	}
 	if err := s.checkPresent(p); err != nil {
 		return nil, err
@@ -67,9 +63,10 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	if err != nil {
 		return nil, err
 	}
-	f := &Findings{Census: p.census(s), Remarks: notice.Remarks{Warnings: s.labelWarnings(p)}, Strays: s.strays(p)}
+	f := &Findings{Census: p.census(s), Strays: s.strays(p)}
+	s.warnOfLabels(p, f)
 	for i, v := range s.Variables {
-		f.Notes = append(f.Notes, v.mergedSpellings(p.Variables[i])...)
+		v.noteMergedSpellings(p.Variables[i], f)
 	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
 	c, err := s.read(sample.Block)
@@ -100,13 +97,10 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	}
 	s.spreadBases()
 	for _, v := range s.Variables {
-		f.Warnings = append(f.Warnings, v.levelWarnings()...)
+		v.warnOfLevels(f)
 	}
 	return f, nil
 }
-
-// ErrNoRows says that a table has a header and nothing else.
-var ErrNoRows = errors.New("has a header but no rows")
 
 func (v *Variable) decideLevels(e *Evidence) error {
 	if !v.groupsCells() && !e.isText() {
@@ -114,8 +108,7 @@ func (v *Variable) decideLevels(e *Evidence) error {
 			return nil
 		}
 		word := *e.Stray
-		word.Text += fmt.Sprintf(". If the column holds categories, write factor(%s)", v.Expr)
-		return &word
+		return word.With(append(slices.Clone(word.Values), v.Expr.String())...)
 	}
 	texts := slices.Collect(maps.Values(e.Levels))
 	v.ByValue = v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
@@ -159,9 +152,9 @@ func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
 	before, after := float64(event.Rows-event.HeldOut)/all, float64(event.Used)/used
 	dropped := float64(event.Rows-event.HeldOut-event.Used) / (all - used)
 	if math.Abs(dropped-after) > 3*math.Sqrt(before*(1-before)*(1/used+1/(all-used))) && math.Abs(after/before-1) > 0.02 {
-		f.Warnings = append(f.Warnings, fmt.Sprintf(
-			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table. Consider --missing indicator, or leaving out %s.",
-			100*before, 100*after, f.Census.Missing[0].Column))
+		f.Warn(notice.New(BiasedDropping,
+			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table.",
+			100*before, 100*after).In(f.Census.Missing[0].Column))
 	}
 }
 
@@ -192,7 +185,7 @@ func (s *Spec) dropConstants(p *Profile, f *Findings) {
 			constant = constant && (len(v.Levels) == 1 || v.Levels == nil && span[0] == span[1])
 		}
 		if constant {
-			f.Notes = append(f.Notes, fmt.Sprintf("%s is the same in every row used, so it is left out.", joinProduct(labels)))
+			f.Note(notice.New(ConstantTerm, "%s is the same in every row used, so it is left out.", joinProduct(labels)))
 		}
 		return constant || s.width(term) == 0
 	})
@@ -201,7 +194,7 @@ func (s *Spec) dropConstants(p *Profile, f *Findings) {
 const mostParameters = 2000
 
 func errTooManyParameters(n int, widest string) error {
-	return fmt.Errorf("the model has at least %s parameters, and the limit is %s; leave some terms out of the formula%s", words.Number(n), words.Number(mostParameters), widest)
+	return notice.New(TooManyParameters, "the model has at least %s parameters, and the limit is %s; leave some terms out of the formula%s", words.Number(n), words.Number(mostParameters), widest)
 }
 
 func (s *Spec) checkSize() error {

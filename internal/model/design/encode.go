@@ -170,7 +170,7 @@ func (c *cells) counts() (events, nonEvents []float64) {
 	}
 	for i, exposure := range c.pick(c.exposure) {
 		if exposure == 0 && events[i] > 0 {
-			c.fail(c.used[i], c.spec.Exposure, noExposureProblem)
+			c.fail(c.used[i], c.spec.Exposure, noExposure())
 		}
 	}
 	return events, nonEvents

@@ -8,7 +8,7 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// The values of --priors. docs/model.md describes them.
+// The kinds of priors. docs/model.md describes them.
 const (
 	HazardPriors = "hazard"
 	PlainPriors  = "plain"

@@ -3,10 +3,10 @@ package design
 // This file recognises columns that only name the rows.
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/formula"
 )
@@ -33,12 +33,12 @@ func (s *Spec) checkIdentifiers(p *Profile, sample *sampleCells, f *Findings) er
 	for i, v := range s.Variables {
 		name, span := v.source().Label(), p.Variables[i].Range
 		if v.Intervals == nil && LevelsAreKeys(len(v.Levels), rows) && (s.Trials == "" || LevelsAreKeys(len(v.Levels), f.Census.Events+f.Census.NonEvents)) {
-			return fmt.Errorf("%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula",
-				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr)
+			return notice.New(Identifier, "%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula",
+				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr).In(name)
 		}
 		if v.Levels == nil && v.Expr.Kind == formula.Column && s.Trials == "" && span != nil &&
 			NumbersAreKeys(name, span[1]-span[0], float64(p.Rows)) && distinctAndWhole(sample.variables[i].Numbers) {
-			f.Notes = append(f.Notes, fmt.Sprintf("%s looks like an identifier, and was given a slope. To leave it out, add '- %s' to the formula.", name, v.Expr))
+			f.Note(notice.New(Identifier, "%s looks like an identifier, and was given a slope. To leave it out, add '- %s' to the formula.", name, v.Expr).In(name))
 		}
 	}
 	return nil

@@ -3,14 +3,14 @@ package design
 // This file matches a block's cells to the levels of a complete spec.
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
-// The values of --unseen.
+// The rules for a level that the fit never saw.
 const (
 	UnseenError    = "error"
 	UnseenAverage  = "average"
@@ -66,19 +66,20 @@ func (c *cells) matchLevels() (known, strange [][]int, unseen int) {
 }
 
 func (c *cells) failUnseen(v *Variable, row int, cell string) {
-	relation, advice := "one", "make the spec from the whole table"
+	relation := "one"
 	if v.Intervals != nil {
 		relation = "in any"
 	}
+	n := notice.New(UnseenLevel, "%s is not %s of the model's levels, which are %s; correct the cell", words.Quote(cell), relation, words.QuoteAll(v.Levels))
 	switch {
 	case c.spec.Unseen == "":
+		n.With(cell).Text += ", or make the spec from the whole table"
 	case v.hasShares():
-		advice = "go on with --unseen average"
+		n.With(cell, "shares")
 	default:
-		advice = "fit again and use --unseen average, which needs the levels' shares of the rows; this fit did not save them"
+		n.With(cell, "no-shares")
 	}
-	c.fail(row, v.source().Label(), fmt.Sprintf("%s is not %s of the model's levels, which are %s; correct the cell, or %s",
-		words.Quote(cell), relation, words.QuoteAll(v.Levels), advice))
+	c.fail(row, v.source().Label(), n)
 }
 
 // coded returns the cells as codes or, under cut(), the intervals that hold them.

@@ -3,7 +3,6 @@ package design
 // This file warns of levels that were probably not meant as levels.
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
@@ -25,7 +25,7 @@ func looseSpelling(level string) string {
 	}, norm.NFKC.String(level)), ".")
 }
 
-func (v Variable) levelWarnings() (warnings []string) {
+func (v Variable) warnOfLevels(f *Findings) {
 	first := map[string]string{}
 	var pairs, others []string
 	for _, level := range v.Levels {
@@ -40,27 +40,26 @@ func (v Variable) levelWarnings() (warnings []string) {
 	}
 	name := v.source().Label()
 	if pairs != nil {
-		warnings = append(warnings, fmt.Sprintf("%s has levels that look alike, and each has its own slope: %s. If they are the same, give them one spelling.", name, words.List(pairs)))
+		f.Warn(notice.New(LookalikeLevels, "%s has levels that look alike, and each has its own slope: %s. If they are the same, give them one spelling.", name, words.List(pairs)).In(name))
 	}
 	if numbers := len(v.Levels) - len(others); !v.groupsCells() && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {
-		warnings = append(warnings, fmt.Sprintf("%s is read as text, since most of its cells are %s, but its other %d levels are numbers. "+
-			"If it is numeric, add %s; if not, write factor(%s).", name, words.QuoteAll(others), numbers, table.MissingFlag(name, others...), v.Expr))
+		f.Warn(notice.New(NumbersAsText, "%s is read as text, since most of its cells are %s, but its other %d levels are numbers. "+
+			"If it is not numeric, write factor(%s).", name, words.QuoteAll(others), numbers, v.Expr).In(name).With(others...))
 	}
-	return warnings
 }
 
-// mergedSpellings tells of the first two cells that factor() takes for one number, since they could be different codes.
-func (v Variable) mergedSpellings(e Evidence) []string {
+// noteMergedSpellings tells of the first two cells that factor() takes for one number, since they could be different codes.
+func (v Variable) noteMergedSpellings(e Evidence, f *Findings) {
 	first := map[string]string{}
 	for _, text := range slices.Sorted(maps.Keys(e.Levels)) {
 		level := v.level(e.Levels[text])
 		if earlier, seen := first[level]; seen {
-			return []string{fmt.Sprintf("In %s, %s and %s are one level, as they are the same number. If they are different codes, start each with a letter.",
-				v.source().Label(), words.Quote(earlier), words.Quote(text))}
+			f.Note(notice.New(MergedLevels, "In %s, %s and %s are one level, as they are the same number. If they are different codes, start each with a letter.",
+				v.source().Label(), words.Quote(earlier), words.Quote(text)).In(v.source().Label()).With(earlier, text))
+			return
 		}
 		first[level] = text
 	}
-	return nil
 }
 
 // levelIndex returns -1 for a level that the variable lacks. R, pandas and Parquet each write true and false in their own case.

@@ -1,13 +1,13 @@
 package design
 
-// This file holds --missing indicator, which keeps the rows in which a predictor is missing. A categorical
+// This file keeps the rows in which a predictor is missing. A categorical
 // variable gains a level. A numeric one takes its median, and is.na() of its column joins the terms.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/basis"
@@ -100,7 +100,7 @@ func (p *Profile) countKept(c *cells) {
 func (s *Spec) checkPresent(p *Profile) error {
 	for i, v := range s.Variables {
 		if s.KeepsMissing && p.Variables[i].Presence.Present == 0 {
-			return fmt.Errorf("%s is missing in every row used; leave it out with '- %s' in the formula", words.Quote(v.source().Label()), v.Expr)
+			return notice.New(AlwaysMissing, "%s is missing in every row used; leave it out with '- %s' in the formula", words.Quote(v.source().Label()), v.Expr).In(v.source().Label())
 		}
 	}
 	return nil
@@ -143,7 +143,7 @@ func (s *Spec) addIndicators(p *Profile, sample *sampleCells, plain bool, f *Fin
 		fill = "mean"
 	}
 	if kept != nil {
-		f.Notes = append(f.Notes, fmt.Sprintf("Rows with missing cells are kept (%s). A number takes its %s, and is.na() measures how such rows differ; text takes the level %s.",
+		f.Note(notice.New(MissingKept, "Rows with missing cells are kept (%s). A number takes its %s, and is.na() measures how such rows differ; text takes the level %s.",
 			words.List(kept), fill, missingLevel))
 	}
 }

@@ -3,11 +3,10 @@ package design
 // This file joins a spec to a link and priors.
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -108,11 +107,11 @@ func (p Parameters) Theta(values []float64) []float64 {
 }
 
 // OffsetWarnings points out an offset that was probably meant as an exposure.
-func (s *Spec) OffsetWarnings(family Family) (warnings []string) {
+func (s *Spec) OffsetWarnings(family Family) (warnings []*notice.Notice) {
 	for _, offset := range s.Offsets {
 		if family.HasWalls() && offset.Is("log") {
-			warnings = append(warnings, fmt.Sprintf(
-				"offset(%s) multiplies the hazard only under the cloglog link. If %s is time at risk, use --exposure instead.", offset, offset.Args[0].Label()))
+			warnings = append(warnings, notice.New(OffsetAsExposure,
+				"offset(%s) multiplies the hazard only under the cloglog link.", offset).With(offset.Args[0].Label()))
 		}
 	}
 	return warnings
@@ -122,38 +121,38 @@ func (s *Spec) OffsetWarnings(family Family) (warnings []string) {
 func (m *Model) Check() error {
 	s := m.Spec
 	if s == nil {
-		return errors.New("it has no design")
+		return notice.New(DamagedModel, "it has no design")
 	}
 	expressions := append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...)
 	if s.Where != nil {
 		expressions = append(expressions, s.Where)
 	}
 	if s.WhereColumns < 0 || s.WhereColumns >= len(s.Columns) || s.Holdout != nil && !(s.Holdout.Share > 0 && s.Holdout.Share < 1) {
-		return errors.New("its choice of rows makes no sense")
+		return notice.New(DamagedModel, "its choice of rows makes no sense")
 	}
 	for _, v := range s.Variables {
 		if !v.valid() {
-			return errors.New("a variable is incomplete")
+			return notice.New(DamagedModel, "a variable is incomplete")
 		}
 		expressions = append(expressions, v.source())
 	}
 	names := slices.DeleteFunc([]string{s.Trials, s.Weights, s.Exposure}, func(name string) bool { return name == "" })
 	for _, e := range expressions {
 		if e == nil || e.CheckArithmetic() != nil {
-			return errors.New("an expression is missing or cannot be computed")
+			return notice.New(DamagedModel, "an expression is missing or cannot be computed")
 		}
 		names = append(names, e.Columns()...)
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return s.column(name) < 0 }) {
-		return errors.New("it uses a column that it does not list")
+		return notice.New(DamagedModel, "it uses a column that it does not list")
 	}
 	for _, term := range s.Terms {
 		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 || !s.hasParts(term) {
-			return errors.New("a term has no variable")
+			return notice.New(DamagedModel, "a term has no variable")
 		}
 	}
 	if len(m.Slopes) >= mostParameters || s.columnCount() != len(m.Slopes) {
-		return errors.New("its slopes do not match its terms")
+		return notice.New(DamagedModel, "its slopes do not match its terms")
 	}
 	_, err := gevmodel.New(m.Config())
 	return err

@@ -48,14 +48,16 @@ func (o Outcome) classify(text table.Text) (event, known bool) {
 	return event, event || key == outcomeKey(typed(o.NonEvent))
 }
 
-func (o Outcome) unknown(text string) string {
+func (o Outcome) unknown(text string) *notice.Notice {
 	if o.NonEvent == "" {
-		return words.Quote(text) + " is not an outcome; use 0 and 1, or name other values with gevreg spec --event"
+		return notice.New(NotAnOutcome, "%s is not an outcome; use 0 and 1", words.Quote(text)).With(text)
 	}
-	return fmt.Sprintf("%s is neither the event, %s, nor the other outcome, %s; correct the cell", words.Quote(text), words.Quote(o.Event), words.Quote(o.NonEvent))
+	return notice.New(UnknownOutcome, "%s is neither the event, %s, nor the other outcome, %s; correct the cell", words.Quote(text), words.Quote(o.Event), words.Quote(o.NonEvent)).With(text)
 }
 
-const noExposureProblem = "an event cannot happen with an exposure of 0; correct or remove the row"
+func noExposure() *notice.Notice {
+	return notice.New(EventWithoutExposure, "an event cannot happen with an exposure of 0; correct or remove the row")
+}
 
 // OutcomeValue tallies one value of the outcome.
 type OutcomeValue struct {
@@ -71,7 +73,7 @@ type OutcomeValue struct {
 // mostOutcomeValues bounds the tally when the outcome is not what the user thought.
 const mostOutcomeValues = 50
 
-// The keys under which counts from --trials are tallied.
+// The keys under which counts of trials are tallied.
 const (
 	countedEvents    = "1"
 	countedNonEvents = "0"
@@ -160,23 +162,22 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 	}
 	switch {
 	case len(keys) > 2:
-		return nil, nil, &notice.Notice{Place: p.Outcomes[keys[2]].First, Column: s.Outcome.Expr.Label(), Text: fmt.Sprintf(
-			"the outcome needs two values, and has %s; correct the cells, add %s if that one means missing, or give --trials if these are counts",
-			words.List(listed), table.MissingFlag(s.Outcome.Expr.Label(), p.Outcomes[keys[2]].Text))}
+		third := p.Outcomes[keys[2]]
+		return nil, nil, notice.New(ManyOutcomes, "the outcome needs two values, and has %s; correct the cells", words.List(listed)).At(third.First).In(s.Outcome.Expr.Label()).With(third.Text)
 	case len(keys) == 1 && s.Trials != "":
-		return nil, nil, fmt.Errorf("the outcome %s counts only %s; a fit needs both events and non-events", name, p.Outcomes[keys[0]].Text)
+		return nil, nil, notice.New(OneOutcome, "the outcome %s counts only %s; a fit needs both events and non-events", name, p.Outcomes[keys[0]].Text)
 	case len(keys) == 1:
-		return nil, nil, fmt.Errorf("the outcome %s has only one value, %s; a fit needs both events and non-events", name, listed[0])
+		return nil, nil, notice.New(OneOutcome, "the outcome %s has only one value, %s; a fit needs both events and non-events", name, listed[0])
 	}
 	first, firstKnown := usualOutcomes[keys[0]]
 	second, secondKnown := usualOutcomes[keys[1]]
 	index := slices.Index(keys, outcomeKey(typed(s.Outcome.Event)))
 	switch {
 	case s.Outcome.Event != "" && index < 0:
-		return nil, nil, fmt.Errorf("--event is %s, but the outcome %s has the values %s; choose one of those", words.Quote(s.Outcome.Event), name, words.List(listed))
+		return nil, nil, notice.New(UnknownEvent, "the event is given as %s, but the outcome %s has the values %s; choose one of those", words.Quote(s.Outcome.Event), name, words.List(listed)).With(keys...)
 	case s.Outcome.Event != "":
 	case !firstKnown || !secondKnown || first == second:
-		return nil, nil, fmt.Errorf("the outcome %s has the values %s; say which is the event with --event", name, words.List(listed))
+		return nil, nil, notice.New(UnclearEvent, "the outcome %s has the values %s", name, words.List(listed)).With(keys...)
 	case first:
 		index = 0
 	default:
@@ -185,11 +186,11 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 	event, nonEvent = p.Outcomes[keys[index]], p.Outcomes[keys[1-index]]
 	for _, v := range []*OutcomeValue{event, nonEvent} {
 		if v.Used == 0 {
-			return nil, nil, fmt.Errorf("every row in which the outcome %s is %s was dropped%s; a fit needs both values", name, words.Quote(v.Text), p.whyDropped(s))
+			return nil, nil, notice.New(OneOutcome, "every row in which the outcome %s is %s was dropped%s; a fit needs both values", name, words.Quote(v.Text), p.whyDropped(s))
 		}
 	}
 	if event.NoExposure != nil {
-		return nil, nil, &notice.Notice{Place: *event.NoExposure, Column: s.Exposure, Text: noExposureProblem}
+		return nil, nil, noExposure().At(*event.NoExposure).In(s.Exposure)
 	}
 	if s.Trials == "" {
 		s.Outcome.Event, s.Outcome.NonEvent = event.Text, nonEvent.Text

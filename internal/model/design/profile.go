@@ -70,7 +70,7 @@ func (s *Spec) NewProfile() *Profile {
 	}
 }
 
-// Stratum is the used rows of a block that have one outcome. Under --trials, those with any event are one.
+// Stratum is the used rows of a block that have one outcome. With trials, those with any event are one.
 type Stratum struct {
 	Rows  []int
 	Sizes []float64 // how many observations each stands for
@@ -137,7 +137,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 			e.Words += counts[code]
 		}
 		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
-			e.Stray = &notice.Notice{Place: c.block.Place(slices.Index(column.Codes, uint16(code))), Column: name, Text: notANumber(name, text.Text)}
+			e.Stray = notANumber(text.Text).At(c.block.Place(slices.Index(column.Codes, uint16(code)))).In(name)
 		}
 		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text
@@ -205,8 +205,8 @@ func (s *Spec) Merge(p, next *Profile) error {
 			}
 		}
 		if len(to.Levels) > limit && (to.isText() || v.groupsCells()) {
-			return fmt.Errorf("%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s",
-				words.Quote(v.source().Label()), words.Number(limit), words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr, advice)
+			return notice.New(TooManyLevels, "%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s",
+				words.Quote(v.source().Label()), words.Number(limit), words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr, advice).In(v.source().Label())
 		}
 	}
 	return nil

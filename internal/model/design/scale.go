@@ -3,10 +3,10 @@ package design
 // This file finds each column's centre and scale, which set the priors.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/basis"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -78,7 +78,7 @@ func (m *Model) Measured(moments Moments) (*Model, error) {
 			sd = 1
 		}
 		if !(sd > 1e-100 && sd < 1e100) {
-			return nil, fmt.Errorf("the values of %s are too large or too small to compute with; rescale them", words.Quote(column.name))
+			return nil, notice.New(ExtremeScale, "the values of %s are too large or too small to compute with; rescale them", words.Quote(column.name))
 		}
 		if m.Family.Priors == PlainPriors {
 			slope.Center, slope.Scale, slope.PriorSD = slope.Mean, sd, 0

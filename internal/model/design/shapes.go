@@ -5,9 +5,9 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/basis"
@@ -59,7 +59,7 @@ func (v *Variable) learnSpline(o options, sample *basis.Sample, low, high float6
 	case o["knots"] != nil:
 		return v.Expr.Mismatch("the knots must differ, and lie strictly between %s and %s", table.FormatNumber(low), table.FormatNumber(high))
 	default:
-		f.Notes = append(f.Notes, fmt.Sprintf("%s has %s, not %d, because many rows share one value and so some knots coincide. To place them yourself, write ns(%s, knots = c(...)).",
+		f.Note(notice.New(FewerKnots, "%s has %s, not %d, because many rows share one value and so some knots coincide. To place them yourself, write ns(%s, knots = c(...)).",
 			v.Expr.Label(), words.Count(v.Spline.Width(), "column"), wanted, v.source()))
 	}
 	return nil
@@ -88,8 +88,9 @@ func (v *Variable) learnIntervals(o options, values, weights []float64, low, hig
 	}
 	first, last := v.Intervals.Find(low), v.Intervals.Find(high)
 	if first < 0 || last < 0 || !v.Intervals.Valid() {
-		return v.call(formula.Cut).Mismatch("%s runs from %s to %s, which the intervals do not cover; start the breaks with -Inf and end them with Inf, or pick rows with --where",
-			v.source(), table.FormatNumber(low), table.FormatNumber(high))
+		return &formula.SyntaxError{At: v.call(formula.Cut).At, OfTable: true, Problem: notice.New(UncoveredValues,
+			"%s runs from %s to %s, which the intervals do not cover; start the breaks with -Inf and end them with Inf",
+			v.source(), table.FormatNumber(low), table.FormatNumber(high))}
 	}
 	labels := v.Intervals.Labels()
 	if v.Levels = slices.Clone(labels[first : last+1]); v.call(formula.Lump) == nil {
@@ -127,7 +128,7 @@ func (v *Variable) lump(counts map[string]float64) error {
 		v.Levels = append(slices.DeleteFunc(v.Levels, func(level string) bool { return !kept[level] || level == otherLevel }), otherLevel)
 	}
 	if len(v.Levels) > mostLevels {
-		return fmt.Errorf("%s keeps %s, and the limit is %d; keep fewer", v.Expr, words.Count(len(v.Levels), "level"), mostLevels)
+		return notice.New(TooManyLevels, "%s keeps %s, and the limit is %d; keep fewer", v.Expr, words.Count(len(v.Levels), "level"), mostLevels)
 	}
 	return nil
 }

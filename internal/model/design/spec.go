@@ -7,9 +7,9 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
 )
@@ -94,7 +94,7 @@ func draftFormula(request Request, columns []string) (*Spec, error) {
 	outcomeColumns := len(s.Columns)
 	for _, name := range []string{s.Trials, s.Weights, s.Exposure} {
 		if name != "" && s.wantColumn(name) < outcomeColumns {
-			return nil, fmt.Errorf("%s is the outcome, so it cannot also be the trials, weights or exposure", name)
+			return nil, notice.New(OutcomeReused, "%s is the outcome, so it cannot also be the trials, weights or exposure", name)
 		}
 	}
 	terms, err := parsed.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || s.column(name) >= 0 }))
@@ -172,7 +172,7 @@ func (s *Spec) want(e *formula.Expr) error {
 	s.wantColumnsOf(e)
 	return e.Walk(func(part *formula.Expr) error {
 		if part.Is("is.na") {
-			return part.Mistake("is.na() serves only in --where, since a row with a missing cell is dropped; --missing indicator keeps it, and adds is.na() itself")
+			return &formula.SyntaxError{At: part.At, Problem: notice.New(IsNAInFormula, "is.na() serves only in a condition, since a row with a missing cell is dropped")}
 		}
 		return nil
 	})

@@ -92,7 +92,7 @@ const FailedVerdict = "Do not use this fit yet: a diagnostic failed."
 
 // Passed words the verdict on a fit with none.
 func Passed(checks string) string {
-	return "The computation passed its checks: " + checks + ". How well the model predicts is for gevreg evaluate to say."
+	return "The computation passed its checks: " + checks + ". To learn how well the model predicts, evaluate it."
 }
 
 // Correction describes the shards' joined sketches, from which a consensus fit was drawn.

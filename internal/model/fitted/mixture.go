@@ -25,7 +25,7 @@ type Mixture struct {
 	Diagnostics MixtureDiagnostics `json:"diagnostics"`
 }
 
-// The values of a mixture's --method, --bound and --membership.
+// A mixture's methods, bounds and kinds of membership.
 const (
 	Fisher      = "fisher"
 	Variational = "vb"
@@ -63,7 +63,7 @@ type Component struct {
 	Coefficients []Estimate `json:"coefficients"`
 	// Standardised holds the intercept and the standardised columns' slopes, in the design's order.
 	Standardised []float64 `json:"standardised"`
-	// FeatureMean and FeatureCovariance are of the standardised columns, under --membership features.
+	// FeatureMean and FeatureCovariance are of the standardised columns, where membership is by Features.
 	FeatureMean       []float64   `json:"feature_mean,omitempty"`
 	FeatureCovariance [][]float64 `json:"feature_covariance,omitempty"`
 }

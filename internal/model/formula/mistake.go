@@ -8,22 +8,29 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
 // SyntaxError is a mistake at one place in a formula or a condition.
 type SyntaxError struct {
-	In      string // the flag that gave the text; empty for the formula
+	Problem *notice.Notice
+	In      string // what the text is; empty for the formula
 	Source  string // empty until the error has been through Locate
 	At      int    // in bytes
-	Problem string
 	// OfTable says that the text is sound, but does not suit this table.
 	OfTable bool
 }
 
-func (e *SyntaxError) Error() string {
+func (e *SyntaxError) Error() string { return e.Show(e.Problem.Text) }
+
+// Unwrap returns the problem, and so gives the error its code.
+func (e *SyntaxError) Unwrap() error { return e.Problem }
+
+// Show puts a wording of the problem above the text, with a caret at the place.
+func (e *SyntaxError) Show(problem string) string {
 	const context = 60
-	text := fmt.Sprintf("in %s, %s", cmp.Or(e.In, "the formula"), words.OneLine(e.Problem))
+	text := fmt.Sprintf("in %s, %s", cmp.Or(e.In, "the formula"), words.OneLine(problem))
 	if e.Source == "" {
 		return text
 	}
@@ -34,18 +41,18 @@ func (e *SyntaxError) Error() string {
 
 // Mistake returns an error that points at e.
 func (e *Expr) Mistake(format string, args ...any) error {
-	return &SyntaxError{At: e.At, Problem: fmt.Sprintf(format, args...)}
+	return &SyntaxError{At: e.At, Problem: notice.New(BadFormula, format, args...)}
 }
 
 // Mismatch is Mistake, for a part that could be right for another table.
 func (e *Expr) Mismatch(format string, args ...any) error {
-	return &SyntaxError{At: e.At, Problem: fmt.Sprintf(format, args...), OfTable: true}
+	return &SyntaxError{At: e.At, Problem: notice.New(Unsuited, format, args...), OfTable: true}
 }
 
-// Locate gives a mistake the text that it is in, and the flag that gave it. Other errors pass through.
-func Locate(err error, flag, source string) error {
+// Locate gives a mistake the text that it is in, and says what that is. Other errors pass through.
+func Locate(err error, in, source string) error {
 	if mistake, ok := errors.AsType[*SyntaxError](err); ok && mistake.In == "" && mistake.At <= len(source) {
-		mistake.In, mistake.Source = flag, source
+		mistake.In, mistake.Source = in, source
 	}
 	return err
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
 // Formula is an outcome and the right-hand side that explains it.
@@ -69,7 +71,7 @@ func newParser(source string) *parser {
 // fail keeps the first problem, and moves to the end so that parsing unwinds.
 func (p *parser) fail(problem string) {
 	if p.failure == nil {
-		p.failure = &SyntaxError{Source: p.source, At: p.at, Problem: problem}
+		p.failure = &SyntaxError{Source: p.source, At: p.at, Problem: notice.New(BadFormula, "%s", problem)}
 	}
 	p.at = len(p.source)
 }

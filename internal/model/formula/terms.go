@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
@@ -21,8 +22,6 @@ type Terms struct {
 
 // mostTerms stops a product of sums from growing without bound.
 const mostTerms = 10_000
-
-var errTooManyTerms = fmt.Errorf("the formula expands to over %s terms; use fewer columns or products", words.Number(mostTerms))
 
 type expander struct {
 	dot       []string
@@ -91,8 +90,6 @@ func (x *expander) variable(e *Expr) []int {
 	return []int{index}
 }
 
-const noIntercept = "every model has an intercept, so remove the 0 or -1; a small --intercept-sd holds it near 0"
-
 func (x *expander) expand(e *Expr) (set termSet, err error) {
 	switch {
 	case e.Kind == Dot:
@@ -108,7 +105,7 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 	case e.Kind == Number && e.Value == 1:
 		set.add([]int{})
 	case e.Kind == Number && e.Value == 0, e.Name == "-" && e.Args[len(e.Args)-1].Kind == Number:
-		return set, e.last().Mistake(noIntercept)
+		return set, &SyntaxError{At: e.last().At, Problem: notice.New(NoIntercept, "every model has an intercept, so remove the 0 or -1")}
 	case len(e.Args) == 2 && slices.Contains([]string{"+", "-", ":", "*"}, e.Name):
 		return x.combine(e)
 	case e.Name == "^" && e.Args[0].Kind == Group && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
@@ -170,7 +167,7 @@ func cross(left, right termSet) (set termSet, err error) {
 			product := slices.Concat(a, b)
 			slices.Sort(product)
 			if set.add(slices.Compact(product)); len(set.terms) > mostTerms {
-				return set, errTooManyTerms
+				return set, notice.New(TooManyTerms, "the formula expands to over %s terms; use fewer columns or products", words.Number(mostTerms))
 			}
 		}
 	}

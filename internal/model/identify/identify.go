@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -22,34 +23,33 @@ type Sample struct {
 }
 
 // Notes name each column whose slope rests on the prior.
-func (s Sample) Notes() (notes []string) {
+func (s Sample) Notes() (notes []*notice.Notice) {
 	where := ""
 	if !s.AllEvents || !s.AllNonEvents {
 		where = " in a sample of " + words.Count(s.Len(), "row")
 	}
 	groups := collinear(s.Rows)
 	for _, group := range groups[:min(len(groups), mostNotes)] {
-		notes = append(notes, fmt.Sprintf("%s are exactly collinear%s. The data cannot tell their slopes apart, so the prior shares the effect among them; "+
-			"predictions are unharmed. To read the slopes, leave out what is redundant.", list(s.named(group)), where))
+		notes = append(notes, notice.New(Collinear, "%s are exactly collinear%s. The data cannot tell their slopes apart, so the prior shares the effect among them; "+
+			"predictions are unharmed. To read the slopes, leave out what is redundant.", list(s.named(group)), where).With(s.named(group)...))
 	}
 	if len(groups) > mostNotes {
-		notes = append(notes, fmt.Sprintf("Other sets of columns are collinear too: %s.", words.Number(len(groups)-mostNotes)))
+		notes = append(notes, notice.New(Collinear, "Other sets of columns are collinear too: %s.", words.Number(len(groups)-mostNotes)))
 	}
-	const advice = "so the prior sets its size (--prior-sd)."
+	separation := func(format string, names []string) {
+		if names != nil {
+			notes = append(notes, notice.New(Separation, format+", so the prior sets its size.", list(names), where).With(names...))
+		}
+	}
 	columns, levels, complete := s.separating()
 	if len(columns) == 1 {
-		notes = append(notes, fmt.Sprintf("%s separates events from non-events%s. The data give only the sign of its slope, %s", columns[0], where, advice))
-	} else if columns != nil {
-		notes = append(notes, fmt.Sprintf("%s each separate events from non-events%s. The data give only the sign of each slope, %s", list(columns), where, advice))
+		separation("%s separates events from non-events%s. The data give only the sign of its slope", columns)
+	} else {
+		separation("%s each separate events from non-events%s. The data give only the sign of each slope", columns)
 	}
-	if levels != nil {
-		notes = append(notes, fmt.Sprintf("Only one outcome occurs%s in the rows of %s. That is separation: the data give only the sign of each effect, %s", where, list(levels), advice))
-	}
-	if complete {
-		return notes
-	}
-	if together := separatingTogether(s.Rows); together != nil {
-		notes = append(notes, fmt.Sprintf("%s together separate events from non-events%s. The data give only the direction of their effect, %s", list(s.named(together)), where, advice))
+	separation("Only one outcome occurs%[2]s in the rows of %[1]s. That is separation: the data give only the sign of each effect", levels)
+	if !complete {
+		separation("%s together separate events from non-events%s. The data give only the direction of their effect", s.named(separatingTogether(s.Rows)))
 	}
 	return notes
 }

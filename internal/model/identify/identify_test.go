@@ -41,7 +41,7 @@ func TestNotesNameTheRightColumns(t *testing.T) {
 		},
 	} {
 		for _, n := range []int{100, 5000} {
-			if notes := sample(n, row).Notes(); len(notes) != min(len(want), 1) || !strings.HasPrefix(strings.Join(notes, ""), want) {
+			if notes := sample(n, row).Notes(); len(notes) != min(len(want), 1) || !strings.HasPrefix(strings.Trim(fmt.Sprint(notes), "[]"), want) {
 				t.Errorf("%d rows gave %q, want %q", n, notes, want)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -26,22 +27,14 @@ func (c Column) Find(cell float64) (Value, bool) {
 	return Value{}, false
 }
 
-// Describe gives the values and their counts.
-func (c Column) Describe() string {
-	var parts []string
+// Notice gives the values and their counts, and then what is said of them.
+func (c Column) Notice(format string, args ...any) *notice.Notice {
+	var marks, parts []string
 	for _, v := range c.Values {
-		parts = append(parts, table.FormatNumber(v.Value)+" in "+words.Count(v.Cells, "row"))
+		mark := table.FormatNumber(v.Value)
+		marks, parts = append(marks, mark), append(parts, mark+" in "+words.Count(v.Cells, "row"))
 	}
-	return fmt.Sprintf("%s holds %s, far from all its other values", c.Name, words.List(parts))
-}
-
-// Advice names the flag that treats the values as missing.
-func (c Column) Advice() string {
-	var marks []string
-	for _, v := range c.Values {
-		marks = append(marks, table.FormatNumber(v.Value))
-	}
-	return "If that stands for a missing cell, add " + table.MissingFlag(c.Name, marks...)
+	return notice.New(Found, "%s holds %s, far from all its other values%s", c.Name, words.List(parts), fmt.Sprintf(format, args...)).In(c.Name).With(marks...)
 }
 
 // Estimate is a coefficient that the column has a part in.
@@ -65,7 +58,7 @@ const (
 )
 
 // Judge words what the strays do. They fail a fit if they move any of the estimates.
-func (c Column) Judge(estimates []Estimate) (text string, fails bool) {
+func (c Column) Judge(estimates []Estimate) (notice.Kind, *notice.Notice) {
 	var worst, narrowed *Estimate
 	shift := func(e *Estimate) float64 { return math.Abs(e.With-e.Without) / e.WithoutSD }
 	for i := range estimates {
@@ -79,11 +72,11 @@ func (c Column) Judge(estimates []Estimate) (text string, fails bool) {
 	}
 	switch {
 	case worst != nil:
-		return fmt.Sprintf("%s, and that decides the estimate of %s: a quick fit gives %.2g with those rows, and %.2g without. %s; if it is real, cap the column with pmin() or pmax().",
-			c.Describe(), worst.Name, worst.With, worst.Without, c.Advice()), true
+		return notice.Failure, c.Notice(", and that decides the estimate of %s: a quick fit gives %.2g with those rows, and %.2g without. If the value is real, cap the column with pmin() or pmax().",
+			worst.Name, worst.With, worst.Without)
 	case narrowed != nil:
-		return fmt.Sprintf("%s. The other rows give much the same estimate of %s, but with an interval %s times as wide. %s.",
-			c.Describe(), narrowed.Name, words.Number(math.Round(narrowed.WithoutSD/narrowed.WithSD)), c.Advice()), false
+		return notice.Note, c.Notice(". The other rows give much the same estimate of %s, but with an interval %s times as wide.",
+			narrowed.Name, words.Number(math.Round(narrowed.WithoutSD/narrowed.WithSD)))
 	}
-	return fmt.Sprintf("%s. That does not move its slope. %s.", c.Describe(), c.Advice()), false
+	return notice.Note, c.Notice(". That does not move its slope.")
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -15,7 +16,7 @@ type Figure float64
 
 // MarshalJSON writes a number or null.
 func (f Figure) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(f)) || math.IsInf(float64(f), 0) {
+	if !vec.IsFinite(float64(f)) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(f))

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // usualStep suits a normal target whose covariance is known. For the walk it is
@@ -73,7 +75,7 @@ func (c *Chain) proposeHamiltonian() float64 {
 		floats.AddScaled(momentum, step/2, force)
 		copy(c.v, momentum)
 		floats.AddScaled(at.x, step, c.frame.color(c.v))
-		if !isFinite(floats.Sum(at.x)) {
+		if !vec.IsFinite(floats.Sum(at.x)) {
 			return math.Inf(-1)
 		}
 		if c.evaluate(at); math.IsInf(at.logProb, -1) {
@@ -84,5 +86,3 @@ func (c *Chain) proposeHamiltonian() float64 {
 	}
 	return at.logProb - floats.Dot(momentum, momentum)/2 - before
 }
-
-func isFinite(v float64) bool { return v-v == 0 }

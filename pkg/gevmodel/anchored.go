@@ -204,7 +204,7 @@ func (m *Model) informationMean(theta []float64) Anchor {
 	total := sum[0]
 	anchor := Anchor{X: m.centered(sum)[1:m.coefficients()], Offset: offset / total}
 	floats.Scale(1/total, anchor.X)
-	if !(total > 0) || !allFinite(anchor.X) {
+	if !(total > 0) || !vec.AllFinite(anchor.X) {
 		return Anchor{X: make([]float64, len(m.center))}
 	}
 	return anchor

@@ -86,7 +86,7 @@ func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
 		}
 	}
 	for k, v := range values {
-		if math.IsNaN(v) || !allFinite(thetas[k]) {
+		if math.IsNaN(v) || !vec.AllFinite(thetas[k]) {
 			values[k] = math.Inf(-1)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // It panics if an argument does not have the model's dimension.
 func (m *Model) LogLikelihood(theta, grad []float64, hess *mat.SymDense) float64 {
 	upTo := m.orderOf(theta, grad, hess)
-	if !allFinite(theta) {
+	if !vec.AllFinite(theta) {
 		return math.Inf(-1)
 	}
 	total := m.sumTiles(m.point(theta), upTo)

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Config is all of a model but its data.
@@ -56,18 +58,14 @@ func (c Config) check() error {
 		return fmt.Errorf("Prior.SD has %d values; it needs one for each coefficient, and there can be 1 to 65,534", len(prior.SD))
 	case prior.Center != nil && len(prior.Center) != len(prior.SD)-1:
 		return fmt.Errorf("Prior.Center has %d values for %d slopes", len(prior.Center), len(prior.SD)-1)
-	case !allFinite(prior.Center) || !allFinite([]float64{c.Xi, prior.LogHazard}):
+	case !vec.AllFinite(prior.Center) || !vec.AllFinite([]float64{c.Xi, prior.LogHazard}):
 		return errors.New("Prior.Center, Prior.LogHazard and Xi must be finite")
 	case !(c.NonEventsKept >= 0 && c.NonEventsKept <= 1):
 		return errors.New("NonEventsKept must be between 0 and 1")
-	case slices.Min(prior.SD) <= 0 || prior.ShapeSD < 0 || !allFinite(c.Precisions()) || slices.Min(c.Precisions()) <= 0:
+	case slices.Min(prior.SD) <= 0 || prior.ShapeSD < 0 || !vec.AllFinite(c.Precisions()) || slices.Min(c.Precisions()) <= 0:
 		return errors.New("the prior's standard deviations and power must be positive and finite")
 	}
 	return nil
-}
-
-func allFinite(values []float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return v-v != 0 })
 }
 
 // Model is a likelihood and a prior. It is safe for concurrent use.

@@ -223,7 +223,7 @@ func TestExtremes(t *testing.T) {
 					if got != want && !(math.Abs(got/want-1) < 1e-11) {
 						t.Errorf("%+v, %d events, exposure %v: %v", c, events, exposure, got)
 					}
-					if got > -inf && !allFinite(append(grad, mat.Sum(hess))) {
+					if got > -inf && !vec.AllFinite(append(grad, mat.Sum(hess))) {
 						t.Errorf("%+v, %d events, exposure %v: derivatives %v, %v", c, events, exposure, grad, mat.Formatted(hess))
 					}
 				}

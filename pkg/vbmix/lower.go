@@ -70,7 +70,7 @@ func (p *problem) pass(s state, labels func(row int) int) (bound float64, next s
 			return 0, next, errBreakdown
 		}
 	}
-	if bound = sums[0] - divergence; !isFinite(bound) || !next.isFinite() {
+	if bound = sums[0] - divergence; !vec.IsFinite(bound) || !vec.AllFinite(next.values) {
 		return 0, next, errBreakdown
 	}
 	return bound, next, nil

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 type state struct {
@@ -136,13 +137,9 @@ func (p *problem) stateOf(components []Component) (state, error) {
 			covariance, ok = symmetric.FromRows(from.FeatureCovariance, s.features)
 			ok = ok && len(from.FeatureMean) == s.features && setInverseRoot(c.precisionRoot, covariance)
 		}
-		if !ok || !s.isFinite() {
+		if !ok || !vec.AllFinite(s.values) {
 			return s, errors.New("each component of From needs a positive concentration, and means and positive definite covariances that match the columns")
 		}
 	}
 	return s, nil
-}
-
-func (s state) isFinite() bool {
-	return !slices.ContainsFunc(s.values, func(v float64) bool { return !isFinite(v) })
 }

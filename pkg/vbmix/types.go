@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 )
@@ -146,5 +145,3 @@ func (d Data) check() error {
 	}
 	return failure
 }
-
-func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

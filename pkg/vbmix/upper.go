@@ -45,7 +45,7 @@ func (p *problem) iterateUpper(start state) (run Run, err error) {
 		run.Trace = append(run.Trace, u.tighten())
 		run.Converged = p.settled(run.Trace[run.Passes], run.Trace[run.Passes+1])
 	}
-	if run.Bound = run.Trace[run.Passes]; !isFinite(run.Bound) {
+	if run.Bound = run.Trace[run.Passes]; !vec.IsFinite(run.Bound) {
 		return run, errBreakdown
 	}
 	run.Components, err = u.export()

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/sampler"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // MostShards is far more than the method can use well.
@@ -114,7 +114,7 @@ func (s Shards) applyRule(result *Result, model *ShardModel, kept diagnose.Draws
 	}
 	draws := diagnose.Draws{combined.draws}.Map(values)
 	summary := draws.Summarise(s.Env.Workers)
-	if slices.ContainsFunc(summary, func(s diagnose.Summary) bool { return math.IsNaN(s.SD) || math.IsInf(s.SD, 0) }) {
+	if slices.ContainsFunc(summary, func(s diagnose.Summary) bool { return !vec.IsFinite(s.SD) }) {
 		return nil, notice.New(RunawayChain, "a shard's draws ran off to infinity, as it has too few rows for so vague a prior; use fewer shards or tighter priors")
 	}
 	result.Draws, result.Summary = draws, summary

@@ -13,6 +13,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -52,7 +53,7 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 		floats.Add(points[k], s.peak.Phi)
 	}
 	errors, err := s.splitErrors(config, points, rng)
-	if sum := floats.Sum(errors); err != nil || sum-sum != 0 {
+	if err != nil || !vec.IsFinite(floats.Sum(errors)) {
 		return math.NaN(), err
 	}
 	slices.Sort(errors)

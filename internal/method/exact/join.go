@@ -19,6 +19,7 @@ import (
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -91,7 +92,7 @@ func (j Joined) locate(kept Piece, model *gevmodel.Model, at gevmodel.Mode) (*sk
 				kept.Bracket.add(1, shard.bracketAbout(model, at))
 			}
 		}
-		if sum := kept.Bracket.Value + floats.Sum(kept.Bracket.Gradient) + floats.Sum(kept.Bracket.Hessian); sum-sum != 0 {
+		if !vec.IsFinite(kept.Bracket.Value + floats.Sum(kept.Bracket.Gradient) + floats.Sum(kept.Bracket.Hessian)) {
 			return nil, nil
 		}
 		if _, ok := symmetric.Root(at.Covariance); !ok {

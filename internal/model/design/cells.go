@@ -138,7 +138,7 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 		return values
 	}
 	for _, row := range c.used {
-		if v := values[row]; v-v != 0 {
+		if !vec.IsFinite(values[row]) {
 			name, given := "", ""
 			if names := e.Columns(); names != nil {
 				codes, texts := c.Texts(names[0], true)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/model/basis"
 	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Variable is a column, or something computed from columns.
@@ -133,10 +134,6 @@ func whole(values []float64, low, high float64) bool {
 	return len(values) == 1 && values[0] == math.Trunc(values[0]) && values[0] >= low && values[0] <= high
 }
 
-func finite(values []float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return math.IsInf(v, 0) })
-}
-
 // options computes the arguments, and checks all that can be known without the rows.
 func (v Variable) options() (options, error) {
 	o := options{}
@@ -171,9 +168,9 @@ func (o options) problem(call *formula.Expr) string {
 			return "needs either df or knots"
 		case o["df"] != nil && !whole(o["df"], 1, mostKnots+1):
 			return fmt.Sprintf("needs a df from 1 to %d", mostKnots+1)
-		case len(o["knots"]) > mostKnots || !finite(o["knots"]):
+		case len(o["knots"]) > mostKnots || !vec.AllFinite(o["knots"]):
 			return fmt.Sprintf("takes up to %d finite knots", mostKnots)
-		case ends != nil && (len(ends) != 2 || !finite(ends) || ends[0] >= ends[1]):
+		case ends != nil && (len(ends) != 2 || !vec.AllFinite(ends) || ends[0] >= ends[1]):
 			return "needs a low and a high number for Boundary.knots, or none"
 		}
 	case formula.Cut:

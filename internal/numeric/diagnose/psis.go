@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // ParetoLimit is the k above which importance sampling cannot be relied on.
@@ -48,7 +50,7 @@ func Smooth(weights []float64) (k float64, fitted bool) {
 	}
 	floats.AddConst(-cutoff, tail)
 	k, scale := fitPareto(tail)
-	if !(scale > 0) || math.IsInf(k, 0) || math.IsNaN(k) {
+	if !(scale > 0) || !vec.IsFinite(k) {
 		return 0, false
 	}
 	for rank, i := range order[first:] {

@@ -65,7 +65,7 @@ func repair(c *mat.SymDense) (*mat.SymDense, bool) {
 			root.Set(i, j, column[i]/math.Sqrt(pivot))
 		}
 	}
-	return c, isFinite(mat.Trace(c))
+	return c, vec.IsFinite(mat.Trace(c))
 }
 
 func (c curvature) solve(grad []float64) []float64 {

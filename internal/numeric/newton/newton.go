@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Func returns a log density at x, −Inf outside its support, and fills in the
@@ -40,7 +42,7 @@ func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
 	var peak Peak
 	for iteration, x := 0, slices.Clone(start); ; iteration++ {
 		value := f(x, grad, hess)
-		if !isFinite(value + floats.Sum(grad) + mat.Sum(hess)) {
+		if !vec.IsFinite(value + floats.Sum(grad) + mat.Sum(hess)) {
 			return peak, iteration > 0
 		}
 		stalled := iteration > 0 && value-peak.Value < tolerance/10
@@ -66,8 +68,6 @@ func backtrack(f Func, from Peak, step []float64, gain float64) []float64 {
 	}
 	return nil
 }
-
-func isFinite(v float64) bool { return v-v == 0 }
 
 // LogEvidence is Laplace's estimate of the log of the density's integral.
 func (p Peak) LogEvidence() float64 {

@@ -3,7 +3,6 @@
 package symmetric
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
@@ -20,15 +19,10 @@ func Identity(d int) *mat.SymDense {
 	return identity
 }
 
-func isFinite(a mat.Matrix) bool {
-	sum := mat.Sum(a)
-	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
-}
-
 // Root returns the upper triangular R with R'R = a, or false if a is not positive definite.
 func Root(a *mat.SymDense) (*mat.TriDense, bool) {
 	var factor mat.Cholesky
-	if !isFinite(a) || !factor.Factorize(a) {
+	if !vec.IsFinite(mat.Sum(a)) || !factor.Factorize(a) {
 		return nil, false
 	}
 	var root mat.TriDense
@@ -60,7 +54,7 @@ func Product(a, b mat.Matrix) *mat.Dense {
 // eigenvalues. It reports false if a or the result is not finite.
 func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bool) {
 	var eigen mat.EigenSym
-	if !isFinite(a) || !eigen.Factorize(a, true) {
+	if !vec.IsFinite(mat.Sum(a)) || !eigen.Factorize(a, true) {
 		return nil, false
 	}
 	var vectors mat.Dense
@@ -70,7 +64,7 @@ func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bo
 		mapped.SetSym(i, i, f(v))
 	}
 	mapped = Sandwich(&vectors, mapped)
-	return mapped, isFinite(mapped)
+	return mapped, vec.IsFinite(mat.Sum(mapped))
 }
 
 // Normal draws from the normal distribution with mean 0 and covariance R'R.
@@ -88,7 +82,7 @@ func Normal(root *mat.TriDense, rng *rand.Rand) []float64 {
 // Inverse returns a⁻¹, or false if a is not positive definite.
 func Inverse(a *mat.SymDense) (*mat.SymDense, bool) {
 	var factor mat.Cholesky
-	if !isFinite(a) || !factor.Factorize(a) {
+	if !vec.IsFinite(mat.Sum(a)) || !factor.Factorize(a) {
 		return nil, false
 	}
 	var inverse mat.SymDense

@@ -28,13 +28,11 @@ type Fit struct {
 
 // Thin keeps up to the given number of a fit's draws, evenly spaced over all its chains.
 func Thin(name string, saved *fitted.Fit, draws int) *Fit {
-	all, indexes := slices.Concat(saved.Draws...), saved.Model.Parameters().Indexes
-	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(indexes)), Failures: saved.Diagnostics.Failures}
+	all, layout := slices.Concat(saved.Draws...), saved.Model.Parameters()
+	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(layout.Names)), Failures: saved.Diagnostics.Failures}
 	f.Remarks, draws = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings), min(draws, len(all))
 	for k := range draws {
-		for j, v := range all[(2*k+1)*len(all)/(2*draws)] {
-			f.Draws[indexes[j]] = append(f.Draws[indexes[j]], v)
-		}
+		layout.AddDraw(f.Draws, all[(2*k+1)*len(all)/(2*draws)])
 	}
 	return f
 }

@@ -21,11 +21,7 @@ type regression struct {
 
 func newRegression(f *Fit) *regression {
 	draws, family := len(f.Draws[0]), f.Model.Family
-	var coefficients [][]float64
-	for _, values := range f.Draws[:1+len(f.Model.Slopes)] {
-		coefficients = append(coefficients, values)
-	}
-	shapes := f.Draws[len(f.Draws)-1]
+	coefficients, shapes := f.Model.Parameters().Split(f.Draws)
 	if family.Xi != nil {
 		shapes = slices.Repeat([]float64{*family.Xi}, draws)
 	}

@@ -70,14 +70,29 @@ func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 			}
 		}
 	}
-	if add(localMaxima(scan)); modes == nil {
+	if add(localMaxima(scan)); modes == nil && m.stopped() == nil {
 		return nil, notice.New(NoMode, "gevmodel: found no parameters under which the rows are possible; check the offset and the exposure")
 	}
-	if thorough && m.config.HasWalls() && len(m.center) > 0 {
+	if thorough && modes != nil && m.config.HasWalls() && len(m.center) > 0 {
 		add(m.otherSlopes(scan))
+	}
+	if err := m.stopped(); err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(modes, func(a, b Mode) int { return cmp.Compare(b.LogEvidence, a.LogEvidence) })
 	return modes, nil
+}
+
+func (m *Model) stopped() error { return parallel.Env{Context: m.config.Context}.Err() }
+
+// maximise finds the density undefined once the context is done, which ends every climb.
+func (m *Model) maximise(f newton.Func, start []float64, tolerance float64) (newton.Peak, bool) {
+	return newton.Maximise(func(x, grad []float64, hess *mat.SymDense) float64 {
+		if m.stopped() != nil {
+			return math.NaN()
+		}
+		return f(x, grad, hess)
+	}, start, tolerance)
 }
 
 // scanShapes returns fits in rising order of ξ, or the one at a fixed shape.
@@ -150,7 +165,7 @@ func (m *Model) withShape(xi float64) newton.Func {
 }
 
 func (m *Model) fitShape(xi float64, start []float64, tolerance float64) (shapeFit, bool) {
-	peak, ok := newton.Maximise(m.withShape(xi), start, tolerance)
+	peak, ok := m.maximise(m.withShape(xi), start, tolerance)
 	if !ok {
 		return shapeFit{}, false
 	}
@@ -250,7 +265,7 @@ func (m *Model) climb(from shapeFit) (mode Mode, found bool) {
 	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
 		anchor := m.informationMean(theta)
 		coordinates := m.At(anchor)
-		peak, ok := newton.Maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance)
+		peak, ok := m.maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance)
 		if !ok {
 			break
 		}

@@ -4,6 +4,7 @@ package gevmodel
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -28,10 +29,15 @@ type Config struct {
 	// Workers limits the goroutines that one evaluation uses; zero means
 	// GOMAXPROCS. It never changes a result.
 	Workers int
+	// Context, unless it is nil, ends a search for modes soon after it is done.
+	Context context.Context `json:"-"`
 }
 
 // EstimatesXi reports whether θ ends with ξ.
 func (c Config) EstimatesXi() bool { return c.Link == GEV && !c.FixedXi }
+
+// ShapeIndex returns the place of ξ in θ and in φ, if it is estimated.
+func (c Config) ShapeIndex() (index int, estimated bool) { return len(c.Prior.SD), c.EstimatesXi() }
 
 // HasWalls reports whether some parameters can make an outcome impossible.
 func (c Config) HasWalls() bool { return c.Link == GEV && (!c.FixedXi || c.Xi != 0) }

@@ -28,7 +28,7 @@ func (p *problem) ascend(start state) (Run, error) {
 	a := &ascent{problem: p, run: Run{Passes: -1}, reach: reachFactor} // the first pass only measures the start
 	err := a.moveTo(start)
 	// Two calm cycles in a row are needed, as a short extrapolation gains little wherever it is.
-	for calm := 0; err == nil && !a.run.Converged && a.run.Passes < p.MaxPasses; {
+	for calm := 0; err == nil && p.Context.Err() == nil && !a.run.Converged && a.run.Passes < p.MaxPasses; {
 		before := a.here.bound
 		if p.Plain || p.MaxPasses-a.run.Passes < 4 {
 			err = a.moveTo(a.here.next)

@@ -34,7 +34,7 @@ func Fit(data Data, settings Settings) (*Result, error) {
 		default:
 			runs[i], err = p.ascend(start)
 		}
-		return err
+		return cmp.Or(settings.Context.Err(), err)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("vbmix: %w", err)

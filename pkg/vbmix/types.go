@@ -4,6 +4,7 @@ package vbmix
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -55,6 +56,8 @@ type Settings struct {
 	Plain bool
 	// Workers is the number of goroutines, by default GOMAXPROCS. It does not affect the result.
 	Workers int
+	// Context, unless it is nil, ends the fit within a few passes once it is done.
+	Context context.Context
 }
 
 // Component is one component's part of the approximate posterior.
@@ -97,6 +100,7 @@ func (s Settings) withDefaults() Settings {
 		s.PriorSD, s.Starts, s.MaxPasses = 1, cmp.Or(s.Starts, 1), cmp.Or(s.MaxPasses, 300)
 	}
 	s.PriorSD, s.Starts, s.MaxPasses = cmp.Or(s.PriorSD, 5), cmp.Or(s.Starts, 6), cmp.Or(s.MaxPasses, 3000)
+	s.Context = cmp.Or(s.Context, context.Background())
 	if s.From != nil {
 		s.Starts = 1
 	}

@@ -40,7 +40,7 @@ func (p *problem) iterateUpper(start state) (run Run, err error) {
 		}
 	}
 	run.Trace = []float64{u.tighten()}
-	for ; !run.Converged && run.Passes < p.MaxPasses; run.Passes++ {
+	for ; p.Context.Err() == nil && !run.Converged && run.Passes < p.MaxPasses; run.Passes++ {
 		u.assign()
 		run.Trace = append(run.Trace, u.tighten())
 		run.Converged = p.settled(run.Trace[run.Passes], run.Trace[run.Passes+1])

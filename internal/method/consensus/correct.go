@@ -22,7 +22,7 @@ import (
 // correct gives the result as many draws as the rule would. If it cannot, it records a failure, and the rule's draws stand.
 func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draws int, from seed.Seed) error {
 	d, joined := &result.Diagnostics, exact.Joined{Config: *model.Config, Parameters: model.Parameters, Env: s.Env}
-	d.Verdict = fitted.FailedVerdict
+	d.Verdict, joined.Config.Workers, joined.Config.Context = fitted.FailedVerdict, s.Env.Workers, s.Env.Context
 	for _, shard := range filled {
 		if shard.Sketch.Unfit {
 			d.Fail(notice.New(exact.UnlikeShards, "Shard %d, with %s in %s, says too little about the parameters to be sketched.",
@@ -71,7 +71,7 @@ func judgeStrays(d *fitted.Diagnostics, joined exact.Joined, filled []*shard) er
 				extremes.Merge(shard.Extremes[j])
 			}
 		}
-		column := stray.Column{Name: joined.Parameters.Names[1+j], Values: extremes.Strays()}
+		column := stray.Column{Name: joined.Parameters.ThetaNames()[1+j], Values: extremes.Strays()}
 		if column.Values == nil {
 			continue
 		}

@@ -96,8 +96,7 @@ func (a Shared) differenceFrom(b Shared) string {
 func (s *shard) sameModel(other *shard) error {
 	a, b := s.Model, other.Model
 	switch d := len(a.Precisions); {
-	case d == 0 || len(a.Parameters.Names) != d || len(a.Parameters.Center) >= d || slices.Min(a.Precisions) <= 0 ||
-		len(a.Parameters.Indexes) != d || slices.Min(a.Parameters.Indexes) < 0 || slices.Max(a.Parameters.Indexes) >= d || !s.fitsItsConfig():
+	case !a.Parameters.Fits(d) || slices.Min(a.Precisions) <= 0 || !s.fitsItsConfig():
 		return notice.New(DamagedRecords, "the description of shard %d is damaged", s.index)
 	case d != len(b.Precisions):
 		return notice.New(DifferentSettings, "shards %d and %d were run with different settings (%d and %d parameters); every split needs the same columns", s.index, other.index, d, len(b.Precisions))

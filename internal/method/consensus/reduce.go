@@ -33,8 +33,8 @@ type Result struct {
 	Diagnostics fitted.Diagnostics `json:"diagnostics"`
 }
 
-// CheckKept refuses settings that leave too few draws to describe.
-func CheckKept(iterations int, keep float64) error {
+// checkKept refuses settings that leave too few draws to describe.
+func checkKept(iterations int, keep float64) error {
 	if kept := iterations - sampler.BurnIn(iterations, keep); kept < diagnose.FewestDraws || kept > iterations {
 		return notice.New(TooFewDraws, "keeping %v of %s leaves %s, and at least %d are needed",
 			keep, words.Count(iterations, "iteration"), words.Count(kept, "draw"), diagnose.FewestDraws)
@@ -55,7 +55,7 @@ func (s Shards) Reduce(records iter.Seq2[record.Record[Message], error]) (*Resul
 	}
 	shared := all[0].Shared
 	keep := cmp.Or(s.Settings.Keep, shared.Keep)
-	if err := CheckKept(shared.Iterations, keep); err != nil {
+	if err := checkKept(shared.Iterations, keep); err != nil {
 		return nil, err
 	}
 	s.Env = s.Env.OrDefault()

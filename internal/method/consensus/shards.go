@@ -78,8 +78,8 @@ type Shared struct {
 
 // ShardModel is what the reducer needs of the model.
 type ShardModel struct {
-	Parameters design.Parameters `json:"parameters"`
-	Named      bool              `json:"named"`
+	Parameters design.Layout `json:"parameters"`
+	Named      bool          `json:"named"`
 	// Precisions are those of the whole prior.
 	Precisions []float64 `json:"precisions"`
 	// Config is nil in the records of a release that had only plain priors, and sent no sketch.
@@ -123,7 +123,7 @@ func (s Shards) Map(split *round.Split, emit func(int, Message)) error {
 		rows = rowset.Compact(rows)[0]
 		if about.Chain, err = s.sample(split, rows, emit); err == nil && !set.Uncorrected {
 			split.Progress.Set("Sketching the rows")
-			about.Sketch, err = exact.SketchShard(s.Model.Config(), rows, split.Count, seed.Seed(set.Seed).Branch(seed.Sketching).Branch(split.Index), split.Env)
+			about.Sketch, err = exact.SketchShard(s.Model.ConfigIn(split.Env), rows, split.Count, seed.Seed(set.Seed).Branch(seed.Sketching).Branch(split.Index), split.Env)
 		}
 		if err != nil {
 			return fmt.Errorf("shard %d: %w", split.Index, err)
@@ -134,8 +134,8 @@ func (s Shards) Map(split *round.Split, emit func(int, Message)) error {
 }
 
 func (s Shards) sample(split *round.Split, rows *gevmodel.Rows, emit func(int, Message)) (*fitted.Chain, error) {
-	config, set := s.Model.Config(), s.Settings
-	config.Prior.Power, config.Workers = 1/float64(split.Count), split.Workers
+	config, set := s.Model.ConfigIn(split.Env), s.Settings
+	config.Prior.Power = 1 / float64(split.Count)
 	split.Progress.Set("Finding the mode")
 	target, err := sampler.Prepare(config, []*gevmodel.Rows{rows}, set.Sampler, 1)
 	if err != nil {

@@ -49,7 +49,7 @@ type fitter struct {
 	settings   fitted.Settings
 	seed       seed.Seed
 	env        parallel.Env
-	parameters design.Parameters
+	parameters design.Layout
 	noise      float64 // of the subsample
 
 	// model has the subsample's moments until the first sketch round gives the table's.
@@ -70,7 +70,7 @@ func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*f
 		return f.sampleWhole()
 	}
 	f.env.Progress.Set("Finding the mode")
-	model, err := gevmodel.New(f.config(), surveyed.Subsample.Weighted())
+	model, err := gevmodel.New(f.config(), surveyed.Subsample.Rows)
 	if err != nil {
 		return nil, err
 	}
@@ -84,19 +84,15 @@ func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*f
 func newFitter(data round.Data, surveyed *survey.Survey, settings fitted.Settings) *fitter {
 	f := &fitter{data: data, survey: surveyed, model: surveyed.Model, settings: settings, seed: seed.Seed(settings.Seed), env: data.Env(), sketchRows: settings.SketchRows}
 	f.parameters, f.noise = f.model.Parameters(), surveyed.Subsample.Noise()
-	if surveyed.Subsample.Whole() {
+	if surveyed.Subsample.Whole {
 		tally := rowset.NewTally(f.sketchRows)
-		tally.Add(surveyed.Subsample.Rows)
+		tally.Add(surveyed.Subsample.Own)
 		f.whole = tally.Rows()
 	}
 	return f
 }
 
-func (f *fitter) config() gevmodel.Config {
-	config := f.model.Config()
-	config.Workers = f.env.Workers
-	return config
-}
+func (f *fitter) config() gevmodel.Config { return f.model.ConfigIn(f.env) }
 
 func (f *fitter) sampleWhole() (*fitted.Posterior, error) {
 	p, err := mcmc.Sample(f.model, []*gevmodel.Rows{f.whole}, f.settings, f.env)
@@ -142,7 +138,7 @@ func (f *fitter) best() (*sketch, error) {
 	if len(f.peaks) > 0 {
 		return f.peaks[0], nil
 	}
-	scanned, err := f.scan(f.survey.Subsample.Weighted())
+	scanned, err := f.scan(f.survey.Subsample.Rows)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +155,7 @@ const largestGrowth = 250_000
 // With many parameters, promising sets the pace instead.
 func (f *fitter) grow() {
 	factor := 2
-	if f.sketchRows > f.settings.SketchRows && f.model.Config().Dim() < manyParameters {
+	if f.sketchRows > f.settings.SketchRows && len(f.parameters.Names) < manyParameters {
 		factor = 4
 	}
 	f.sketchRows = min(factor*f.sketchRows, max(largestGrowth, f.settings.SketchRows))
@@ -172,7 +168,7 @@ func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64)
 	at := failed.peak
 	at.Phi, at.Covariance = moments(positions, at.Covariance)
 	if rhat > lostRhat {
-		scanned, err := f.scan(f.survey.Subsample.Weighted())
+		scanned, err := f.scan(f.survey.Subsample.Rows)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 // FitFrom is Fit, except that the test chooses the first sketch's centre, given the subsample's modes.
 func FitFrom(data round.Data, surveyed *survey.Survey, settings fitted.Settings, choose func([]gevmodel.Mode) gevmodel.Mode) (*fitted.Posterior, error) {
 	f := newFitter(data, surveyed, settings)
-	first, err := f.scan(surveyed.Subsample.Weighted())
+	first, err := f.scan(surveyed.Subsample.Rows)
 	if err != nil {
 		return nil, err
 	}

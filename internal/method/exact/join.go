@@ -25,8 +25,8 @@ import (
 
 // Joined is the sketches of all a table's shards, none of them Unfit.
 type Joined struct {
-	Config     gevmodel.Config
-	Parameters design.Parameters
+	Config     gevmodel.Config // with Env's workers and context
+	Parameters design.Layout
 	Shards     []*ShardSketch
 	Env        parallel.Env
 }
@@ -43,7 +43,6 @@ func (j Joined) Kept() Piece {
 
 // Sample returns at least the given number of draws, unless the chains are hopeless, or nil if the sketches have no peak in common. The posterior has no Model.
 func (j Joined) Sample(from seed.Seed, draws int) (*fitted.Posterior, error) {
-	j.Config.Workers = j.Env.Workers
 	kept := j.Kept()
 	model, err := gevmodel.New(j.Config, rowset.Inflated(kept.Rows, kept.Chances))
 	if err != nil {

@@ -9,8 +9,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/round"
@@ -33,7 +31,7 @@ func (f *fitter) scan(rows ...*gevmodel.Rows) (scan, error) {
 	}
 	modes, err := model.Modes()
 	// A weight of w multiplies the noise in each of the d fitted parameters' share of the log-likelihood.
-	heaviest := 1 / slices.Min(f.survey.Subsample.Chances(f.survey.Subsample.Rows))
+	heaviest := 1 / slices.Min(f.survey.Subsample.Chances(f.survey.Subsample.Own))
 	return scan{modes, 5 + 3*(heaviest-1)*math.Sqrt(float64(model.Dim()))}, err
 }
 
@@ -59,7 +57,7 @@ func (f *fitter) sketchAt(at gevmodel.Mode) (*sketch, func() (scan, error), erro
 	if f.whole = result.Distinct; f.whole != nil {
 		return nil, nil, errWhole
 	}
-	s, err := newSketch(plan, result, at.Covariance, f.config(), moveAnchor(at.Anchor, plan.Model, f.model))
+	s, err := newSketch(plan, result, at.Covariance, f.config())
 	return s, func() (scan, error) {
 		sub, inSketch := f.survey.Subsample, make([]float64, len(gaps))
 		for i, gap := range gaps {
@@ -68,16 +66,9 @@ func (f *fitter) sketchAt(at gevmodel.Mode) (*sketch, func() (scan, error), erro
 			}
 		}
 		return f.scan(
-			rowset.Inflated(sub.Rows, pooledChances(sub.Chances(sub.Rows), inSketch, true)),
+			rowset.Inflated(sub.Own, pooledChances(sub.Chances(sub.Own), inSketch, true)),
 			rowset.Inflated(s.Rows, pooledChances(s.Chances, sub.Chances(s.Rows), false)))
 	}, err
-}
-
-// moveAnchor keeps an anchor in place when the model's centre moves, as it does once the columns' exact means are known.
-func moveAnchor(anchor gevmodel.Anchor, from, to *design.Model) gevmodel.Anchor {
-	anchor.X = floats.SubTo(make([]float64, len(anchor.X)), anchor.X, to.Config().Prior.Center)
-	floats.Add(anchor.X, from.Config().Prior.Center)
-	return anchor
 }
 
 // pooledChances weights one of two samples so that together they stand for the table
@@ -141,7 +132,8 @@ func (f *fitter) farApart(a, b gevmodel.Mode) bool {
 // the slopes say nothing, as one of the modes may come from the subsample.
 func (f *fitter) distance(a, b gevmodel.Mode) (gap float64) {
 	const vast, doubt = 1e6, 2 // the doubt is in sds
-	for j := 1; j <= len(f.model.Slopes); j++ {
+	slopes := f.parameters.Block(design.SlopesName)
+	for j := slopes.Start; j < slopes.End; j++ {
 		sds := math.Sqrt(f.noise*a.Covariance.At(j, j)) + math.Sqrt(f.noise*b.Covariance.At(j, j))
 		if a.Phi[j]*b.Phi[j] < 0 && math.Abs(a.Phi[j]-b.Phi[j]) > doubt*sds {
 			gap += vast

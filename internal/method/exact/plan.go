@@ -31,7 +31,7 @@ const (
 func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
 	sub := f.survey.Subsample
 	s := Sketching{Model: f.model, Rows: f.sketchRows}
-	gaps, err := s.aim(f.config(), at, sub.Rows, sub.Chances(sub.Rows), f.survey.Census.Used, f.seed.Branch(seed.Sketching).Branch(f.sketches))
+	gaps, err := s.aim(f.config(), at, sub.Own, sub.Chances(sub.Own), f.survey.Census.Used, f.seed.Branch(seed.Sketching).Branch(f.sketches))
 	return s, gaps, err
 }
 

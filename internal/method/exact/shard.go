@@ -34,7 +34,6 @@ const joinedRows, fewestShardRows = 48_000, 200
 // SketchShard sketches one of some shards about its own posterior. That is taken under the whole prior,
 // which keeps the pilots near wherever the shard has little to say.
 func SketchShard(config gevmodel.Config, rows *gevmodel.Rows, shards int, own seed.Seed, env parallel.Env) (*ShardSketch, error) {
-	config.Workers = env.Workers
 	plan, certain := Sketching{Rows: max(joinedRows/shards, fewestShardRows)}, slices.Repeat([]float64{1}, rows.Len())
 	if rows.Len() <= plan.Rows {
 		return &ShardSketch{Piece: Piece{Rows: rows, Chances: certain}}, nil

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/method/sampler"
-	"github.com/gevreg/gevreg/internal/method/survey"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
@@ -49,14 +49,16 @@ type sketch struct {
 // precision. A convex bracket outgrows the kept rows, and the sampler runs away.
 const mostConvexity = 0.5
 
-// newSketch builds the sketch that a plan made about a mode. config and anchor describe
-// the same coordinates φ as the plan's, under the priors of the whole table.
-func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, config gevmodel.Config, anchor gevmodel.Anchor) (*sketch, error) {
-	piece, err := plan.expansion(config.Workers).piece(result)
+// newSketch builds the sketch that a plan made about a mode, under the priors of the whole table. Those may have other
+// centres than the plan's, which came from the subsample. The anchor is measured from them, so it moves to stay in place.
+func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, config gevmodel.Config) (*sketch, error) {
+	e := plan.expansion(config.Workers)
+	piece, err := e.piece(result)
 	if err != nil {
 		return nil, err
 	}
-	piece.Anchor = anchor
+	piece.Anchor.X = floats.SubTo(make([]float64, len(plan.Anchor.X)), plan.Anchor.X, config.Prior.Center)
+	floats.Add(piece.Anchor.X, e.config.Prior.Center)
 	return piece.sketch(config, covariance)
 }
 
@@ -87,7 +89,7 @@ func (p Piece) sketch(config gevmodel.Config, covariance *mat.SymDense) (s *sket
 	if s.model, err = gevmodel.New(config, rowset.Inflated(p.Rows, p.Chances)); err != nil {
 		return nil, err
 	}
-	s.climb(config.EstimatesXi())
+	s.climb(config)
 	return s, nil
 }
 
@@ -99,11 +101,11 @@ func (s *sketch) target(options fitted.Sampler) *sampler.Posterior {
 }
 
 // plainSketch is the last resort: the weighted subsample, with no quadratics.
-func plainSketch(sub *survey.Subsample, config gevmodel.Config, mode gevmodel.Mode) (*sketch, error) {
+func plainSketch(sub *design.Subsample, config gevmodel.Config, mode gevmodel.Mode) (*sketch, error) {
 	d := len(mode.Phi)
 	config.Workers = 1
-	model, err := gevmodel.New(config, sub.Weighted())
-	return &sketch{Piece: Piece{Rows: sub.Rows, Anchor: mode.Anchor, Center: mode.Phi, Bracket: newQuadratic(d)}, model: model, curvature: make([]float64, d*d), peak: mode}, err
+	model, err := gevmodel.New(config, sub.Rows)
+	return &sketch{Piece: Piece{Rows: sub.Own, Anchor: mode.Anchor, Center: mode.Phi, Bracket: newQuadratic(d)}, model: model, curvature: make([]float64, d*d), peak: mode}, err
 }
 
 // capConvexity subtracts the excess, so that a Hessian with none keeps every digit.
@@ -159,11 +161,11 @@ func (s *sketch) gradient(phi []float64) []float64 {
 
 // climb starts from the centre. If a kept row is impossible there, it first backs away
 // from the walls: by shrinking ξ or, if that is fixed, the slopes.
-func (s *sketch) climb(estimatesXi bool) {
+func (s *sketch) climb(config gevmodel.Config) {
 	start := slices.Clone(s.Center)
 	shrunk := start[1:]
-	if estimatesXi {
-		shrunk = start[len(start)-1:]
+	if shape, estimated := config.ShapeIndex(); estimated {
+		shrunk = start[shape : shape+1]
 	}
 	for tries := 0; tries < 200 && math.IsInf(s.logPosterior(start, nil, nil), -1); tries++ {
 		floats.Scale(0.95, shrunk)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -96,9 +97,7 @@ type expansion struct {
 }
 
 func (s Sketching) expansion(workers int) expansion {
-	config := s.Model.Config()
-	config.Workers = workers
-	return expansion{s, config}
+	return expansion{s, s.Model.ConfigIn(parallel.Env{Workers: workers})}
 }
 
 func (e expansion) gaps(rows *gevmodel.Model) []float64 {

@@ -39,10 +39,8 @@ const leastESS = 100 * sampler.Chains
 
 // Sample runs the chains on rows in memory, and judges them.
 func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitted.Settings, env parallel.Env) (*fitted.Posterior, error) {
-	config := model.Config()
-	config.Workers = env.Workers
 	env.Progress.Set("Finding the mode")
-	target, err := sampler.Prepare(config, rows, settings.Sampler, sampler.Chains)
+	target, err := sampler.Prepare(model.ConfigIn(env), rows, settings.Sampler, sampler.Chains)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +52,8 @@ func Sample(model *design.Model, rows []*gevmodel.Rows, settings fitted.Settings
 	if err != nil {
 		return nil, err
 	}
-	p, values := &fitted.Posterior{Model: model}, model.Parameters().Values
-	judge := sampler.Judge{Posterior: p, Parameters: model.Parameters()}
+	p, layout := &fitted.Posterior{Model: model}, model.Parameters()
+	judge, values := sampler.Judge{Posterior: p, Parameters: layout}, layout.Values
 	if settings.Iterations > 0 {
 		if err := sample.Extend(settings.Iterations - burnIn); err != nil {
 			return nil, err

@@ -21,11 +21,14 @@ import (
 func (f *fitter) fisher() ([]*candidate, error) {
 	climbs, candidates := make([]*climb, len(f.counts)), make([]*candidate, len(f.counts))
 	for i, components := range f.counts {
-		f.board.Set("Searching for " + words.Count(components, "component"))
-		candidates[i] = &candidate{}
-		climbs[i], candidates[i].starts = f.search(components)
+		f.env.Progress.Set("Searching for " + words.Count(components, "component"))
+		best, starts, err := f.search(components)
+		if err != nil {
+			return nil, err
+		}
+		climbs[i], candidates[i] = best, &candidate{starts: starts}
 	}
-	if !f.survey.Subsample.Whole() {
+	if !f.survey.Subsample.Whole {
 		for i, c := range climbs {
 			climbs[i] = newClimb(c.estimate())
 		}
@@ -53,17 +56,21 @@ func (f *fitter) finish(climbs []*climb) error {
 		if pass > 0 && !slices.ContainsFunc(climbs, func(c *climb) bool { return f.needsRound(c, climbs) }) {
 			break
 		}
-		f.board.Set(fmt.Sprintf("Fisher scoring on all rows: round %d", pass+1))
+		f.env.Progress.Set(fmt.Sprintf("Fisher scoring on all rows: round %d", pass+1))
 		plan, riders := Scoring{Spec: f.model.Spec, Basis: f.basis, Measure: pass == 0}, slices.DeleteFunc(slices.Clone(climbs), (*climb).done)
 		for _, c := range riders {
 			plan.Thetas = append(plan.Thetas, c.next)
 		}
 		scored, err := round.Run(f.engine, plan)
-		if err == nil && plan.Measure {
-			err = f.setMoments(scored.Moments)
-		}
 		if err != nil {
 			return err
+		}
+		if plan.Measure {
+			model, err := f.model.Measured(scored.Moments)
+			if err != nil {
+				return err
+			}
+			f.setModel(model)
 		}
 		for i, c := range riders {
 			p := scored.Sums[i].point(c.next)

@@ -72,16 +72,16 @@ func (f *fitter) checkFeatures() error {
 	if len(f.model.Slopes) == 0 {
 		return notice.New(UnsuitedFeatures, "membership by features needs a numeric predictor; add one to the formula")
 	}
-	for _, term := range spec.Terms {
-		for _, i := range term.Variables {
-			if v := spec.Variables[i]; v.Levels != nil {
+	for _, feature := range spec.Features() {
+		for _, o := range feature.Operands {
+			if v := spec.Variables[o.Variable]; v.Levels != nil {
 				return notice.New(UnsuitedFeatures, "membership by features models the predictors as normal, and %s is categorical; leave it out of the formula", v.Expr.Label()).In(v.Expr.Label())
 			}
 		}
 	}
-	parameters, columns := f.model.Parameters(), f.basis.dense(f.subsample).Columns
-	for j, name := range parameters.Names[1:] {
-		values := columns[parameters.Indexes[1+j]-1]
+	columns := f.basis.dense(f.subsample).Columns
+	for _, feature := range spec.Features() {
+		name, values := feature.Name, columns[feature.Index-1]
 		slices.Sort(values)
 		median := values[len(values)/2]
 		lumped := values[len(values)/4] == median && values[3*len(values)/4] == median || values[0] == median || values[len(values)-1] == median

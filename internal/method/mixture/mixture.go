@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -52,7 +52,7 @@ func Defaults(s fitted.MixtureSettings, onCluster bool) fitted.MixtureSettings {
 type fitter struct {
 	engine   round.Engine
 	settings fitted.MixtureSettings
-	board    *progress.Board
+	env      parallel.Env
 	seed     seed.Seed
 	survey   *survey.Survey
 
@@ -79,7 +79,7 @@ func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSet
 	if err != nil {
 		return nil, err
 	}
-	f := &fitter{engine: engine, settings: settings, board: engine.Env().Progress, seed: seed.Seed(settings.Seed).Branch(seed.Starting), survey: surveyed}
+	f := &fitter{engine: engine, settings: settings, env: engine.Env(), seed: seed.Seed(settings.Seed).Branch(seed.Starting), survey: surveyed}
 	if err := f.prepare(); err != nil {
 		return nil, err
 	}
@@ -99,8 +99,7 @@ func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSet
 	if err != nil {
 		return nil, err
 	}
-	m := &fitted.Mixture{Data: fitted.Data{Census: surveyed.Census}, Settings: settings, Model: f.model}
-	m.Data.Subsample = &design.Subsample{Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
+	m := &fitted.Mixture{Data: fitted.Data{Census: surveyed.Census, Subsample: surveyed.Subsample}, Settings: settings, Model: f.model}
 	p.summarise(m)
 	m.Diagnostics = fitted.MixtureDiagnostics{
 		Remarks: surveyed.Remarks, Passes: engine.Passes(),
@@ -109,7 +108,7 @@ func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSet
 	for _, c := range candidates {
 		m.Diagnostics.Comparison = append(m.Diagnostics.Comparison, c.Candidate)
 	}
-	if !surveyed.Subsample.Whole() {
+	if !surveyed.Subsample.Whole {
 		m.Diagnostics.SubsampleRows = f.subsample.Len()
 	}
 	judge(m)
@@ -117,7 +116,8 @@ func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSet
 }
 
 func (f *fitter) prepare() error {
-	f.subsample, f.model, f.basis = atFaceValue(f.survey.Subsample), f.survey.Model, basisOf(f.survey.Model)
+	f.subsample = atFaceValue(f.survey.Subsample)
+	f.setModel(f.survey.Model)
 	if f.settings.Membership == fitted.Features {
 		if err := f.checkFeatures(); err != nil {
 			return err
@@ -126,22 +126,17 @@ func (f *fitter) prepare() error {
 	return f.chooseCounts()
 }
 
-func (f *fitter) setMoments(moments design.Moments) (err error) {
-	if f.model, err = f.survey.Model.Measured(moments); err == nil {
-		f.basis = basisOf(f.model)
-	}
-	return err
-}
+func (f *fitter) setModel(model *design.Model) { f.model, f.basis = model, basisOf(model) }
 
 // total counts the rows, by their weights.
 func (f *fitter) total() float64 { return f.survey.Census.Events + f.survey.Census.NonEvents }
 
 // atFaceValue weights the stratified subsample so that it has the table's mix of outcomes,
 // but claims no more information than it holds.
-func atFaceValue(sub *survey.Subsample) *gevmodel.Rows {
-	chances := sub.Chances(sub.Rows)
+func atFaceValue(sub *design.Subsample) *gevmodel.Rows {
+	chances := sub.Chances(sub.Own)
 	floats.Scale(sub.Noise(), chances)
-	return rowset.Inflated(sub.Rows, chances)
+	return rowset.Inflated(sub.Own, chances)
 }
 
 func meanOffset(rows *gevmodel.Rows) float64 {

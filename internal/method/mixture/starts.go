@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 )
 
@@ -19,32 +18,35 @@ const (
 )
 
 // search returns the best climb on the subsample, and where each start ended.
-func (f *fitter) search(components int) (*climb, []fitted.Start) {
+func (f *fitter) search(components int) (*climb, []fitted.Start, error) {
 	climbs := make([]*climb, f.settings.Starts)
 	if components == 1 { // the posterior is log-concave
 		climbs = climbs[:1]
 	}
-	_ = parallel.For(len(climbs), f.engine.Env().Workers, func(i int) error {
+	err := f.env.For(len(climbs), func(i int) error {
 		climbs[i] = newClimb(f.start(components, i))
-		f.climbSubsample(climbs[i], startPasses)
-		return nil
+		return f.climbSubsample(climbs[i], startPasses)
 	})
+	if err != nil {
+		return nil, nil, err
+	}
 	best := slices.MaxFunc(climbs, func(a, b *climb) int { return cmp.Compare(a.best.value, b.best.value) })
-	f.climbSubsample(best, max(polishPasses, f.settings.MaxPasses)) // which is all the climbing that a small table gets
+	err = f.climbSubsample(best, max(polishPasses, f.settings.MaxPasses)) // which is all the climbing that a small table gets
 	var starts []fitted.Start
 	for _, c := range climbs {
 		weights := c.best.theta.shares()
 		slices.SortFunc(weights, func(a, b float64) int { return cmp.Compare(b, a) })
 		starts = append(starts, fitted.Start{Objective: c.best.value, Weights: weights, Converged: c.converged()})
 	}
-	return best, starts
+	return best, starts, err
 }
 
-func (f *fitter) climbSubsample(c *climb, passes int) {
-	for ; passes > 0 && !c.done(); passes-- {
+func (f *fitter) climbSubsample(c *climb, passes int) error {
+	for ; passes > 0 && f.env.Err() == nil && !c.done(); passes-- {
 		observed := c.evaluations >= scoringPasses || c.roughDistance < 1
 		c.advance(sumsOver(c.next, f.basis, f.subsample, observed).point(c.next).withPrior(f.settings.PriorSD))
 	}
+	return f.env.Err()
 }
 
 // start scatters the coefficients about the table's log odds, so that the sd of w'x is near 2 however wide x is.

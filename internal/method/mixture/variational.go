@@ -17,19 +17,22 @@ import (
 
 func (f *fitter) variational() ([]*candidate, error) {
 	var all *vbmix.Data
-	if !f.survey.Subsample.Whole() && !f.settings.SubsampleOnly {
+	if !f.survey.Subsample.Whole && !f.settings.SubsampleOnly {
 		batches, model, err := survey.Collect(f.engine, f.model)
 		if err != nil {
 			return nil, err
 		}
-		f.model, f.basis = model, basisOf(model)
+		f.setModel(model)
 		all = new(f.basis.dense(batches...))
 	}
 	var candidates []*candidate
 	subsample := f.basis.dense(f.subsample)
 	for _, components := range f.counts {
-		f.board.Set("Fitting " + words.Count(components, "component"))
+		f.env.Progress.Set("Fitting " + words.Count(components, "component"))
 		c, err := f.ascend(components, subsample, all)
+		if stopped := f.env.Err(); stopped != nil {
+			return nil, stopped
+		}
 		if err != nil {
 			return nil, notice.New(Breakdown, "the variational fit broke down (%w); remove one of any near-identical pair of predictors", err)
 		}
@@ -41,7 +44,7 @@ func (f *fitter) variational() ([]*candidate, error) {
 func (f *fitter) ascend(components int, subsample vbmix.Data, all *vbmix.Data) (*candidate, error) {
 	settings := vbmix.Settings{
 		Components: components, PriorSD: f.settings.PriorSD, Starts: f.settings.Starts,
-		Seed: uint64(f.seed.Branch(components)), MaxPasses: f.settings.MaxPasses, Workers: f.engine.Env().Workers,
+		Seed: uint64(f.seed.Branch(components)), MaxPasses: f.settings.MaxPasses, Workers: f.env.Workers, Context: f.env.Context,
 	}
 	switch {
 	case f.settings.Membership == fitted.Features:

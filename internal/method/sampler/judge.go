@@ -21,7 +21,7 @@ import (
 // Judge records what is wrong with a posterior's draws.
 type Judge struct {
 	*fitted.Posterior
-	Parameters design.Parameters
+	Parameters design.Layout
 }
 
 // thresholdShape is a ξ at which the link is nearly a step: flat up to a wall, and 1 beyond it.

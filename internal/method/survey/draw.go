@@ -47,9 +47,7 @@ func (d Drawing) Map(split *round.Split, emit func(int, Strata)) error {
 		}
 		return d.Sampling.draw(split.Index, block, map[string]*design.Stratum{"events": events, "others": others}), nil
 	}, func(offers map[string]offer) error {
-		for key, o := range offers {
-			total.sample(key, d.Sampling).Offer(o.block, o.Rows, o.Sizes, o.priorities)
-		}
+		total.offer(offers, d.Sampling)
 		return nil
 	})
 	total.trim()
@@ -61,9 +59,7 @@ func (d Drawing) Map(split *round.Split, emit func(int, Strata)) error {
 func (d Drawing) Reduce(records iter.Seq2[record.Record[Strata], error]) (Strata, error) {
 	total := Strata{}
 	err := round.Each(records, func(next Strata) error {
-		for key, other := range next {
-			total.sample(key, d.Sampling).Merge(other)
-		}
+		total.merge(next, d.Sampling)
 		return nil
 	})
 	total.trim()

@@ -18,7 +18,7 @@ const eventsForShape = 20
 
 // setPriors takes the family as the user gave it, so that only defaults are changed.
 func (s *Survey) setPriors(spec *design.Spec, asked design.Family) (err error) {
-	rows := s.Subsample.Weighted()
+	rows := s.Subsample.Rows
 	if s.Model, err = design.NewModel(spec, asked, rows); err != nil || asked.Priors == design.PlainPriors {
 		return err
 	}
@@ -30,13 +30,13 @@ func (s *Survey) setPriors(spec *design.Spec, asked design.Family) (err error) {
 	if !wantsHazard && asked.InterceptSD != 0 && asked.SlopeSD != 0 {
 		return nil
 	}
-	model, mode, err := QuickFit(s.Model.Config(), rows)
+	model, mode, err := QuickFit(s.Model.ConfigIn(s.env), rows)
 	if err != nil {
 		return err
 	}
 	isDefault := func(j int) bool { return j == 0 && asked.InterceptSD == 0 || j > 0 && asked.SlopeSD == 0 }
 	if s.yieldToData(rows, mode, isDefault) && wantsHazard {
-		if model, mode, err = QuickFit(s.Model.Config(), rows); err != nil {
+		if model, mode, err = QuickFit(s.Model.ConfigIn(s.env), rows); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ const (
 // that coefficient. No scale can rule this out, as the events may all lie within a sliver of a column's range.
 func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault func(index int) bool) (widened bool) {
 	const loosening, mostLoosenings = 30, 4
-	config := s.Model.Config()
+	config := s.Model.ConfigIn(s.env)
 	usual := slices.Clone(config.Prior.SD)
 	for range mostLoosenings {
 		loosened := false
@@ -91,9 +91,8 @@ func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault 
 		}
 		mode = freer
 	}
-	names, _ := s.Model.Spec.ColumnNames()
 	var listed []string
-	for j, name := range append([]string{design.InterceptName}, names...) {
+	for j, name := range s.Model.Parameters().ThetaNames()[:len(usual)] {
 		if size := math.Abs(mode.Theta[j]); config.Prior.SD[j] > usual[j] && size > usual[j] && size > determined*math.Sqrt(mode.Covariance.At(j, j)) {
 			s.Model.SetPriorSD(j, 2*size)
 			listed = append(listed, name)

@@ -39,11 +39,7 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 		profile, strata, err := p.Draft.Profile(block)
 		return part{profile, p.Sampling.draw(split.Index, block, strata)}, err
 	}, func(next part) error {
-		for key, o := range next.offers {
-			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
-				sample.Offer(o.block, o.Rows, o.Sizes, o.priorities)
-			}
-		}
+		total.Strata.offer(next.offers, p.Sampling)
 		return p.Draft.Merge(total.Profile, next.profile)
 	})
 	if err != nil {
@@ -58,11 +54,7 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Profiled, error) {
 	total := Profiled{p.Draft.NewProfile(), Strata{}}
 	err := round.Each(records, func(next Profiled) error {
-		for key, other := range next.Strata {
-			if sample := total.Strata.sample(key, p.Sampling); sample != nil {
-				sample.Merge(other)
-			}
-		}
+		total.Strata.merge(next.Strata, p.Sampling)
 		return p.Draft.Merge(total.Profile, next.Profile)
 	})
 	total.Strata.trim()

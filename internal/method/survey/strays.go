@@ -24,14 +24,14 @@ func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
 	if s.Strays == nil {
 		return nil
 	}
-	spec, sample := s.Model.Spec, s.Raw
-	if !s.Subsample.Whole() {
+	spec, sample := s.Model.Spec, s.Subsample.Raw
+	if !s.Subsample.Whole {
 		drawn, err := round.Run(data, Drawing{spec, Sampling{strayRows, sampling.Seed}, s.Strays})
 		if err != nil {
 			return err
 		}
 		sample = drawn.Joined()
-		if ordinary := s.without(s.Raw, s.Strays...); ordinary != nil {
+		if ordinary := s.without(s.Subsample.Raw, s.Strays...); ordinary != nil {
 			sample = design.Join([]*table.Block{ordinary.Block, sample.Block}, slices.Concat(ordinary.Inflation, sample.Inflation))
 		}
 	}
@@ -39,7 +39,7 @@ func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
 	if err != nil {
 		return err
 	}
-	_, with, err := QuickFit(s.Model.Config(), rows)
+	_, with, err := QuickFit(s.Model.ConfigIn(s.env), rows)
 	if err != nil {
 		return err
 	}
@@ -95,15 +95,14 @@ func (s *Survey) compare(with gevmodel.Mode, others *design.Sample, column stray
 	if err != nil {
 		return nil, err
 	}
-	config := model.Config()
+	config := model.ConfigIn(s.env)
 	_, without, err := QuickFit(config, rows)
 	if err != nil {
 		return nil, err
 	}
 	with.Theta = slices.Clone(with.Theta) // its intercept moves to the other's centre
 	with.Theta[0] = s.Model.Config().Intercept(with.Theta) + floats.Dot(config.Prior.Center, with.Theta[1:])
-	names, _ := s.Model.Spec.ColumnNames()
-	names, noise := append([]string{design.InterceptName}, names...), s.Subsample.Noise()
+	names, noise := s.Model.Parameters().ThetaNames(), s.Subsample.Noise()
 	for _, j := range s.Model.Spec.CoefficientsOf(column.Name) {
 		estimates = append(estimates, stray.NewEstimate(names[j], j, with, without, noise))
 	}

@@ -35,6 +35,22 @@ func (s Strata) sample(key string, sampling Sampling) *priority.Sample[*table.Bl
 	return s[key]
 }
 
+func (s Strata) offer(offers map[string]offer, sampling Sampling) {
+	for key, o := range offers {
+		if sample := s.sample(key, sampling); sample != nil {
+			sample.Offer(o.block, o.Rows, o.Sizes, o.priorities)
+		}
+	}
+}
+
+func (s Strata) merge(next Strata, sampling Sampling) {
+	for key, other := range next {
+		if sample := s.sample(key, sampling); sample != nil {
+			sample.Merge(other)
+		}
+	}
+}
+
 func (s Strata) trim() {
 	for _, sample := range s {
 		sample.Trim()
@@ -79,49 +95,21 @@ func (s Sampling) draw(split int, block *table.Block, strata map[string]*design.
 	return offers
 }
 
-// Subsample is rows drawn from each outcome, in proportion to their counts.
-type Subsample struct {
-	Rows *gevmodel.Rows // with their own counts, not yet weighted
-	// The samples' thresholds, which are 0 where every row was taken.
-	eventThreshold, nonEventThreshold float64
-}
-
-func (s Strata) encode(spec *design.Spec) (*Subsample, error) {
-	sub := &Subsample{Rows: &gevmodel.Rows{}}
+func (s Strata) encode(spec *design.Spec, raw *design.Sample) (*design.Subsample, error) {
+	sub := &design.Subsample{Raw: raw, Own: &gevmodel.Rows{}}
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		for _, batch := range s[key].Batches {
 			rows, err := spec.Chosen().Encode(batch.Rows)
 			if err != nil {
 				return nil, err
 			}
-			if rowset.Append(sub.Rows, rows.Rows); rows.Events[0] > 0 {
-				sub.eventThreshold = s[key].Threshold
+			if rowset.Append(sub.Own, rows.Rows); rows.Events[0] > 0 {
+				sub.EventThreshold = s[key].Threshold
 			} else {
-				sub.nonEventThreshold = s[key].Threshold
+				sub.NonEventThreshold = s[key].Threshold
 			}
 		}
 	}
+	sub.Rows, sub.Whole = rowset.Inflated(sub.Own, sub.Chances(sub.Own)), sub.EventThreshold == 0 && sub.NonEventThreshold == 0
 	return sub, nil
 }
-
-// Whole reports whether the subsample is the whole table.
-func (s *Subsample) Whole() bool { return s.eventThreshold == 0 && s.nonEventThreshold == 0 }
-
-// Chances returns the probability with which each of any rows of the table is in the subsample.
-func (s *Subsample) Chances(rows *gevmodel.Rows) []float64 {
-	chances := make([]float64, rows.Len())
-	for i, events := range rows.Events {
-		threshold := s.nonEventThreshold
-		if events > 0 {
-			threshold = s.eventThreshold
-		}
-		chances[i] = priority.Chance(events+rows.NonEvents[i], threshold)
-	}
-	return chances
-}
-
-// Weighted returns rows that stand for the whole table.
-func (s *Subsample) Weighted() *gevmodel.Rows { return rowset.Inflated(s.Rows, s.Chances(s.Rows)) }
-
-// Noise is the variance of an estimate from the Weighted rows, as a multiple of what their likelihood claims.
-func (s *Subsample) Noise() float64 { return rowset.Noise(s.Rows, s.Chances(s.Rows)) }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/identify"
 	"github.com/gevreg/gevreg/internal/round"
@@ -20,9 +21,9 @@ type Survey struct {
 	design.Findings
 	// WithStrays, if stray values would decide a fit and so have failed it, is a weighted sample that holds them.
 	WithStrays *gevmodel.Rows
-	Subsample  *Subsample
-	// Raw is the subsample before encoding.
-	Raw *design.Sample
+	Subsample  *design.Subsample
+
+	env parallel.Env
 }
 
 // Run profiles the table, completes the spec and sets the priors.
@@ -42,21 +43,24 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	if found.Profile.Rows == 0 {
 		return nil, notice.New(design.NoRows, "%s has a header but no rows", t.Name())
 	}
-	s := &Survey{Raw: found.Strata.Joined()}
-	findings, err := spec.Complete(found.Profile, request, s.Raw)
+	s, raw := &Survey{env: engine.Env()}, found.Strata.Joined()
+	findings, err := spec.Complete(found.Profile, request, raw)
 	if err != nil {
 		return nil, err
 	}
-	if s.Subsample, err = found.Strata.encode(spec); err != nil {
+	if s.Subsample, err = found.Strata.encode(spec, raw); err != nil {
 		return nil, err
 	}
-	names, baselines := spec.ColumnNames()
+	names := make([]string, len(spec.Features()))
+	for _, f := range spec.Features() {
+		names[f.Index-1] = f.Name
+	}
 	s.Findings = *findings
 	var read notice.Remarks
 	read.Note(t.Notes()...)
 	s.Remarks = notice.Join(read, s.Remarks)
 	s.Note(identify.Sample{
-		Rows: s.Subsample.Rows, Names: names, Baselines: baselines, AllEvents: s.Subsample.eventThreshold == 0, AllNonEvents: s.Subsample.nonEventThreshold == 0,
+		Rows: s.Subsample.Own, Names: names, Baselines: spec.Baselines(), AllEvents: s.Subsample.EventThreshold == 0, AllNonEvents: s.Subsample.NonEventThreshold == 0,
 	}.Notes()...)
 	if err := s.setPriors(spec, family); err != nil {
 		return nil, err

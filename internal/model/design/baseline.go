@@ -57,7 +57,7 @@ func (c *cells) levelOutcomes(column *table.Column, levels map[string]table.Text
 }
 
 // outcomesByLevel counts from all the fitted rows or, under cut(), whose levels the profile cannot know, from the sample.
-func (s *Spec) outcomesByLevel(variable int, e Evidence, sample *sampleCells) (events, nonEvents []float64) {
+func (s *Spec) outcomesByLevel(variable int, e Evidence, sample *cells) (events, nonEvents []float64) {
 	v := &s.Variables[variable]
 	events, nonEvents = make([]float64, len(v.Levels)), make([]float64, len(v.Levels))
 	indexes := map[string]int{}
@@ -102,7 +102,7 @@ func (s *Spec) outcomesByLevel(variable int, e Evidence, sample *sampleCells) (e
 const thinBaseline = 5
 
 // chooseBaselines also records the levels' shares.
-func (s *Spec) chooseBaselines(p *Profile, sample *sampleCells, request Request, f *Findings) error {
+func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Findings) error {
 	named, err := s.namedBaselines(request.Baselines)
 	if err != nil {
 		return err

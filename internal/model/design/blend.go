@@ -63,9 +63,7 @@ func (e *Encoded) Blend(i int) *Blend {
 		}
 	}
 	rows := &gevmodel.Rows{Events: copies(e.Events, i), NonEvents: copies(e.NonEvents, i), Offset: copies(e.Offset, i), Exposure: copies(e.Exposure, i)}
-	for _, term := range b.spec.Terms {
-		b.spec.addTerm(rows, term, numbers, levels)
-	}
+	b.spec.addTerms(rows, numbers, levels)
 	return &Blend{rows, shares}
 }
 

@@ -28,6 +28,9 @@ type cells struct {
 	trials, weights, exposure, offset []float64 // nil if not in the spec
 	variables                         []*table.Column
 	failure                           error // the first
+
+	// In a Sample, these count the rows and the observations that each row stands for.
+	inflation, rowWeights []float64
 }
 
 func (s *Spec) read(block *table.Block) (*cells, error) {

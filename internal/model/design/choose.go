@@ -21,15 +21,9 @@ func (s *Spec) setWhere(condition string, columns []string) error {
 	if condition == "" {
 		return nil
 	}
-	e, err := formula.ParseExpr(condition)
-	if err == nil {
-		err = e.CheckCondition()
-	}
-	if err == nil {
-		err = resolve(e, columns)
-	}
+	e, err := formula.ReadCondition(condition, columns)
 	if err != nil {
-		return formula.Locate(err, "the condition", condition)
+		return err
 	}
 	required := len(s.Columns)
 	s.wantColumnsOf(e)

@@ -22,12 +22,6 @@ type Findings struct {
 	Strays []stray.Column
 }
 
-// sampleCells is a Sample that has been read, with the observations that each row stands for.
-type sampleCells struct {
-	*cells
-	inflation, rowWeights []float64
-}
-
 // KeepSpelling marks the text columns that must be read as text, and reports
 // whether the profile has to be made again. That is rare: it takes a text column
 // with a whole block of numbers, whose "007" and "7" have been confused.
@@ -69,13 +63,9 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 		v.noteMergedSpellings(p.Variables[i], f)
 	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
-	c, err := s.read(sample.Block)
+	sampled, err := s.readSample(sample)
 	if err != nil {
 		return nil, err
-	}
-	sampled := &sampleCells{c, sample.Inflation, make([]float64, sample.Block.Rows)}
-	for row, inflation := range sample.Inflation {
-		sampled.rowWeights[row] = inflation * c.copies(row)
 	}
 	if err := s.learnShapes(p, sampled, f); err != nil {
 		return nil, formula.Locate(err, "", s.Formula)
@@ -96,6 +86,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 		return nil, err
 	}
 	s.spreadBases()
+	s.compile()
 	for _, v := range s.Variables {
 		v.warnOfLevels(f)
 	}

@@ -46,7 +46,7 @@ func (s *Spec) predictors() (all []*formula.Expr) {
 // ForOutcome returns the spec that encodes only the counts, unweighted, of every row that has them.
 func (s *Spec) ForOutcome() *Spec {
 	d := s.unchosen()
-	d.Variables, d.Terms, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, "", ""
+	d.Variables, d.Terms, d.features, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, nil, "", ""
 	return d.keepColumns(append(s.Outcome.Expr.Columns(), s.Trials))
 }
 

@@ -1,97 +1,14 @@
 package design
 
-// This file encodes rows, and names the columns that result. In θ the terms of one
-// column come first, as gevmodel's Columns, and the wider ones follow as its Factors.
+// This file encodes rows.
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
-
-func joinProduct(parts []string) string { return strings.Join(parts, ":") }
-
-// firstLevel is the first level of a variable that has a slope in the term.
-func (t Term) firstLevel(variable int) int {
-	if slices.Contains(t.WithBaseline, variable) {
-		return 0
-	}
-	return 1
-}
-
-// width counts a term's columns. It saturates far above the limit on parameters.
-func (s *Spec) width(t Term) int {
-	width := 1
-	for _, v := range t.Variables {
-		if levels := s.Variables[v].Levels; levels != nil {
-			width = min(width*(len(levels)-t.firstLevel(v)), 1<<20)
-		}
-	}
-	return width
-}
-
-// slope is one column of the design.
-type slope struct {
-	name      string
-	index     int  // in θ
-	indicator bool // it has no numeric part
-}
-
-// slopes lists the columns in the formula's order. Within a term the first variable's levels vary fastest.
-func (s *Spec) slopes() (slopes []slope) {
-	narrow, wide := 1, 1
-	for _, term := range s.Terms {
-		if s.width(term) == 1 {
-			wide++
-		}
-	}
-	taken := map[string]bool{InterceptName: true, ShapeName: true}
-	for _, term := range s.Terms {
-		next := &wide
-		if s.width(term) == 1 {
-			next = &narrow
-		}
-		for k := range s.width(term) {
-			column, parts, rest := slope{index: *next, indicator: true}, []string{}, k
-			for place, i := range term.Variables {
-				v := s.Variables[i]
-				if v.Levels == nil {
-					parts, column.indicator = append(parts, v.partName(term.part(place))), v.Expr.Is(isMissing)
-					continue
-				}
-				levels := v.Levels[term.firstLevel(i):]
-				parts, rest = append(parts, v.LevelName(levels[rest%len(levels)])), rest/len(levels)
-			}
-			for column.name = joinProduct(parts); taken[column.name]; {
-				column.name = "`" + column.name + "`"
-			}
-			taken[column.name], slopes = true, append(slopes, column)
-			*next++
-		}
-	}
-	return slopes
-}
-
-// ColumnNames names the slopes in θ's order, and the baseline of each Factor that is one variable alone.
-func (s *Spec) ColumnNames() (names, baselines []string) {
-	names = make([]string, s.columnCount())
-	for _, column := range s.slopes() {
-		names[column.index-1] = column.name
-	}
-	for _, term := range s.Terms {
-		switch v := s.Variables[term.Variables[0]]; {
-		case s.width(term) == 1:
-		case len(term.Variables) == 1:
-			baselines = append(baselines, v.LevelName(v.Levels[0]))
-		default:
-			baselines = append(baselines, "")
-		}
-	}
-	return names, baselines
-}
 
 // Encoded is the rows of a block that are used.
 type Encoded struct {
@@ -128,9 +45,7 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 			numbers[i] = v.columns(v.filled(c.pick(c.variables[i].Numbers)))
 		}
 	}
-	for _, term := range s.Terms {
-		s.addTerm(rows, term, numbers, levels)
-	}
+	s.addTerms(rows, numbers, levels)
 	encoded := Encoded{Rows: rows, Used: c.used, Dropped: block.Rows - len(c.used), Unseen: unseen}
 	if unseen > 0 && s.Unseen == UnseenAverage {
 		encoded.blender = &blender{s, strange, c.used, numbers, levels}
@@ -176,20 +91,27 @@ func (c *cells) counts() (events, nonEvents []float64) {
 	return events, nonEvents
 }
 
-func (s *Spec) addTerm(rows *gevmodel.Rows, term Term, numbers [][][]float64, levels [][]uint16) {
+// addTerms adds each term whole. Its first feature has each variable's first level with a slope.
+func (s *Spec) addTerms(rows *gevmodel.Rows, numbers [][][]float64, levels [][]uint16) {
+	for rest := s.features; len(rest) > 0; rest = rest[rest[0].Width:] {
+		s.addTerm(rows, rest[0].Operands, numbers, levels)
+	}
+}
+
+func (s *Spec) addTerm(rows *gevmodel.Rows, first []Operand, numbers [][][]float64, levels [][]uint16) {
 	var values []float64
 	var codes []uint16
 	stride := 1
-	for place, v := range term.Variables {
-		if levels[v] != nil {
-			first := term.firstLevel(v)
-			codes = crossLevels(codes, stride, levels[v], first)
-			stride *= len(s.Variables[v].Levels) - first
-		} else if values == nil {
-			values = numbers[v][term.part(place)]
-		} else {
+	for _, o := range first {
+		switch v := o.Variable; {
+		case levels[v] != nil:
+			codes = crossLevels(codes, stride, levels[v], o.Level)
+			stride *= len(s.Variables[v].Levels) - o.Level
+		case values == nil:
+			values = numbers[v][o.Part]
+		default:
 			values = slices.Clone(values)
-			vec.Mul(values, values, numbers[v][term.part(place)])
+			vec.Mul(values, values, numbers[v][o.Part])
 		}
 	}
 	switch {

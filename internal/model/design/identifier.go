@@ -28,7 +28,7 @@ func NumbersAreKeys(name string, span, rows float64) bool {
 
 // checkIdentifiers refuses levels that are keys. Each would explain its own row, which inflates every other slope.
 // A row of many trials can bear a level of its own.
-func (s *Spec) checkIdentifiers(p *Profile, sample *sampleCells, f *Findings) error {
+func (s *Spec) checkIdentifiers(p *Profile, sample *cells, f *Findings) error {
 	rows := float64(p.Used + p.HeldOut)
 	for i, v := range s.Variables {
 		name, span := v.source().Label(), p.Variables[i].Range

@@ -67,8 +67,8 @@ func matrix(s *Spec, rows Encoded) (columns [][]float64) {
 			dense = append(dense, column)
 		}
 	}
-	for _, slope := range s.slopes() {
-		columns = append(columns, dense[slope.index-1])
+	for _, slope := range s.features {
+		columns = append(columns, dense[slope.Index-1])
 	}
 	return columns
 }

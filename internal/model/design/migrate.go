@@ -16,16 +16,14 @@ func (m *Model) MigrateFromVersion2() {
 		slope := &m.Slopes[i]
 		slope.Mean, slope.Scale = slope.Center, m.Family.SlopeSD/slope.PriorSD
 	}
-	slopes := m.Slopes
-	for _, term := range s.Terms {
-		if v := &s.Variables[term.Variables[0]]; len(term.Variables) == 1 && v.Levels != nil { // an indicator's mean is its level's share
-			v.Shares = []float64{0}
-			for _, slope := range slopes[:s.width(term)] {
-				v.Shares = append(v.Shares, slope.Mean)
+	for i, f := range s.features {
+		if v := &s.Variables[f.Operands[0].Variable]; len(f.Operands) == 1 && v.Levels != nil { // an indicator's mean is its level's share
+			if f.Operands[0].Level == 1 {
+				v.Shares = []float64{0}
 			}
-			v.Shares[0] = max(1-floats.Sum(v.Shares), 0)
+			v.Shares = append(v.Shares, m.Slopes[i].Mean)
+			v.Shares[0] = max(1-floats.Sum(v.Shares[1:]), 0)
 		}
-		slopes = slopes[s.width(term):]
 	}
 	var lacked []string
 	for _, v := range s.Variables {

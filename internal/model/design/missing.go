@@ -107,7 +107,7 @@ func (s *Spec) checkPresent(p *Profile) error {
 }
 
 // addIndicators says what a missing cell becomes in each variable that had one.
-func (s *Spec) addIndicators(p *Profile, sample *sampleCells, plain bool, f *Findings) {
+func (s *Spec) addIndicators(p *Profile, sample *cells, plain bool, f *Findings) {
 	var numeric, kept []string
 	for i := range s.Variables {
 		switch v, e := &s.Variables[i], p.Variables[i]; {

@@ -7,14 +7,9 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
-)
-
-// The names of the two parameters that are not slopes.
-const (
-	InterceptName = "Intercept"
-	ShapeName     = "xi"
 )
 
 // Model is all that defines a posterior, apart from the rows.
@@ -37,8 +32,9 @@ type Slope struct {
 // RawModel puts the priors on the coefficients as they are, for a mapper that cannot see the whole table.
 func RawModel(spec *Spec, family Family) *Model {
 	m := &Model{Spec: spec, Family: family}
-	for _, column := range spec.slopes() {
-		m.Slopes = append(m.Slopes, Slope{Name: column.name, Scale: 1, PriorSD: family.SlopeSD})
+	spec.compile()
+	for _, column := range spec.features {
+		m.Slopes = append(m.Slopes, Slope{Name: column.Name, Scale: 1, PriorSD: family.SlopeSD})
 	}
 	return m
 }
@@ -47,8 +43,8 @@ func RawModel(spec *Spec, family Family) *Model {
 func (m *Model) Config() gevmodel.Config {
 	prior := gevmodel.Prior{Center: make([]float64, len(m.Slopes)), SD: make([]float64, 1+len(m.Slopes)), ShapeSD: m.Family.ShapeSD}
 	prior.SD[0] = m.Family.InterceptSD
-	for i, column := range m.Spec.slopes() {
-		prior.Center[column.index-1], prior.SD[column.index] = m.Slopes[i].Center, m.Slopes[i].PriorSD
+	for i, column := range m.Spec.features {
+		prior.Center[column.Index-1], prior.SD[column.Index] = m.Slopes[i].Center, m.Slopes[i].PriorSD
 	}
 	prior.LogisticShape = m.Family.Priors == HazardPriors
 	if m.Family.LogHazard != nil {
@@ -61,49 +57,11 @@ func (m *Model) Config() gevmodel.Config {
 	return config
 }
 
-// Parameters turns θ into what the user sees.
-type Parameters struct {
-	Names   []string  `json:"names"`
-	Indexes []int     `json:"indexes"` // of each name, in θ
-	Center  []float64 `json:"center"`  // where θ[0] is the predictor
-}
-
-// Parameters lists the intercept, the slopes in the formula's order, and ξ.
-func (m *Model) Parameters() Parameters {
-	p := Parameters{Names: []string{InterceptName}, Indexes: []int{0}, Center: m.Config().Prior.Center}
-	for _, column := range m.Spec.slopes() {
-		p.Names, p.Indexes = append(p.Names, column.name), append(p.Indexes, column.index)
-	}
-	if m.Family.EstimatesXi() {
-		p.Names, p.Indexes = append(p.Names, ShapeName), append(p.Indexes, len(p.Indexes))
-	}
-	return p
-}
-
-// Shape returns the place of ξ, if it is a parameter.
-func (p Parameters) Shape() (index int, estimated bool) {
-	last := len(p.Names) - 1
-	return last, p.Names[last] == ShapeName
-}
-
-// Values returns θ in the order of Names, with the intercept at 0.
-func (p Parameters) Values(theta []float64) []float64 {
-	values := make([]float64, len(theta))
-	for i, index := range p.Indexes {
-		values[i] = theta[index]
-	}
-	values[0] = gevmodel.Config{Prior: gevmodel.Prior{Center: p.Center}}.Intercept(theta)
-	return values
-}
-
-// Theta reverses Values.
-func (p Parameters) Theta(values []float64) []float64 {
-	theta := make([]float64, len(values))
-	for i, index := range p.Indexes {
-		theta[index] = values[i]
-	}
-	theta[0] += values[0] - gevmodel.Config{Prior: gevmodel.Prior{Center: p.Center}}.Intercept(theta)
-	return theta
+// ConfigIn is Config, for work that keeps to an environment's workers and stops with its context.
+func (m *Model) ConfigIn(env parallel.Env) gevmodel.Config {
+	config := m.Config()
+	config.Workers, config.Context = env.Workers, env.Context
+	return config
 }
 
 // OffsetWarnings points out an offset that was probably meant as an exposure.
@@ -130,10 +88,10 @@ func (m *Model) Check() error {
 	if s.WhereColumns < 0 || s.WhereColumns >= len(s.Columns) || s.Holdout != nil && !(s.Holdout.Share > 0 && s.Holdout.Share < 1) {
 		return notice.New(DamagedModel, "its choice of rows makes no sense")
 	}
+	if err := s.checkTerms(); err != nil {
+		return err
+	}
 	for _, v := range s.Variables {
-		if !v.valid() {
-			return notice.New(DamagedModel, "a variable is incomplete")
-		}
 		expressions = append(expressions, v.source())
 	}
 	names := slices.DeleteFunc([]string{s.Trials, s.Weights, s.Exposure}, func(name string) bool { return name == "" })
@@ -146,12 +104,7 @@ func (m *Model) Check() error {
 	if slices.ContainsFunc(names, func(name string) bool { return s.column(name) < 0 }) {
 		return notice.New(DamagedModel, "it uses a column that it does not list")
 	}
-	for _, term := range s.Terms {
-		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 || !s.hasParts(term) {
-			return notice.New(DamagedModel, "a term has no variable")
-		}
-	}
-	if len(m.Slopes) >= mostParameters || s.columnCount() != len(m.Slopes) {
+	if len(s.features) != len(m.Slopes) {
 		return notice.New(DamagedModel, "its slopes do not match its terms")
 	}
 	_, err := gevmodel.New(m.Config())
@@ -163,8 +116,8 @@ func (m *Model) Describes(moments Moments) bool {
 	if len(moments.Means) != len(m.Slopes) {
 		return false
 	}
-	for i, column := range m.Spec.slopes() {
-		mean, sd := moments.Means[column.index-1], moments.sd(column.index-1)
+	for i, column := range m.Spec.features {
+		mean, sd := moments.Means[column.Index-1], moments.sd(column.Index-1)
 		if !(math.Abs(mean-m.Slopes[i].Mean) <= 1e-9*sd+1e-11*math.Abs(mean)) {
 			return false
 		}

@@ -1,11 +1,12 @@
 package design
 
-// This file holds a sample of raw rows.
+// This file holds samples of a table, raw and encoded.
 
 import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -16,21 +17,43 @@ type Sample struct {
 	Inflation []float64
 }
 
-// Subsample is a sample in both its forms.
+// Subsample is rows drawn from each outcome, in proportion to their counts.
 type Subsample struct {
-	Raw *Sample // nil for a mixture
-	// Rows are encoded, and weighted to stand for the table. Whole says that they are all of it.
-	Rows  *gevmodel.Rows
+	Raw *Sample
+	// Own has the encoded rows with their own counts, and Rows has them weighted to stand for the table.
+	Own, Rows *gevmodel.Rows
+	// Whole says that they are all of it.
 	Whole bool
+	// A row whose count reaches its outcome's threshold is sure to be drawn.
+	EventThreshold, NonEventThreshold float64
 }
 
-// weights counts the observations that each row stands for.
-func (s *Sample) weights(c *cells) []float64 {
-	weights := slices.Clone(s.Inflation)
-	for row := range weights {
-		weights[row] *= c.copies(row)
+// Chances returns the probability with which each of any rows of the table is in the subsample.
+func (s *Subsample) Chances(rows *gevmodel.Rows) []float64 {
+	chances := slices.Repeat([]float64{1}, rows.Len())
+	for i, events := range rows.Events {
+		threshold := s.NonEventThreshold
+		if events > 0 {
+			threshold = s.EventThreshold
+		}
+		if size := events + rows.NonEvents[i]; size < threshold {
+			chances[i] = size / threshold
+		}
 	}
-	return weights
+	return chances
+}
+
+// Noise is the variance of an estimate from the weighted Rows, as a multiple of what their likelihood claims.
+func (s *Subsample) Noise() float64 { return rowset.Noise(s.Own, s.Chances(s.Own)) }
+
+// readSample also weighs the rows.
+func (s *Spec) readSample(sample *Sample) (*cells, error) {
+	c, err := s.read(sample.Block)
+	c.inflation, c.rowWeights = sample.Inflation, make([]float64, len(sample.Inflation))
+	for row, inflation := range sample.Inflation {
+		c.rowWeights[row] = inflation * c.copies(row)
+	}
+	return c, err
 }
 
 // Counts returns each row's own events and non-events, for a sample that was drawn with this spec.

@@ -19,11 +19,11 @@ func NewModel(spec *Spec, family Family, sample *gevmodel.Rows) (*Model, error) 
 	for i := range weights {
 		weights[i] = sample.Events[i] + sample.NonEvents[i]/spec.Kept()
 	}
-	for _, column := range spec.slopes() {
-		slope := Slope{Name: column.name, Center: moments.Means[column.index-1], Scale: 1}
+	for _, column := range spec.features {
+		slope := Slope{Name: column.Name, Center: moments.Means[column.Index-1], Scale: 1}
 		if m.Family.Priors == HazardPriors && !column.indicator {
-			values, weights := columnValues(sample, column.index-1, weights)
-			slope.Center, slope.Scale = medianScale(values, weights, moments.sd(column.index-1))
+			values, weights := columnValues(sample, column.Index-1, weights)
+			slope.Center, slope.Scale = medianScale(values, weights, moments.sd(column.Index-1))
 		}
 		m.Slopes = append(m.Slopes, slope)
 	}
@@ -71,14 +71,14 @@ func medianScale(values, weights []float64, sd float64) (center, scale float64) 
 // and the sd. Hazard priors take the sd only where it is below the scale, since erring wide is safe.
 func (m *Model) Measured(moments Moments) (*Model, error) {
 	measured := &Model{Spec: m.Spec, Family: m.Family, Slopes: slices.Clone(m.Slopes)}
-	for i, column := range m.Spec.slopes() {
-		slope, sd := &measured.Slopes[i], moments.sd(column.index-1)
-		slope.Mean = moments.Means[column.index-1]
+	for i, column := range m.Spec.features {
+		slope, sd := &measured.Slopes[i], moments.sd(column.Index-1)
+		slope.Mean = moments.Means[column.Index-1]
 		if column.indicator || sd <= 1e-14*math.Abs(slope.Mean) { // a product can be constant
 			sd = 1
 		}
 		if !(sd > 1e-100 && sd < 1e100) {
-			return nil, notice.New(ExtremeScale, "the values of %s are too large or too small to compute with; rescale them", words.Quote(column.name))
+			return nil, notice.New(ExtremeScale, "the values of %s are too large or too small to compute with; rescale them", words.Quote(column.Name))
 		}
 		if m.Family.Priors == PlainPriors {
 			slope.Center, slope.Scale, slope.PriorSD = slope.Mean, sd, 0
@@ -95,5 +95,5 @@ func (m *Model) SetPriorSD(index int, sd float64) {
 		m.Family.InterceptSD = sd
 		return
 	}
-	m.Slopes[slices.IndexFunc(m.Spec.slopes(), func(column slope) bool { return column.index == index })].PriorSD = sd
+	m.Slopes[slices.IndexFunc(m.Spec.features, func(column Feature) bool { return column.Index == index })].PriorSD = sd
 }

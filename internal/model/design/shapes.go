@@ -15,7 +15,7 @@ import (
 )
 
 // learnShapes takes each range from the whole table, and all else from the sample.
-func (s *Spec) learnShapes(p *Profile, sample *sampleCells, f *Findings) error {
+func (s *Spec) learnShapes(p *Profile, sample *cells, f *Findings) error {
 	for i := range s.Variables {
 		v := &s.Variables[i]
 		if !v.needsNumbers() {
@@ -175,11 +175,4 @@ func (s *Spec) hasParts(t Term) bool {
 		}
 	}
 	return t.Parts == nil || len(t.Parts) > 0
-}
-
-func (s *Spec) columnCount() (n int) {
-	for _, term := range s.Terms {
-		n += s.width(term)
-	}
-	return n
 }

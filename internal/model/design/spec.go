@@ -52,6 +52,8 @@ type Spec struct {
 	NonEventsKept float64 `json:"non_events_kept,omitempty"`
 	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
 	Unseen string `json:"unseen,omitempty"`
+
+	features []Feature // set once it is complete
 }
 
 // Kept returns the share of the population's non-events that the table holds.
@@ -68,71 +70,40 @@ type Term struct {
 
 // Draft resolves a request against a table's column names.
 func Draft(request Request, columns []string) (*Spec, error) {
-	s, err := draftFormula(request, columns)
-	if err != nil {
+	s := &Spec{
+		Formula: request.Formula, Trials: request.Trials, Weights: request.Weights, Exposure: request.Exposure,
+		Holdout: request.Holdout, KeepsMissing: request.KeepMissing, NonEventsKept: request.NonEventsKept,
+	}
+	var unknown error // reported after any mistake in the formula
+	for _, name := range []*string{&s.Trials, &s.Weights, &s.Exposure} {
+		if i, err := table.Find(columns, *name); err == nil {
+			*name = columns[i]
+		} else if *name != "" {
+			unknown = cmp.Or(unknown, err)
+		}
+	}
+	outcome, terms, err := formula.Read(request.Formula, columns, s.Trials, s.Weights, s.Exposure)
+	if err = cmp.Or(err, unknown); err != nil {
+		return nil, err
+	}
+	s.Outcome = Outcome{Expr: outcome, Event: request.Event}
+	if err := s.setTerms(terms); err != nil {
 		return nil, formula.Locate(err, "", request.Formula)
 	}
-	s.Holdout, s.KeepsMissing, s.NonEventsKept = request.Holdout, request.KeepMissing, request.NonEventsKept
 	return s, s.setWhere(request.Where, columns)
 }
 
-func draftFormula(request Request, columns []string) (*Spec, error) {
-	parsed, err := formula.Parse(request.Formula)
-	if err != nil {
-		return nil, err
-	}
-	s := &Spec{Formula: request.Formula, Trials: request.Trials, Weights: request.Weights, Exposure: request.Exposure}
-	if s.Outcome = (Outcome{Expr: parsed.Outcome, Event: request.Event}); parsed.Outcome.Is(formula.Factor) {
-		s.Outcome.Expr = parsed.Outcome.Args[0]
-	}
-	if err := s.resolveNames(parsed, columns); err != nil {
-		return nil, err
-	}
+// setTerms also lists the columns to read, with the outcome's first.
+func (s *Spec) setTerms(terms *formula.Terms) error {
 	if err := s.want(s.Outcome.Expr); err != nil {
-		return nil, err
+		return err
 	}
 	outcomeColumns := len(s.Columns)
 	for _, name := range []string{s.Trials, s.Weights, s.Exposure} {
 		if name != "" && s.wantColumn(name) < outcomeColumns {
-			return nil, notice.New(OutcomeReused, "%s is the outcome, so it cannot also be the trials, weights or exposure", name)
+			return notice.New(OutcomeReused, "%s is the outcome, so it cannot also be the trials, weights or exposure", name)
 		}
 	}
-	terms, err := parsed.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || s.column(name) >= 0 }))
-	if err != nil {
-		return nil, err
-	}
-	return s, s.addTerms(terms)
-}
-
-// resolveNames gives every name the spelling that it has in the table.
-func (s *Spec) resolveNames(parsed *formula.Formula, columns []string) error {
-	err := cmp.Or(resolve(parsed.Outcome, columns), resolve(parsed.Terms, columns))
-	for _, name := range []*string{&s.Trials, &s.Weights, &s.Exposure} {
-		if err == nil && *name != "" {
-			var i int
-			if i, err = table.Find(columns, *name); err == nil {
-				*name = columns[i]
-			}
-		}
-	}
-	return err
-}
-
-func resolve(e *formula.Expr, columns []string) error {
-	return e.Walk(func(part *formula.Expr) error {
-		if part.Kind != formula.Column {
-			return nil
-		}
-		i, err := table.Find(columns, part.Name)
-		if err != nil {
-			return part.Mismatch("%v", err)
-		}
-		part.Name = columns[i]
-		return nil
-	})
-}
-
-func (s *Spec) addTerms(terms *formula.Terms) error {
 	s.Offsets = terms.Offsets
 	for _, offset := range terms.Offsets {
 		if err := s.want(offset); err != nil {
@@ -195,9 +166,7 @@ func (s *Spec) wantColumn(name string) int {
 }
 
 // column returns a column's index in a block, or -1.
-func (s *Spec) column(name string) int {
-	return slices.IndexFunc(s.Columns, func(r table.Request) bool { return r.Name == name })
-}
+func (s *Spec) column(name string) int { return position(s.Columns, name) }
 
 // Plain is the spec of a numeric table whose outcome comes first.
 func Plain(columns []string) (*Spec, error) {

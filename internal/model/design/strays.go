@@ -68,17 +68,14 @@ func (s *Spec) CoefficientsOf(column string) (indexes []int) {
 	if general {
 		indexes = []int{0}
 	}
-	uses := func(v int) bool {
-		return !s.Variables[v].Expr.Is(isMissing) && slices.Contains(s.Variables[v].Expr.Columns(), column)
+	uses := func(o Operand) bool {
+		e := s.Variables[o.Variable].Expr
+		return !e.Is(isMissing) && slices.Contains(e.Columns(), column)
 	}
-	slopes := s.slopes()
-	for _, term := range s.Terms {
-		for _, slope := range slopes[:s.width(term)] {
-			if general || slices.ContainsFunc(term.Variables, uses) {
-				indexes = append(indexes, slope.index)
-			}
+	for _, f := range s.features {
+		if general || slices.ContainsFunc(f.Operands, uses) {
+			indexes = append(indexes, f.Index)
 		}
-		slopes = slopes[s.width(term):]
 	}
 	return indexes
 }

@@ -1,5 +1,5 @@
 // Package formula reads R's model formulas. It knows their syntax and their
-// algebra of terms, and nothing of the data.
+// algebra of terms, and of a table only its header.
 package formula
 
 // This file defines expressions and writes them as text.

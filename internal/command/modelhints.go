@@ -24,7 +24,7 @@ var modelHints = hints{
 	formula.NoIntercept: always("a small --intercept-sd holds it near 0"),
 	gevmodel.NoMode:     always(", or try another --link"),
 
-	design.NotANumber:       orFactor(marking("correct the cell or, if it means missing, add %s")),
+	design.NotANumber:       orFactor(marking(" or, if it means missing, add %s")),
 	design.InfiniteCell:     orFactor(marking(", or drop its row with %s")),
 	design.FormattedNumber:  orFactor(always(", or set the decimal mark with --decimal")),
 	design.NotFinite:        leaveRowsOut,
@@ -33,7 +33,7 @@ var modelHints = hints{
 	design.TooManyEvents:    always(", or check --trials"),
 	design.NotAnOutcome:     always(", or name other values with gevreg spec --event"),
 	design.ManyOutcomes:     marking(", add %s if that one means missing, or give --trials if these are counts"),
-	design.UnclearEvent:     always("say which is the event with --event"),
+	design.UnclearEvent:     always(" with --event"),
 	design.UnknownEvent:     always(", and give it to --event"),
 	design.UnseenLevel: choosing(1, map[string]string{
 		"shares":    ", or go on with --unseen average",
@@ -53,12 +53,12 @@ var modelHints = hints{
 
 	sampler.PoorMixing: choosing(1, map[string]string{
 		"length":    "Raise --iterations, or leave it out to run until the diagnostics pass.",
-		"threshold": "Splines, such as ns(x, 4), or --link logit will rank the rows better.",
+		"threshold": "So will --link logit.",
 		"shape":     "Try a fixed shape (--xi 0), or fewer predictors.",
 		"other":     "Try --link logit, a tighter prior (--prior-sd 1), or fewer predictors.",
 	}),
 	sampler.RivalShapes:     always("Fit each with --xi and compare them, or improve the formula."),
-	sampler.RivalSlopes:     always("Give its column a spline, such as ns(x, 4), or use --link logit."),
+	sampler.RivalSlopes:     always("Or use --link logit."),
 	sampler.NearlyCollinear: always(", or lower --prior-sd"),
 	sampler.ImpossibleStart: always("use --init mode"),
 	exact.RoughSketch:       filling("Try --sketch-rows %s, or --method mcmc."),

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -115,15 +115,15 @@ func TestVeryManyCombinationsAreApproximated(t *testing.T) {
 
 func TestAveragingNeedsTheLevelsShares(t *testing.T) {
 	fit := madeUp(gevmodel.Logit, "y ~ a", []string{"y", "a"}, sharesOfAB, 1)
-	for _, advice := range []string{"go on with --unseen average", "fit again"} {
+	for _, shares := range []string{"shares", "no-shares"} {
 		s := fit.Scorer(score.Rules{Unseen: design.UnseenError}, false)
-		if _, err := s.Score(oneRow(s, map[string]string{"a": "new"})); err == nil || !strings.Contains(err.Error(), advice) {
-			t.Errorf("got %v, want %q", err, advice)
+		if _, err := s.Score(oneRow(s, map[string]string{"a": "new"})); err == nil || !slices.Equal(notice.Of(err).Values, []string{"new", shares}) {
+			t.Errorf("got %v, want %q", err, shares)
 		}
 		fit.Model.Spec.Variables[0].Shares = nil
 	}
 	s := fit.Scorer(score.Rules{Unseen: design.UnseenAverage}, false)
-	if _, err := s.Score(oneRow(s, map[string]string{"a": "new"})); err == nil || !strings.Contains(err.Error(), "fit again") {
+	if _, err := s.Score(oneRow(s, map[string]string{"a": "new"})); err == nil || !slices.Contains(notice.Of(err).Values, "no-shares") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -51,7 +51,7 @@ func (j Judge) Mixing(ess float64, setLength bool) {
 		cause = "length"
 	case estimated && j.Summary[shape].Median > thresholdShape:
 		cause = "threshold"
-		problem += fmt.Sprintf(" With xi near %.1f, the rows favour a threshold, past which the event is certain.", j.Summary[shape].Median)
+		problem += fmt.Sprintf(" With xi near %.1f, the rows favour a threshold, past which the event is certain. Splines, such as ns(x, 4), will rank the rows better.", j.Summary[shape].Median)
 	case estimated:
 		cause = "shape"
 	}
@@ -103,7 +103,8 @@ func (j Judge) Rival(mode gevmodel.Mode, claim string) (failed bool) {
 			j.Summary[shape].Median, claim, values[shape]))
 	default:
 		k := cmp.Or(reversed, missed)
-		j.Diagnostics.Fail(notice.New(RivalSlopes, "Two slopes compete: the draws of %s are near %.2g, but %s near %.2g. Its events may lie at both ends, or one may lie far from the rest.",
+		j.Diagnostics.Fail(notice.New(RivalSlopes, "Two slopes compete: the draws of %s are near %.2g, but %s near %.2g. Its events may lie at both ends, or one may lie far from the rest. "+
+			"Give its column a spline, such as ns(x, 4).",
 			j.Parameters.Names[k], j.Summary[k].Median, claim, values[k]).With(j.Parameters.Names[k]))
 	}
 	return true

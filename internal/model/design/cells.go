@@ -126,7 +126,7 @@ func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string
 func notANumber(cell string) *notice.Notice {
 	switch quoted := words.Quote(cell); {
 	case !table.LooksNumeric(cell):
-		return notice.New(NotANumber, "%s is not a number", quoted).With(cell)
+		return notice.New(NotANumber, "%s is not a number; correct the cell", quoted).With(cell)
 	case strings.Contains(strings.ToLower(cell), "inf"):
 		return notice.New(InfiniteCell, "%s is not a finite number; correct the cell", quoted).With(cell)
 	default:
@@ -160,7 +160,7 @@ func (s *Spec) otherRemedies(e *formula.Expr) []string {
 	if s.Unseen != "" {
 		return nil
 	}
-	if !(e.Is("log") || e.Is("log2") || e.Is("log10")) {
+	if !e.Is("log") && !e.Is("log2") && !e.Is("log10") {
 		return []string{""}
 	}
 	condition := e.Args[0].String() + " > 0"

@@ -70,14 +70,14 @@ func (c *cells) failUnseen(v *Variable, row int, cell string) {
 	if v.Intervals != nil {
 		relation = "in any"
 	}
-	n := notice.New(UnseenLevel, "%s is not %s of the model's levels, which are %s; correct the cell", words.Quote(cell), relation, words.QuoteAll(v.Levels))
+	n := notice.New(UnseenLevel, "%s is not %s of the model's levels, which are %s; correct the cell", words.Quote(cell), relation, words.QuoteAll(v.Levels)).With(cell)
 	switch {
 	case c.spec.Unseen == "":
-		n.With(cell).Text += ", or make the spec from the whole table"
+		n.Text += ", or make the spec from the whole table"
 	case v.hasShares():
-		n.With(cell, "shares")
+		n.Values = append(n.Values, "shares")
 	default:
-		n.With(cell, "no-shares")
+		n.Values = append(n.Values, "no-shares")
 	}
 	c.fail(row, v.source().Label(), n)
 }

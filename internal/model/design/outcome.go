@@ -177,7 +177,7 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 		return nil, nil, notice.New(UnknownEvent, "the event is given as %s, but the outcome %s has the values %s; choose one of those", words.Quote(s.Outcome.Event), name, words.List(listed)).With(keys...)
 	case s.Outcome.Event != "":
 	case !firstKnown || !secondKnown || first == second:
-		return nil, nil, notice.New(UnclearEvent, "the outcome %s has the values %s", name, words.List(listed)).With(keys...)
+		return nil, nil, notice.New(UnclearEvent, "the outcome %s has the values %s; say which is the event", name, words.List(listed)).With(keys...)
 	case first:
 		index = 0
 	default:

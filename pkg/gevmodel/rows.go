@@ -34,6 +34,14 @@ type Factor struct {
 	Values []float64 // what multiplies the level's slope; nil means 1
 }
 
+// Value returns what a row holds in its level's column.
+func (f Factor) Value(row int) float64 {
+	if f.Values == nil {
+		return 1
+	}
+	return f.Values[row]
+}
+
 // Len returns the number of rows.
 func (r *Rows) Len() int { return len(r.Events) }
 

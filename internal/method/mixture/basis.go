@@ -44,14 +44,9 @@ func (b Basis) standardise(column func(j int) []float64, rows *gevmodel.Rows, fi
 			vec.Fill(column(j), -b.Center[j]*b.Scale[j])
 		}
 		for i, code := range f.Codes[first:][:len(column(at))] {
-			if code == 0 {
-				continue
+			if j := at + int(code) - 1; code > 0 {
+				column(j)[i] = (f.Value(first+i) - b.Center[j]) * b.Scale[j]
 			}
-			j, value := at+int(code)-1, 1.0
-			if f.Values != nil {
-				value = f.Values[first+i]
-			}
-			column(j)[i] = (value - b.Center[j]) * b.Scale[j]
 		}
 		at += f.Levels - 1
 	}

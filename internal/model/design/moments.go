@@ -39,10 +39,7 @@ func Measure(rows *gevmodel.Rows) Moments {
 	for _, f := range rows.Factors {
 		sums, squares := make([]float64, f.Levels), make([]float64, f.Levels)
 		for i, code := range f.Codes {
-			value := 1.0
-			if f.Values != nil {
-				value = f.Values[i]
-			}
+			value := f.Value(i)
 			sums[code] += weights[i] * value
 			squares[code] += weights[i] * value * value
 		}

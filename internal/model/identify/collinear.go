@@ -48,7 +48,7 @@ func crossProducts(rows *gevmodel.Rows) [][]float64 {
 		indexes, values = indexes[:0], values[:0]
 		first := len(columns)
 		for _, f := range rows.Factors {
-			if j, value := first+int(f.Codes[row])-1, valueAt(f, row); f.Codes[row] > 0 {
+			if j, value := first+int(f.Codes[row])-1, f.Value(row); f.Codes[row] > 0 {
 				indexes, values, sums[j] = append(indexes, j), append(values, value), sums[j]+value
 				for k, column := range columns {
 					products[j][k] += value * column[row]

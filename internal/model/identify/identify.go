@@ -76,10 +76,3 @@ func list(names []string) string {
 	}
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
-
-func valueAt(f gevmodel.Factor, row int) float64 {
-	if f.Values == nil {
-		return 1
-	}
-	return f.Values[row]
-}

@@ -134,7 +134,7 @@ func signedColumns(rows *gevmodel.Rows, stride int) [][]float64 {
 				if int(f.Codes[row]) != level {
 					return 0
 				}
-				return valueAt(f, row)
+				return f.Value(row)
 			})
 		}
 	}

@@ -24,9 +24,7 @@ var modelHints = hints{
 	formula.NoIntercept: always("a small --intercept-sd holds it near 0"),
 	gevmodel.NoMode:     always(", or try another --link"),
 
-	design.NotANumber:       orFactor(marking(" or, if it means missing, add %s")),
-	design.InfiniteCell:     orFactor(marking(", or drop its row with %s")),
-	design.FormattedNumber:  orFactor(always(", or set the decimal mark with --decimal")),
+	design.NotANumber:       mendCell,
 	design.NotFinite:        leaveRowsOut,
 	design.FractionalTrials: always("for fractions use --weights or --exposure"),
 	design.NotACount:        always("correct the row, or check --trials"),
@@ -120,14 +118,19 @@ func marking(format string) func(*notice.Notice) string {
 	return func(n *notice.Notice) string { return fmt.Sprintf(format, missingFlag(n.Column, n.Values...)) }
 }
 
-// orFactor gives a hint the cell alone, and then offers factor() if the notice names a variable.
-func orFactor(hint func(*notice.Notice) string) func(*notice.Notice) string {
-	return func(n *notice.Notice) string {
-		if len(n.Values) < 2 {
-			return hint(n)
-		}
-		return hint(&notice.Notice{Column: n.Column, Values: n.Values[:1]}) + ". If the column holds categories, write factor(" + n.Values[1] + ")"
+func mendCell(n *notice.Notice) (hint string) {
+	switch flag := missingFlag(n.Column, valueAt(n, 0)); valueAt(n, 1) {
+	case "word":
+		hint = " or, if it means missing, add " + flag
+	case "infinite":
+		hint = ", or drop its row with " + flag
+	case "formatted":
+		hint = ", or set the decimal mark with --decimal"
 	}
+	if variable := valueAt(n, 2); variable != "" {
+		hint += ". If the column holds categories, write factor(" + variable + ")"
+	}
+	return hint
 }
 
 func leaveRowsOut(n *notice.Notice) (hint string) {

@@ -42,7 +42,7 @@ const (
 )
 
 // NoMode is the code of the error that Modes and RoughMode return if they find no peak.
-const NoMode = "no-mode"
+const NoMode notice.Code = "no-mode"
 
 // Modes returns the posterior's peaks, the largest first. A GEV posterior can have
 // several, far apart, and a sampler that starts in one sees nothing wrong. So Modes

@@ -124,14 +124,13 @@ func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string
 }
 
 func notANumber(cell string) *notice.Notice {
-	switch quoted := words.Quote(cell); {
-	case !table.LooksNumeric(cell):
-		return notice.New(NotANumber, "%s is not a number; correct the cell", quoted).With(cell)
-	case strings.Contains(strings.ToLower(cell), "inf"):
-		return notice.New(InfiniteCell, "%s is not a finite number; correct the cell", quoted).With(cell)
-	default:
-		return notice.New(FormattedNumber, "%s is not a plain number; save the column without currency signs, percent signs or thousands separators", quoted).With(cell)
+	kind, problem := "formatted", "a plain number; save the column without currency signs, percent signs or thousands separators"
+	if !table.LooksNumeric(cell) {
+		kind, problem = "word", "a number; correct the cell"
+	} else if strings.Contains(strings.ToLower(cell), "inf") {
+		kind, problem = "infinite", "a finite number; correct the cell"
 	}
+	return notice.New(NotANumber, "%s is not %s", words.Quote(cell), problem).With(cell, kind)
 }
 
 // numbers computes an expression, which must be finite on the rows used.

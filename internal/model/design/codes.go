@@ -6,10 +6,8 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 
 // The codes. A notice has Values only where its line says so.
 const (
-	NotANumber           notice.Code = "not-a-number"     // the cell, and then the variable if it could be a factor
-	FormattedNumber      notice.Code = "formatted-number" // as for NotANumber
-	InfiniteCell         notice.Code = "infinite-cell"    // as for NotANumber
-	NotFinite            notice.Code = "not-finite"       // unless rows are being scored: a condition that leaves such rows out, or ""; then any column that could be the exposure
+	NotANumber           notice.Code = "not-a-number" // the cell; "word", "infinite" or "formatted"; and the variable, if it could be a factor
+	NotFinite            notice.Code = "not-finite"   // unless rows are being scored: a condition that leaves such rows out, or ""; then any column that could be the exposure
 	NegativeAmount       notice.Code = "negative-amount"
 	FractionalTrials     notice.Code = "fractional-trials"
 	NotACount            notice.Code = "not-a-count"

@@ -3,7 +3,6 @@ package exact
 // This file adds the shards' sketches up into one of the whole table, samples it, and judges it with no pass.
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/method/sampler"
@@ -19,13 +19,14 @@ import (
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // Joined is the sketches of all a table's shards, none of them Unfit.
 type Joined struct {
-	Config     gevmodel.Config
-	Parameters design.Parameters
+	Config     gevmodel.Config // with Env's workers and context
+	Parameters design.Layout
 	Shards     []*ShardSketch
 	Env        parallel.Env
 }
@@ -42,7 +43,6 @@ func (j Joined) Kept() Piece {
 
 // Sample returns at least the given number of draws, unless the chains are hopeless, or nil if the sketches have no peak in common. The posterior has no Model.
 func (j Joined) Sample(from seed.Seed, draws int) (*fitted.Posterior, error) {
-	j.Config.Workers = j.Env.Workers
 	kept := j.Kept()
 	model, err := gevmodel.New(j.Config, rowset.Inflated(kept.Rows, kept.Chances))
 	if err != nil {
@@ -71,7 +71,7 @@ func (j Joined) Sample(from seed.Seed, draws int) (*fitted.Posterior, error) {
 	}
 	judge := sampler.Judge{Posterior: &fitted.Posterior{}, Parameters: j.Parameters}
 	judge.SetDraws(drawn, summary)
-	judge.Mixing(goal.ESS, judge.MixingAdvice())
+	judge.Mixing(goal.ESS, false)
 	doubt := 5 + 3*(rowset.Noise(kept.Rows, kept.Chances)-1)*math.Sqrt(float64(model.Dim())) // as in a scan
 	for _, mode := range modes[1:] {
 		if mode.LogEvidence > modes[0].LogEvidence-doubt && judge.Rival(mode, "much of the posterior may lie") {
@@ -91,7 +91,7 @@ func (j Joined) locate(kept Piece, model *gevmodel.Model, at gevmodel.Mode) (*sk
 				kept.Bracket.add(1, shard.bracketAbout(model, at))
 			}
 		}
-		if sum := kept.Bracket.Value + floats.Sum(kept.Bracket.Gradient) + floats.Sum(kept.Bracket.Hessian); sum-sum != 0 {
+		if !vec.IsFinite(kept.Bracket.Value + floats.Sum(kept.Bracket.Gradient) + floats.Sum(kept.Bracket.Hessian)) {
 			return nil, nil
 		}
 		if _, ok := symmetric.Root(at.Covariance); !ok {
@@ -184,12 +184,9 @@ func (j Joined) check(judge sampler.Judge, s *sketch, positions [][]float64, fro
 	judge.Diagnostics.Correction = &fitted.Correction{SketchRows: s.Rows.Len(), Error: estimate}
 	switch {
 	case !(farthest <= 2*pilotSpread):
-		judge.Fail("The shards are too unlike for their sketches to be joined. " + UnlikeAdvice)
+		judge.Diagnostics.Fail(notice.New(UnlikeShards, "The shards are too unlike for their sketches to be joined."))
 	case estimate > correctableError:
-		judge.Fail(fmt.Sprintf("The shards' sketches are too rough: their estimated error is %.2g posterior sds. Use fewer shards, or --method exact.", estimate))
+		judge.Diagnostics.Fail(notice.New(RoughShards, "The shards' sketches are too rough: their estimated error is %.2g posterior sds.", estimate))
 	}
 	return nil
 }
-
-// UnlikeAdvice is what to do when the shards' sketches have nothing in common.
-const UnlikeAdvice = "If the shards are stretches of a sorted file, shuffle its rows; otherwise use fewer shards, or --method exact."

@@ -2,8 +2,6 @@
 package fit
 
 import (
-	"fmt"
-
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
@@ -14,7 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// Methods lists the values of --method, with the default first.
+// Methods lists the methods, with the default first.
 var Methods = []string{fitted.Exact, fitted.MCMC, fitted.Consensus}
 
 // Run fits a model to the engine's table.
@@ -33,8 +31,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 	if len(d.Failures) > 0 {
 		d.Verdict = fitted.FailedVerdict
 	}
-	subsample := &design.Subsample{Raw: surveyed.Raw, Rows: surveyed.Subsample.Weighted(), Whole: surveyed.Subsample.Whole()}
-	return &fitted.Fit{Data: fitted.Data{Census: surveyed.Census, Subsample: subsample}, Settings: settings, Posterior: *posterior}, nil
+	return &fitted.Fit{Data: fitted.Data{Census: surveyed.Census, Subsample: surveyed.Subsample}, Settings: settings, Posterior: *posterior}, nil
 }
 
 func sample(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings) (*fitted.Posterior, error) {
@@ -52,5 +49,5 @@ func sample(engine round.Engine, surveyed *survey.Survey, settings fitted.Settin
 	case settings.Method == fitted.Consensus:
 		return consensus.Fit(engine, surveyed.Model, settings)
 	}
-	return nil, fmt.Errorf("there is no method %q", settings.Method)
+	return nil, notice.New(UnknownMethod, "there is no method %q", settings.Method)
 }

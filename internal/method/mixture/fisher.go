@@ -5,7 +5,6 @@ package mixture
 // number of components rides on the same rounds.
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/method/sampler"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/internal/round"
@@ -21,11 +21,14 @@ import (
 func (f *fitter) fisher() ([]*candidate, error) {
 	climbs, candidates := make([]*climb, len(f.counts)), make([]*candidate, len(f.counts))
 	for i, components := range f.counts {
-		f.board.Set("Searching for " + words.Count(components, "component"))
-		candidates[i] = &candidate{}
-		climbs[i], candidates[i].starts = f.search(components)
+		f.env.Progress.Set("Searching for " + words.Count(components, "component"))
+		best, starts, err := f.search(components)
+		if err != nil {
+			return nil, err
+		}
+		climbs[i], candidates[i] = best, &candidate{starts: starts}
 	}
-	if !f.survey.Subsample.Whole() {
+	if !f.survey.Subsample.Whole {
 		for i, c := range climbs {
 			climbs[i] = newClimb(c.estimate())
 		}
@@ -53,17 +56,21 @@ func (f *fitter) finish(climbs []*climb) error {
 		if pass > 0 && !slices.ContainsFunc(climbs, func(c *climb) bool { return f.needsRound(c, climbs) }) {
 			break
 		}
-		f.board.Set(fmt.Sprintf("Fisher scoring on all rows: round %d", pass+1))
+		f.env.Progress.Set(fmt.Sprintf("Fisher scoring on all rows: round %d", pass+1))
 		plan, riders := Scoring{Spec: f.model.Spec, Basis: f.basis, Measure: pass == 0}, slices.DeleteFunc(slices.Clone(climbs), (*climb).done)
 		for _, c := range riders {
 			plan.Thetas = append(plan.Thetas, c.next)
 		}
 		scored, err := round.Run(f.engine, plan)
-		if err == nil && plan.Measure {
-			err = f.setMoments(scored.Moments)
-		}
 		if err != nil {
 			return err
+		}
+		if plan.Measure {
+			model, err := f.model.Measured(scored.Moments)
+			if err != nil {
+				return err
+			}
+			f.setModel(model)
 		}
 		for i, c := range riders {
 			p := scored.Sums[i].point(c.next)
@@ -99,7 +106,7 @@ func (c *climb) laplace() (*posterior, error) {
 		covariance, ok = symmetric.Inverse(c.best.observed)
 	}
 	if !ok {
-		return nil, errors.New("the predictors are too close to collinear to fit; remove one of a near-identical pair, or lower --prior-sd")
+		return nil, sampler.ErrCollinear()
 	}
 	theta := c.estimate()
 	shares, odds, d := theta.shares(), theta.odds(), theta.width()

@@ -1,6 +1,6 @@
 package design
 
-// This file holds --unseen average, under which a row with an unseen level stands for a
+// This file holds UnseenAverage, under which a row with an unseen level stands for a
 // blend of rows, one at each level that was fitted.
 
 import (
@@ -63,9 +63,7 @@ func (e *Encoded) Blend(i int) *Blend {
 		}
 	}
 	rows := &gevmodel.Rows{Events: copies(e.Events, i), NonEvents: copies(e.NonEvents, i), Offset: copies(e.Offset, i), Exposure: copies(e.Exposure, i)}
-	for _, term := range b.spec.Terms {
-		b.spec.addTerm(rows, term, numbers, levels)
-	}
+	b.spec.addTerms(rows, numbers, levels)
 	return &Blend{rows, shares}
 }
 

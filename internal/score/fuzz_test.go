@@ -19,7 +19,7 @@ import (
 
 const stored = "../../driver/gevreg/testdata"
 
-var storedFolders = []string{"version1/fit", "version2/indicators", "mixture2/constant", "mixture2/features"}
+var storedFolders = []string{"version2/exposure", "version2/indicators", "mixture2/constant", "mixture2/features"}
 
 // FuzzSavedFit damages a saved model. What loads must also print and score without a panic.
 func FuzzSavedFit(f *testing.F) {

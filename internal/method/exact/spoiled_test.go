@@ -1,6 +1,6 @@
 package exact_test
 
-// These tests spoil the sketch on purpose. A fit must then recover, or say that it failed.
+// These tests spoil the sketch on purpose. A fit must then recover or, from a tiny sketch, may say that it failed.
 
 import (
 	"fmt"
@@ -30,14 +30,8 @@ func fitFrom(t *testing.T, rows []row, settings fitted.Settings, choose func([]g
 	return p
 }
 
-func rightOrFailed(t *testing.T, got, want *fitted.Posterior) {
-	t.Helper()
-	if t.Logf("%+v %v", got.Diagnostics.Check, got.Diagnostics.Failures); len(got.Diagnostics.Failures) == 0 {
-		mustAgree(t, got, want)
-	}
-}
-
 func TestSpoiledSketches(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("it makes many fits")
 	}
@@ -47,16 +41,21 @@ func TestSpoiledSketches(t *testing.T) {
 		for _, c := range []struct {
 			sketchRows int
 			sdsOff     float64
-		}{{1500, 10}, {1500, -40}, {100, 20}, {10, 0}, {40, 0}} {
+			mayFail    bool
+		}{{1500, 10, false}, {1500, -40, false}, {100, 20, true}, {10, 0, true}, {40, 0, true}} {
 			t.Run(fmt.Sprintf("%s %+v", check, c), func(t *testing.T) {
+				t.Parallel()
 				settings := sketchOf(c.sketchRows)
 				settings.Check = check
-				rightOrFailed(t, fitFrom(t, rows, settings, func(modes []gevmodel.Mode) gevmodel.Mode {
+				got := fitFrom(t, rows, settings, func(modes []gevmodel.Mode) gevmodel.Mode {
 					for j := range modes[0].Phi {
 						modes[0].Phi[j] += c.sdsOff * math.Sqrt(modes[0].Covariance.At(j, j))
 					}
 					return modes[0]
-				}), want)
+				})
+				if t.Logf("%+v %v", got.Diagnostics.Check, got.Diagnostics.Failures); !c.mayFail || len(got.Diagnostics.Failures) == 0 {
+					mustAgree(t, got, want)
+				}
 			})
 		}
 	}
@@ -73,6 +72,7 @@ func stepped(cut float64) func(x1, x2 float64) float64 {
 }
 
 func TestAStartInTheLesserModeRecovers(t *testing.T) {
+	t.Parallel()
 	rows := simulate(5000, stepped(1.5))
 	got := fitFrom(t, rows, sketchOf(1500), func(modes []gevmodel.Mode) gevmodel.Mode {
 		if len(modes) < 2 || modes[1].LogEvidence > modes[0].LogEvidence-20 {
@@ -85,6 +85,7 @@ func TestAStartInTheLesserModeRecovers(t *testing.T) {
 
 // As the prior on ξ tightens, the answer jumps from one mode to the other. Near the jump, fits must fail.
 func TestCompetingShapesFail(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("it makes many fits")
 	}

@@ -18,14 +18,17 @@ from matplotlib.figure import Figure
 
 TRUTH = {"Intercept": 1, "x1": 2, "x2": 3, "x3": 4, "xi": 2}
 SYMBOLS = ["β₀", "β₁", "β₂", "β₃", "ξ"]
-VAGUE = ["--prior-sd=100", "--intercept-sd=100", "--shape-sd=100"]
+VAGUE = ["--priors=plain", "--prior-sd=100", "--intercept-sd=100", "--shape-sd=100"]
 CHAIN = ["--iterations=1250", "--keep=0.8"]
-SCHEMES = {"One machine": ["--method=mcmc", *CHAIN], "Consensus": ["--method=consensus", "--shards=12", *CHAIN]}
+CONSENSUS = ["--method=consensus", "--shards=12", *CHAIN]
+SCHEMES = {"One machine": ["--method=mcmc", *CHAIN], "Consensus": [*CONSENSUS, "--no-correction"]}
 LITERAL = ["--kernel=walk", "--init=zero"]
 SAMPLERS: dict[str, list[str]] = {"step 0.005": [*LITERAL, "--step=0.005"], "step 0.1": [*LITERAL, "--step=0.1"], "gevreg's sampler": []}
 METHODS = {f"{scheme}, {sampler}": a + b for sampler, b in SAMPLERS.items() for scheme, a in SCHEMES.items()}
+METHODS["Consensus, corrected"] = CONSENSUS
 METHODS["exact"] = []
-COMBINERS = ["covariance", "diagonal", "equal", "semiparametric"]
+COMBINERS = {rule: [f"--combine={rule}", "--no-correction"] for rule in ("covariance", "diagonal", "equal", "semiparametric")}
+COMBINERS["corrected"] = []
 SHARDS = [2, 4, 8, 12, 24, 48]
 DIAGNOSTIC_FAILED = 3
 
@@ -58,13 +61,15 @@ def fit(data: Path, seed: int, flags: list[str]) -> Fit:
 
 
 def combine(data: Path, seed: int, shards: int) -> dict[str, Fit]:
-    """Sample the shards once, and combine the same draws by every rule."""
+    """Sample the shards once, and combine the same draws in every way. A failed check is reported, and its answer counts."""
     records = subprocess.check_output(["gevmap", f"--shards={shards}", f"--seed={seed}", *CHAIN], input=data.read_text(), text=True)
     combined = {}
-    for combiner in COMBINERS:
-        done = subprocess.run(["gevreduce", "--summary", f"--combine={combiner}"], input=records, capture_output=True, text=True)
+    for combiner, flags in COMBINERS.items():
+        done = subprocess.run(["gevreduce", "--summary", *flags], input=records, capture_output=True, text=True)
         if done.returncode not in (0, DIAGNOSTIC_FAILED):
             sys.exit(done.stderr)
+        if done.returncode:
+            print(f"table {seed}, {shards} shards, {combiner}: {done.stderr}", end="", file=sys.stderr)
         combined[combiner] = Fit(list(csv.DictReader(done.stdout.splitlines())), 0)
     return combined
 
@@ -100,7 +105,7 @@ def report_combiners(distances: dict[tuple[str, int], list[float]], path: Path) 
     print("\n| Combiner | " + " | ".join(f"S = {s}" for s in SHARDS) + " |\n" + "|---" * (len(SHARDS) + 1) + "|")
     figure = Figure(figsize=(6.5, 4), layout="constrained")
     panel = figure.subplots()
-    for combiner, marker in zip(COMBINERS, "os^x", strict=True):
+    for combiner, marker in zip(COMBINERS, "os^xD", strict=True):
         medians = [median(distances[combiner, s]) for s in SHARDS]
         print(f"| `{combiner}` | " + " | ".join(f"{m:.2f}" for m in medians) + " |")
         panel.loglog(SHARDS, medians, marker=marker, label=combiner)

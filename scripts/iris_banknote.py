@@ -69,7 +69,7 @@ def run(*command: str | Path) -> str:
 def fit(program: str, data: Path, flags: list[str], seed: int) -> Outcome:
     """Match components to sources by the rows' agreement, never by which share is nearer the truth."""
     out = data.with_name("fit")
-    run(program, "mix", "--data", data, "--formula", "y ~ .", "--out", out, "--overwrite", "--seed", str(seed), *flags)
+    run(program, "mix", "--data", data, "--formula", "y ~ .", "--priors", "plain", "--out", out, "--overwrite", "--seed", str(seed), *flags)
     found = [row["component"] for row in csv.DictReader(io.StringIO(run(program, "predict", "--fit", out, "--data", data)))]
     agreement = fmean((component == "1") == (i < FLOWERS) for i, component in enumerate(found))
     saved = json.loads((out / "model.json").read_text())

@@ -158,10 +158,10 @@ func onHadoop(command []string, flags ...string) []string {
 	return slices.Concat(command, []string{"--engine", "hadoop"}, flags)
 }
 
-// handTyped runs the bare mapper and reducer over paper.csv, and returns the job's log and its summary.
+// handTyped runs the bare mapper and reducer over a file that was put in HDFS, and returns the job's log and its output.
 func (s session) handTyped(data string, maps int) (job result, summary string) {
 	s.Helper()
-	size := len(s.read("paper.csv"))
+	size := len(s.read(filepath.Base(data)))
 	job = s.run("bash", "-c", `hadoop jar "$HADOOP_HOME"/share/hadoop/tools/lib/hadoop-streaming-*.jar "$@"`, "bash",
 		"-D", fmt.Sprint("mapreduce.job.maps=", maps), "-D", fmt.Sprint("mapreduce.input.fileinputformat.split.minsize=", (size+maps-1)/maps),
 		"-D", "stream.reduce.output=keyonlytext", "-files", "/usr/local/bin/gevmap,/usr/local/bin/gevreduce",
@@ -227,8 +227,8 @@ type tolerance struct{ mean, sd, tails float64 }
 
 var (
 	monteCarlo = tolerance{0.2, 1.16, 0.15}
-	// Consensus is approximate: on the paper's table a correct one can be over a sd off.
-	approximate = tolerance{2.5, 1.4, 0.9}
+	// Consensus that passes its check promises half a sd.
+	corrected = tolerance{0.5, 1.2, 0.25}
 )
 
 type estimate struct{ mean, sd, low, high float64 }

@@ -6,11 +6,12 @@ package test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
 // vague are the paper's priors, which the bare mapper uses too.
-var vague = []string{"--intercept-sd", "100", "--prior-sd", "100", "--shape-sd", "100"}
+var vague = []string{"--priors", "plain", "--intercept-sd", "100", "--prior-sd", "100", "--shape-sd", "100"}
 
 // reference is the posterior from MCMC on all rows, on one machine.
 func (s session) reference(data string) string {
@@ -33,7 +34,8 @@ func TestMethods(t *testing.T) {
 	t.Run("hand-typed", func(t *testing.T) {
 		s := s.in(t)
 		job, summary := s.handTyped(data, 12)
-		s.agrees(summary, reference, approximate)
+		s.agrees(summary, reference, corrected)
+		s.says(job, "Combining rule's error")
 		spread(s, jobs(job)[0])
 	})
 	for _, method := range []struct {
@@ -42,7 +44,7 @@ func TestMethods(t *testing.T) {
 		mostJobs int
 		limit    tolerance
 	}{
-		{"consensus", []string{"--method", "consensus"}, 3, approximate},
+		{"consensus", []string{"--method", "consensus"}, 3, corrected},
 		{"default", nil, 4, monteCarlo},
 	} {
 		t.Run(method.name, func(t *testing.T) {
@@ -61,4 +63,18 @@ func TestMethods(t *testing.T) {
 		})
 	}
 	s.leftNothing()
+}
+
+// In a file that is sorted by its outcome, most splits have no event.
+func TestAReducerThatFailsItsCheck(t *testing.T) {
+	s := newSession(t)
+	lines := slices.Collect(strings.Lines(s.run("gevreg", "simulate", "--rows", "24000", "--coef", "-3.5,0.5", "--xi", "0").stdout))
+	slices.Sort(lines[1:])
+	s.write("sorted.csv", strings.Join(lines, ""))
+	job, output := s.handTyped(s.put("sorted.csv"), 3)
+	s.says(job, "FAILED diagnostics: read the first line of the output=1", "Launched reduce tasks=1")
+	first, rest, _ := strings.Cut(output, "\n")
+	if !strings.HasPrefix(first, "FAILED: ") || !strings.HasPrefix(rest, "# parameter,mean") || strings.Count("\n"+rest, "\n# ") != strings.Count(rest, "\n") {
+		t.Errorf("want the cause, and then the summary as comments; got:\n%s", output)
+	}
 }

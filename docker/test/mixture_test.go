@@ -24,7 +24,7 @@ func TestMixture(t *testing.T) {
 	if n := len(jobs(r)); n < 2 || n > 6 {
 		s.Errorf("ran %d jobs; want 2 to 6:\n%s", n, r.stderr)
 	}
-	s.says(r, "100,000 used, 0 dropped", "Trust this fit")
+	s.says(r, "100,000 used, 0 dropped", "The computation passed its checks")
 	s.agrees(s.read("cluster/summary.csv"), s.read("local/summary.csv"), tolerance{0.1, 1.05, 0.05})
 
 	predict := []string{"gevreg", "predict", "--fit", "cluster", "--data", data, "--component-probabilities"}

@@ -27,7 +27,7 @@ func TestPaperSizing(t *testing.T) {
 	s.says(s.run("yarn", "node", "-status", "worker1:45454"), "Memory-Capacity : 32768MB", "CPU-Capacity : 8 vcores")
 	data := s.paper(100_000)
 	job, summary := s.handTyped(data, 12)
-	s.agrees(summary, s.reference(data), approximate)
+	s.agrees(summary, s.reference(data), corrected)
 	assigned := 0
 	for line := range strings.Lines(s.docker("logs", container("master")).stderr) {
 		if strings.Contains(line, "Assigned container container"+strings.TrimPrefix(jobs(job)[0], "job")) {
@@ -52,7 +52,7 @@ func TestStockMemoryChecks(t *testing.T) {
 	if t.Log(r.stderr); strings.Contains(r.stderr, "task failed") {
 		t.Error("a task failed")
 	}
-	s.agrees(s.read("fit/summary.csv"), s.reference(data), approximate)
+	s.agrees(s.read("fit/summary.csv"), s.reference(data), corrected)
 	// The checks are on: they kill the same mapper in a container of the stock size.
 	small := s.try(onHadoop(fit(data, "small", slow...), "--container-mb", "1024", "-D", "mapreduce.map.maxattempts=2")...)
 	s.says(small, "virtual memory", "raise --container-mb")
@@ -66,7 +66,7 @@ func TestHadoop3(t *testing.T) {
 	r := s.run(onHadoop(fit(data, s.home+"/fit", append(vague, "--method", "consensus", "--shards", "3")...), "--splits", "2")...)
 	t.Log(r.stderr)
 	s.says(r, "hadoop-streaming-3.4.2.jar")
-	s.agrees(s.run("hdfs", "dfs", "-cat", s.home+"/fit/summary.csv").stdout, reference, approximate)
+	s.agrees(s.run("hdfs", "dfs", "-cat", s.home+"/fit/summary.csv").stdout, reference, corrected)
 	s.leftNothing()
 
 	coded := s.home + "/coded"

@@ -12,6 +12,7 @@ from pathlib import Path
 from measure import HERE, Bench, cost, heading, python, show, timed, typical
 
 LOGIT = ("--link", "logit")
+PLAIN = "--priors=plain"  # as the peers' models have
 MILLION = 1_000_000
 
 
@@ -67,7 +68,7 @@ def numpyro(bench: Bench) -> None:
         ("tall", MILLION, "logit", "exact", "hmcecs"),
     ]
     for name, rows, link, method, sampler in cases[: 1 if bench.quick else None]:
-        data, vague = bench.table(name, rows), ["--prior-sd=100", "--intercept-sd=100"] + ["--shape-sd=100"] * (link == "gev")
+        data, vague = bench.table(name, rows), [PLAIN, "--prior-sd=100", "--intercept-sd=100"] + ["--shape-sd=100"] * (link == "gev")
         own = bench.gevreg("fit", data, "--link", link, "--method", method, *vague)
         run = python("peer_numpyro.py", data, bench.fit / "summary.csv", link, sampler)
         peer = json.loads(run.printed)
@@ -91,7 +92,7 @@ def cmdstan(bench: Bench, tables: list[list[str]], patience: float) -> None:
     program = Path(shutil.copy2(HERE / "gev.stan", bench.folder)).with_suffix("")
     timed("make", "--silent", "-C", os.environ["CMDSTAN"], program)
     for path, formula in tables or [[str(bench.table("paper", bench.rows(100_000))), "y ~ ."]]:
-        own, outcome = bench.gevreg("fit", Path(path), formula=formula), formula.split("~")[0].strip()
+        own, outcome = bench.gevreg("fit", Path(path), PLAIN, formula=formula), formula.split("~")[0].strip()
         peer = json.loads(python("peer_cmdstan.py", program, path, outcome, bench.fit / "summary.csv", str(patience * own.seconds)).printed)
         seconds, ess, name = peer["seconds"], peer["ess"], f"`{Path(path).name.split('.')[0]}`"
         if ess is None:

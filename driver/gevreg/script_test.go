@@ -38,6 +38,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(exitStatus), "lines": positive(lineCount), "near": positive(nearValue), "agree": meansAgree, "manual": positive(runManual),
+			"holds": holdsTruth, "alike": positive(sdsAgree), "table": positive(writeTable),
 		},
 	})
 }
@@ -117,6 +118,26 @@ func meansAgree(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if len(got) != len(want) || (worst <= scriptNumber(ts, args[2])) == negated {
 		ts.Fatalf("%d and %d rows, whose means differ by up to %.2f sds", len(got), len(want), worst)
+	}
+}
+
+// sdsAgree is "alike SUMMARY REFERENCE RATIO": no sd differs from the reference's by more than that factor.
+func sdsAgree(ts *testscript.TestScript, args []string) {
+	got, want := scriptTable(ts, args[0]), scriptTable(ts, args[1])
+	for _, row := range want[1:] {
+		name := rowName(want, row)
+		if ratio := scriptCell(ts, got, name, "sd") / scriptCell(ts, want, name, "sd"); !(max(ratio, 1/ratio) <= scriptNumber(ts, args[2])) {
+			ts.Fatalf("the sd of %s is %.2f times the reference's", name, ratio)
+		}
+	}
+}
+
+// holdsTruth is "holds SUMMARY ROW TRUTH SD": the mean is within three of its sds of the truth, and that sd is at most SD.
+func holdsTruth(ts *testscript.TestScript, negated bool, args []string) {
+	rows := scriptTable(ts, args[0])
+	mean, sd := scriptCell(ts, rows, args[1], "mean"), scriptCell(ts, rows, args[1], "sd")
+	if (math.Abs(mean-scriptNumber(ts, args[2])) <= 3*sd) == negated || !(sd <= scriptNumber(ts, args[3])) {
+		ts.Fatalf("%s is %v ± %v, and the truth is %s", args[1], mean, sd, args[2])
 	}
 }
 

@@ -65,16 +65,14 @@ func TestMethods(t *testing.T) {
 	s.leftNothing()
 }
 
-// In a file that is sorted by its outcome, most splits have no event.
+// One stray value decides the slope. The job must still succeed, or Hadoop would throw its output away.
 func TestAReducerThatFailsItsCheck(t *testing.T) {
 	s := newSession(t)
-	lines := slices.Collect(strings.Lines(s.run("gevreg", "simulate", "--rows", "24000", "--coef", "-3.5,0.5", "--xi", "0").stdout))
-	slices.Sort(lines[1:])
-	s.write("sorted.csv", strings.Join(lines, ""))
-	job, output := s.handTyped(s.put("sorted.csv"), 3)
+	s.write("stray.csv", s.run("gevreg", "simulate", "--rows", "24000", "--coef", "-2,0.5", "--xi", "0").stdout+"0,99999\n")
+	job, output := s.handTyped(s.put("stray.csv"), 3)
 	s.says(job, "FAILED diagnostics: read the first line of the output=1", "Launched reduce tasks=1")
 	first, rest, _ := strings.Cut(output, "\n")
-	if !strings.HasPrefix(first, "FAILED: ") || !strings.HasPrefix(rest, "# parameter,mean") || strings.Count("\n"+rest, "\n# ") != strings.Count(rest, "\n") {
+	if !strings.HasPrefix(first, "FAILED: x1 holds 99999") || !strings.HasPrefix(rest, "# parameter,mean") || strings.Count("\n"+rest, "\n# ") != strings.Count(rest, "\n") {
 		t.Errorf("want the cause, and then the summary as comments; got:\n%s", output)
 	}
 }

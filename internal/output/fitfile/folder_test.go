@@ -14,7 +14,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/model/design"
-	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 )
 
@@ -35,12 +34,12 @@ func asJSON(t *testing.T, v any) string {
 }
 
 // savedAgain opens a fit of version 2, and saves it in the present format.
-func savedAgain(t *testing.T) (f *fitted.Fit, path string) {
+func savedAgain(t *testing.T) (f *fitfile.Result, path string) {
 	t.Helper()
 	f, err := fitfile.Load(store.Store{}, version2+"/exposure")
 	must(t, err)
 	path = filepath.Join(t.TempDir(), "fit")
-	must(t, fitfile.Save(f, fitfile.Folder(store.Store{}, path, false)))
+	must(t, f.Save(fitfile.Folder(store.Store{}, path, false)))
 	return f, path
 }
 
@@ -49,7 +48,7 @@ func TestAFitComesBackAsItWasSaved(t *testing.T) {
 	want, path := savedAgain(t)
 	got, err := fitfile.Load(store.Store{}, path)
 	must(t, err)
-	if a, b := asJSON(t, got), asJSON(t, want); a != b || !reflect.DeepEqual(got.Draws, want.Draws) {
+	if a, b := asJSON(t, got.Fit), asJSON(t, want.Fit); a != b || !reflect.DeepEqual(got.Fit.Draws, want.Fit.Draws) {
 		t.Errorf("got %s\nwant %s, and the same draws", a, b)
 	}
 }
@@ -105,13 +104,13 @@ func TestDamageIsRefusedByName(t *testing.T) {
 func TestOnlyAFitAndNothingElseIsOverwritten(t *testing.T) {
 	t.Parallel()
 	f, path := savedAgain(t)
-	if fitfile.Save(f, fitfile.Folder(store.Store{}, path, false)) == nil {
+	if f.Save(fitfile.Folder(store.Store{}, path, false)) == nil {
 		t.Error("a fit was overwritten unasked")
 	}
-	must(t, fitfile.Save(f, fitfile.Folder(store.Store{}, path, true)))
+	must(t, f.Save(fitfile.Folder(store.Store{}, path, true)))
 	notes := filepath.Join(path, "notes.txt")
 	must(t, os.WriteFile(notes, nil, 0o600))
-	if err := fitfile.Save(f, fitfile.Folder(store.Store{}, path, true)); err == nil || !strings.Contains(err.Error(), "notes.txt") {
+	if err := f.Save(fitfile.Folder(store.Store{}, path, true)); err == nil || !strings.Contains(err.Error(), "notes.txt") {
 		t.Errorf("got %v, want an error that names the user's file", err)
 	}
 	_, err := os.Stat(notes)

@@ -23,6 +23,7 @@ func logit() design.Family {
 
 // A centre many sds off is what a subsample gives on a very tall table.
 func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("it needs long chains")
 	}
@@ -52,6 +53,7 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 }
 
 func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("it has 121 parameters")
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 func TestOrderAndSplitsDoNotMatter(t *testing.T) {
+	t.Parallel()
 	rows := simulate(30_000, walled)
 	want := reference(t, rows)
 	for name, order := range map[string]func(a, b row) int{
@@ -32,6 +33,7 @@ func TestOrderAndSplitsDoNotMatter(t *testing.T) {
 }
 
 func TestSerialFormsChangeNothing(t *testing.T) {
+	t.Parallel()
 	rows := simulate(12_000, walled)
 	want := run(t, localEngine(t, rows), design.Family{}, sketchOf(1000))
 	got := run(t, &roundtest.Engine{Source: roundtest.Open(t, csv(rows)), Splits: 1, Load: task.Load}, design.Family{}, sketchOf(1000))
@@ -41,6 +43,7 @@ func TestSerialFormsChangeNothing(t *testing.T) {
 }
 
 func TestRecordsDoNotGrowWithTheRows(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("it needs a tall table")
 	}

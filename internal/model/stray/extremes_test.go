@@ -17,6 +17,7 @@ func column(n int, draw func() float64) []float64 {
 }
 
 func TestMergedExtremesAreThoseOfTheWhole(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		distinct, counts := 1+rng.IntN(150), map[float64]int64{}
@@ -44,6 +45,7 @@ func TestMergedExtremesAreThoseOfTheWhole(t *testing.T) {
 }
 
 func TestCodesAreFound(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	normal, ages := column(5000, rng.NormFloat64), column(5000, func() float64 { return float64(18 + rng.IntN(70)) })
 	amounts := column(5000, func() float64 { return math.Exp(7 + rng.NormFloat64()) })
@@ -78,6 +80,7 @@ func TestCodesAreFound(t *testing.T) {
 
 // Ten times the range alone would take the greatest value of one Pareto column in eleven for a stray.
 func TestHeavyTailsSeldomRaiseAnAlarm(t *testing.T) {
+	t.Parallel()
 	const columns = 1000
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, c := range []struct {

@@ -97,7 +97,8 @@ func TestOneOutlyingEvent(t *testing.T) {
 		var positive, total float64
 		for level := -18.0; level < -8; level += 0.05 {
 			for slope := -1.9975; slope < 5; slope += 0.005 {
-				sum := 500 - (math.Pow(level/interceptSD, 2)+math.Pow(slope/column.PriorSD, 2))/2
+				u, v := level/interceptSD, slope/column.PriorSD
+				sum := 500 - (u*u+v*v)/2 // the 500 prevents underflow
 				for _, g := range groups {
 					base := max(1-xi*(level+slope*(g.x-column.Center)), 1e-100)
 					hazard := 1 / (base * base)

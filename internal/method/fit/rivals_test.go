@@ -10,9 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/method/sampler"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/round/roundtest"
@@ -32,8 +34,8 @@ func run(t *testing.T, text string, request design.Request, family design.Family
 func rightOrFailed(t *testing.T, f *fitted.Fit, chance float64) (failed bool) {
 	t.Helper()
 	if failures := f.Diagnostics.Failures; len(failures) > 0 {
-		if !strings.Contains(fmt.Sprint(failures), "--link logit") {
-			t.Errorf("no failure gives advice: %v", failures)
+		if !slices.ContainsFunc(f.Diagnostics.Notices, func(n *notice.Notice) bool { return n.Code == sampler.RivalSlopes || n.Code == sampler.PoorMixing }) {
+			t.Errorf("the failures are of another kind: %v", failures)
 		}
 		return true
 	}

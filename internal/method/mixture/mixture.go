@@ -34,6 +34,7 @@ const (
 // Defaults fills in the settings that are 0 with what suits the method.
 func Defaults(s fitted.MixtureSettings, onCluster bool) fitted.MixtureSettings {
 	passes := 5000
+	s.PriorYields = s.PriorSD == 0 && s.Priors != design.PlainPriors && s.Bound != fitted.UpperBound
 	switch {
 	case s.Method == fitted.Fisher && onCluster:
 		passes = ClusterRounds
@@ -74,6 +75,14 @@ type candidate struct {
 
 // Fit fits a mixture to the engine's table. The settings come from Defaults, and the request has no trials or exposure.
 func Fit(engine round.Engine, request design.Request, settings fitted.MixtureSettings) (*fitted.Mixture, error) {
+	m, err := fitWithPrior(engine, request, settings)
+	if err != nil || !settings.PriorYields {
+		return m, err
+	}
+	return yieldToData(engine, request, m)
+}
+
+func fitWithPrior(engine round.Engine, request design.Request, settings fitted.MixtureSettings) (*fitted.Mixture, error) {
 	family := design.Family{Link: gevmodel.Logit, Priors: settings.Priors, InterceptSD: settings.PriorSD, SlopeSD: settings.PriorSD}
 	surveyed, err := survey.Run(engine, request, family, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: settings.SubsampleRows / 2})
 	if err != nil {

@@ -63,10 +63,10 @@ func QuickFit(config gevmodel.Config, rows ...*gevmodel.Rows) (*gevmodel.Model, 
 }
 
 const (
-	// strained is the distance from 0, in prior sds, at which a coefficient may be held back by its prior.
-	strained = 2
-	// determined is the distance from 0, in its own sds, at which the data alone have fixed it. Under separation they never do.
-	determined = 5
+	// Strained is the distance from 0, in prior sds, at which a coefficient may be held back by its prior.
+	Strained = 2
+	// Determined is the distance from 0, in its own sds, at which the data alone have fixed it. Under separation they never do.
+	Determined = 5
 )
 
 // yieldToData widens each default prior that holds back a coefficient which the data determine, to twice
@@ -78,7 +78,7 @@ func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault 
 	for range mostLoosenings {
 		loosened := false
 		for j, sd := range config.Prior.SD {
-			if isDefault(j) && math.Abs(mode.Theta[j]) > strained*sd {
+			if isDefault(j) && math.Abs(mode.Theta[j]) > Strained*sd {
 				config.Prior.SD[j], loosened = loosening*sd, true
 			}
 		}
@@ -93,13 +93,13 @@ func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault 
 	}
 	var listed []string
 	for j, name := range s.Model.Parameters().ThetaNames()[:len(usual)] {
-		if size := math.Abs(mode.Theta[j]); config.Prior.SD[j] > usual[j] && size > usual[j] && size > determined*math.Sqrt(mode.Covariance.At(j, j)) {
+		if size := math.Abs(mode.Theta[j]); config.Prior.SD[j] > usual[j] && size > usual[j] && size > Determined*math.Sqrt(mode.Covariance.At(j, j)) {
 			s.Model.SetPriorSD(j, 2*size)
 			listed = append(listed, name)
 		}
 	}
 	if listed != nil {
-		s.Note(notice.New(PriorWidened, "The data put %s far outside the default prior, which was widened to suit.", words.List(listed)).With(listed...))
+		s.Note(notice.New(PriorWidened, "The default prior of %s was widened, as the data lie far outside it.", words.List(listed)).With(listed...))
 	}
 	return listed != nil
 }

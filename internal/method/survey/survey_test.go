@@ -52,10 +52,10 @@ func TestTheSubsampleStandsForTheTable(t *testing.T) {
 	text := counted(20_000, 300)
 	for perOutcome, size := range map[int]int{1000: 1300, 20_000: 20_000} {
 		s := run(t, text, design.Request{}, design.Family{}, perOutcome)
-		if s.Census.Events != 300 || s.Census.NonEvents != 19_700 || s.Subsample.Rows.Len() != size || s.Subsample.Whole() != (size == 20_000) {
+		if s.Census.Events != 300 || s.Census.NonEvents != 19_700 || s.Subsample.Rows.Len() != size || s.Subsample.Whole != (size == 20_000) {
 			t.Errorf("%d for each outcome: %d rows of %+v", perOutcome, s.Subsample.Rows.Len(), s.Census)
 		}
-		weighted := s.Subsample.Weighted()
+		weighted := s.Subsample.Rows
 		if events, others := floats.Sum(weighted.Events), floats.Sum(weighted.NonEvents); events != 300 || math.Abs(others/19_700-1) > 3/math.Sqrt(1000) {
 			t.Errorf("%d for each outcome: it stands for %v events and %v non-events", perOutcome, events, others)
 		}

@@ -43,13 +43,15 @@ type MixtureSettings struct {
 	Bound      string `json:"bound,omitempty"`
 	Membership string `json:"membership"`
 	// Components is the number asked for, or under Auto the most to try.
-	Components    int     `json:"components"`
-	Auto          bool    `json:"auto,omitempty"`
-	PriorSD       float64 `json:"prior_sd"`
-	Priors        string  `json:"priors,omitempty"`
-	Seed          uint64  `json:"seed"`
-	Starts        int     `json:"starts"`
-	SubsampleRows int     `json:"subsample_rows"`
+	Components int     `json:"components"`
+	Auto       bool    `json:"auto,omitempty"`
+	PriorSD    float64 `json:"prior_sd"`
+	// PriorYields says that PriorSD is a default, which the data may widen.
+	PriorYields   bool   `json:"-"`
+	Priors        string `json:"priors,omitempty"`
+	Seed          uint64 `json:"seed"`
+	Starts        int    `json:"starts"`
+	SubsampleRows int    `json:"subsample_rows"`
 	// MaxPasses limits the rounds of Fisher scoring, or the variational updates.
 	MaxPasses int `json:"max_passes"`
 	// SubsampleOnly keeps a variational fit to the subsample.

@@ -52,7 +52,7 @@ func weightingText(w score.Weighting) string {
 	case w.NonEventsKept < 1:
 		return fmt.Sprintf("Each non-event is weighted by 1/%v, to stand for the whole population.", w.NonEventsKept)
 	case w.Assumed:
-		return "The fitted table was down-sampled, but this one is taken to be whole. If it is not, add --non-events-kept."
+		return "The fitted table was down-sampled, but this one is taken to be whole. If it is not, give its share of non-events kept."
 	}
 	return ""
 }

@@ -16,7 +16,6 @@ import (
 type Parts struct {
 	mutex  sync.Mutex
 	blocks [][]*table.Block
-	rows   int
 }
 
 // NewParts returns n empty parts.
@@ -26,11 +25,8 @@ func NewParts(n int) *Parts { return &Parts{blocks: make([][]*table.Block, n)} }
 func (p *Parts) Add(part int, block *table.Block) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.blocks[part], p.rows = append(p.blocks[part], block), p.rows+block.Rows
+	p.blocks[part] = append(p.blocks[part], block)
 }
-
-// Rows counts the rows in all parts.
-func (p *Parts) Rows() int { return p.rows }
 
 // Blocks returns each part's blocks, in the order of their rows.
 func (p *Parts) Blocks() []iter.Seq2[*table.Block, error] {

@@ -8,6 +8,7 @@ package command
 // This file runs a program and chooses its exit status.
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -46,10 +47,10 @@ func Run(app *cli.App, args []string) int {
 	app.ExitErrHandler = func(*cli.Context, error) {}
 	app.OnUsageError = flagError
 	app.HideHelpCommand = app.Commands == nil
-	invoked := app.Name
+	invoked, asJSON := app.Name, false
 	guard := func(action cli.ActionFunc) cli.ActionFunc {
 		return func(c *cli.Context) error {
-			invoked = c.Command.HelpName
+			invoked, asJSON = c.Command.HelpName, c.Bool("json")
 			if c.NArg() == 1 && !c.IsSet("fit") && takes(c.Command, "fit") {
 				return Usage(fmt.Sprintf("%[1]s is not a flag; if it is the fit, write --fit %[1]s", words.Quote(c.Args().First())))
 			}
@@ -74,7 +75,20 @@ func Run(app *cli.App, args []string) int {
 	if wrong, ok := errors.AsType[wrongFlag](err); ok {
 		invoked = wrong.command
 	}
+	if asJSON {
+		printError(err)
+	}
 	return complain(app.Name, invoked, err)
+}
+
+// printError gives a program that asked for JSON the error's code and place.
+func printError(err error) {
+	n := *notice.Of(err)
+	if _, ok := errors.AsType[Usage](err); ok {
+		n.Code = option.Invalid
+	}
+	n.Hint = strings.TrimLeft(Hint(&n), ",. ")
+	_ = json.NewEncoder(os.Stdout).Encode(map[string]notice.Notice{"error": n}) // standard error has it too
 }
 
 func takes(command *cli.Command, flag string) bool {

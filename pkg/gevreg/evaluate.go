@@ -29,6 +29,24 @@ type (
 	Effects = score.Effects
 )
 
+// The parts of those results.
+type (
+	// Figure is a float64 that is NaN, and in JSON null, where it is undefined.
+	Figure = score.Figure
+	// Basis has the Table, the Kind of its rows that were scored, and counts of those Scored and Dropped.
+	Basis = score.Basis
+	// Scores are a LogLoss, a Brier score, an AUC and an AveragePrecision.
+	Scores = score.Scores
+	// Top describes a share of the most probable rows.
+	Top = score.Top
+	// Group has the expected and observed events for one value of EvaluateOptions.By.
+	Group = score.Group
+	// Standing is one fit's place in a Comparison.
+	Standing = score.Standing
+	// Effect has one Predictor's mean Slope, its Changes between quartiles or levels, and its Curve.
+	Effect = score.Effect
+)
+
 // Judging chooses the rows of Evaluate, Compare and Effects. Each of those reads the files that were
 // fitted if it is given the zero Table, and knows the fitted table under any name.
 type Judging struct {
@@ -116,11 +134,14 @@ func (m *Model) Evaluate(ctx context.Context, data Table, options EvaluateOption
 func Compare(ctx context.Context, models []*Model, data Table, options Judging) (_ *Comparison, err error) {
 	defer asNotice(&err)
 	var c option.Check
-	if len(models) < 2 {
+	if len(models) < 2 || slices.Contains(models, nil) {
 		c.Reject("a comparison needs two or more <Models>")
 	}
 	option.Within(&c, "Draws", &options.Draws, score.CompareDraws, 100, fit.MostIterations)
-	if err := cmp.Or(c.Err(), needDraws(models...)); err != nil {
+	if c.Err() != nil {
+		return nil, c.Err()
+	}
+	if err := needDraws(models...); err != nil {
 		return nil, err
 	}
 	named := make([]*Model, len(models))

@@ -214,3 +214,40 @@ func BenchmarkScoreOneRow(b *testing.B) {
 		check(b, err)
 	}
 }
+
+func TestAModelSharesNothingWithItsCaller(t *testing.T) {
+	t.Parallel()
+	data := loans()
+	data.Missing, data.MissingIn = []string{"-1"}, map[string][]string{"debt": {"-999"}}
+	data.Columns[1].Numbers[0], data.Columns[1].Numbers[1] = -999, 999
+	fitted, _ := gevreg.Fit(t.Context(), data, "default ~ debt + region", gevreg.FitOptions{Family: logit.Family})
+	if counts := fitted.Counts(); counts.Used != 4999 || counts.Dropped != 1 || counts.Events+counts.NonEvents != 4999 {
+		t.Errorf("the counts are %+v", counts)
+	}
+	before := must(fitted.MarshalJSON())
+	data.Missing[0], data.MissingIn["debt"][0], fitted.Diagnostics()[0].Values[0] = "2", "3", "4"
+	if diff := cmp.Diff(string(before), string(must(fitted.MarshalJSON()))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestARowThatIsNotScoredHasNoNumbers(t *testing.T) {
+	t.Parallel()
+	scorer := must(model().Scorer(gevreg.Scoring{}))
+	got, err := scorer.Score(gevreg.Row{Numbers: map[string]float64{"debt": math.NaN()}, Texts: map[string]string{"region": "north"}})
+	if n, _ := errors.AsType[*gevreg.Notice](err); !math.IsNaN(got.P) || codeOf(err) != gevreg.NotScored || !slices.Equal(n.Values, []string{"debt"}) {
+		t.Errorf("got %v and %v", got, err)
+	}
+}
+
+func TestWrongCallsHaveCodes(t *testing.T) {
+	t.Parallel()
+	done, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, stopped := gevreg.Fit(done, loans(), "default ~ debt", logit)
+	_, noModel := gevreg.Compare(t.Context(), []*gevreg.Model{model(), nil}, loans(), gevreg.Judging{})
+	got := []gevreg.Code{codeOf(stopped), codeOf(noModel), codeOf(model().Save(t.Context(), gevreg.Folder{}))}
+	if want := []gevreg.Code{gevreg.Stopped, gevreg.InvalidOption, gevreg.InvalidOption}; !slices.Equal(got, want) || !errors.Is(stopped, context.Canceled) {
+		t.Errorf("the codes are %v, want %v", got, want)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
@@ -52,6 +53,9 @@ func (m *Model) Save(ctx context.Context, to Folder) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if to.Path == "" {
+		return checked(func(c *option.Check) { c.Reject("<Path> must name a folder") })
+	}
 	if m.IsMixture() {
 		return m.result.Save(to.store(), report.MixturePage(m.result.Mixture, m.result.Overview))
 	}
@@ -85,9 +89,22 @@ func (m *Model) scoring(draws int) *score.Fit {
 // Diagnostics returns what the fitting found. If any is a failure, the model's numbers may be wrong.
 func (m *Model) Diagnostics() (all []Notice) {
 	for _, n := range m.remarks().Notices {
-		all = append(all, *n)
+		own := *n
+		all = append(all, *own.With(slices.Clone(n.Values)...))
 	}
 	return all
+}
+
+// Counts says what became of the fitted table's rows. Events and NonEvents are among those Used, by their trials and weights.
+type Counts struct {
+	Used, HeldOut, Dropped int64
+	Events, NonEvents      float64
+}
+
+// Counts shows how many rows were Dropped: for a missing cell, for having no weight, or by Where.
+func (m *Model) Counts() Counts {
+	c := m.data().Census
+	return Counts{c.Used, c.HeldOut, c.Dropped(), c.Events, c.NonEvents}
 }
 
 // Estimate is one parameter's posterior mean and sd, and its central 95%, in the table's own units.
@@ -133,7 +150,8 @@ func (m *Model) WriteSummary(w io.Writer, truth ...float64) (err error) {
 	return report.Text(w, m.result.Fit, truth)
 }
 
-// MarshalJSON gives the same for a program. It is a summary, from which the model cannot be read back.
+// MarshalJSON gives what gevreg summary prints as JSON: the data, the settings, the estimates with
+// their R-hat and ESS, and the diagnostics. Only Save keeps enough to read the model back.
 func (m *Model) MarshalJSON() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

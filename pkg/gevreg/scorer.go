@@ -3,6 +3,8 @@ package gevreg
 // This file scores one row at a time.
 
 import (
+	"math"
+
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -41,7 +43,7 @@ func (s *Scorer) Columns() (names []string) {
 	return names
 }
 
-// Row holds a cell, in either map, for each of a Scorer's Columns. NaN and "" are missing.
+// Row holds a cell, in one of its maps, for each of a Scorer's Columns. NaN and "" are missing.
 type Row struct {
 	Numbers map[string]float64
 	Texts   map[string]string
@@ -55,18 +57,33 @@ type Prediction struct {
 }
 
 // Score gives an error with the code NotScored for a row that Predict would leave empty.
+// With any error the numbers are NaN, and so cannot pass for a low risk.
 func (s *Scorer) Score(row Row) (_ Prediction, err error) {
 	defer asNotice(&err)
+	none := Prediction{P: math.NaN(), Lower: math.NaN(), Upper: math.NaN()}
 	block, absent := s.reader.Block(row.Numbers, row.Texts)
 	if block == nil {
-		return Prediction{}, notice.New(AbsentColumn, "the row has no cell for %s; give NaN or an empty text if it is missing", words.Quote(absent)).In(absent)
+		return none, notice.New(AbsentColumn, "the row has no cell for %s; give NaN or an empty text if it is missing", words.Quote(absent)).In(absent)
 	}
 	found, err := s.scorer.Score(block)
 	switch {
 	case err != nil:
-		return Prediction{}, err
+		return none, err
 	case found.Empty > 0:
-		return Prediction{}, notice.New(NotScored, "the row has a missing cell or a level that the model cannot score")
+		return none, s.whyEmpty(block)
 	}
 	return Prediction{found.P[0], found.Lower[0], found.Upper[0], found.Unseen > 0}, nil
+}
+
+func (s *Scorer) whyEmpty(row *table.Block) error {
+	var missing []string
+	for i, name := range s.Columns() {
+		if row.Columns[i].IsMissing(0) {
+			missing = append(missing, name)
+		}
+	}
+	if missing == nil {
+		return notice.New(NotScored, "the row has a level that the fit never saw")
+	}
+	return notice.New(NotScored, "the row cannot be scored, and lacks %s", words.QuoteAll(missing)).With(missing...)
 }

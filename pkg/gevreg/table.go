@@ -5,6 +5,7 @@ package gevreg
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -83,8 +84,13 @@ func (t Table) options(c *option.Check) table.Options {
 		c.Reject("<Separator> needs one ASCII character that is no quote and no part of a number")
 	}
 	option.Within(c, "Skip", &t.Skip, 0, 0, 100_000)
+	missingIn := maps.Clone(t.MissingIn) // a Model keeps these, so it shares none with the caller
+	for column, marks := range missingIn {
+		missingIn[column] = slices.Clone(marks)
+	}
 	return table.Options{
-		Columns: t.Header, Missing: t.Missing, MissingIn: t.MissingIn, Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
+		Columns: slices.Clone(t.Header), Missing: slices.Clone(t.Missing), MissingIn: missingIn,
+		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
 	}
 }
 

@@ -18,6 +18,7 @@ const (
 	StuckChains       notice.Code = "stuck-chains"
 	RunawayChain      notice.Code = "runaway-chain"
 	StraysInShards    notice.Code = "strays-in-shards" // as for stray.Found, in a table that no survey saw
+	VaguePriors       notice.Code = "vague-priors"
 	Corrected         notice.Code = "consensus-corrected"
 	DroppedRows       notice.Code = "dropped-rows"
 	ThinShards        notice.Code = "thin-shards"

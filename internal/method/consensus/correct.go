@@ -40,6 +40,11 @@ func (s Shards) correct(result *Result, model *ShardModel, filled []*shard, draw
 		return err
 	}
 	d.Remarks, d.Correction = notice.Join(d.Remarks, p.Diagnostics.Remarks), p.Diagnostics.Correction
+	if filled[0].Extremes != nil && joined.Config.EstimatesXi() { // only the bare pipe sends them
+		if err := judgePull(d, joined, p.Summary); err != nil {
+			return err
+		}
+	}
 	all, thinned, byRule := slices.Concat(p.Draws...), make([][]float64, draws), result.Summary
 	for g := range thinned {
 		thinned[g] = all[g*len(all)/draws]
@@ -96,6 +101,21 @@ func judgeStrays(d *fitted.Diagnostics, joined exact.Joined, filled []*shard) er
 		kind, found := column.Judge([]stray.Estimate{stray.NewEstimate(column.Name, 1+j, with, without, rowset.Noise(rows, chances))})
 		found.Code = StraysInShards
 		d.Add(kind, found)
+	}
+	return nil
+}
+
+// judgePull fails the bare pipe's fit if its priors, which are on the coefficients themselves, choose the shape.
+// They multiply the posterior by about exp(−dξh₀) for d coefficients, which moves ξ by d·|h₀|·sd(ξ) of its sds.
+func judgePull(d *fitted.Diagnostics, joined exact.Joined, summary []diagnose.Summary) error {
+	kept := joined.Kept()
+	model, mode, err := survey.QuickFit(joined.Config, rowset.Inflated(kept.Rows, kept.Chances))
+	if err != nil {
+		return err
+	}
+	shape, _ := joined.Parameters.Shape()
+	if pull := float64(len(mode.Theta)) * math.Abs(model.TypicalLogHazard(mode)) * summary[shape].SD; pull > 1 {
+		d.Fail(notice.New(VaguePriors, "The events are too few for these vague priors, which move xi by about %.1f posterior sds, and the slopes with it.", pull))
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 
 // The codes. A notice has Values only where its line says so.
 const (
-	PoorMixing      notice.Code = "poor-mixing" // the worst parameter, and then the likeliest cause: "length", "threshold", "shape" or "other"
+	PoorMixing      notice.Code = "poor-mixing" // the worst parameter, and then the likeliest cause: "length", "threshold", "root", "shape" or "other"
 	RivalShapes     notice.Code = "rival-shapes"
 	RivalSlopes     notice.Code = "rival-slopes" // the slope
 	NearlyCollinear notice.Code = "nearly-collinear"

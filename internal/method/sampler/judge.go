@@ -27,6 +27,9 @@ type Judge struct {
 // thresholdShape is a ξ at which the link is nearly a step: flat up to a wall, and 1 beyond it.
 const thresholdShape = 1.5
 
+// rootShape is a ξ below which the probability leaves 0 with an infinite slope, as a root does.
+const rootShape = -1
+
 // Mixing records a failure unless R-hat passes and the effective sample sizes reach ess.
 // setLength says that the chains ran for as long as the user said, and not until they gave up.
 func (j Judge) Mixing(ess float64, setLength bool) {
@@ -38,7 +41,7 @@ func (j Judge) Mixing(ess float64, setLength bool) {
 	d, cause := &j.Diagnostics, "other"
 	switch {
 	case d.Rhat > diagnose.RhatLimit:
-		problem = fmt.Sprintf("The chains disagree: R-hat is %.3f for %s, above %v.", d.Rhat, worst(func(s diagnose.Summary) bool { return s.Rhat == d.Rhat }), diagnose.RhatLimit)
+		problem = fmt.Sprintf("The chains disagree: R-hat is %.3f for %s, above %v.", math.Ceil(1000*d.Rhat)/1000, worst(func(s diagnose.Summary) bool { return s.Rhat == d.Rhat }), diagnose.RhatLimit)
 	case d.ESSBulk < ess:
 		problem = fmt.Sprintf("The bulk ESS of %s is %s, below %s.", worst(func(s diagnose.Summary) bool { return s.ESSBulk == d.ESSBulk }), words.Number(int(d.ESSBulk)), words.Number(ess))
 	case d.ESSTail < diagnose.TailShare*ess:
@@ -52,6 +55,9 @@ func (j Judge) Mixing(ess float64, setLength bool) {
 	case estimated && j.Summary[shape].Median > thresholdShape:
 		cause = "threshold"
 		problem += fmt.Sprintf(" With xi near %.1f, the rows favour a threshold, past which the event is certain. Splines, such as ns(x, 4), will rank the rows better.", j.Summary[shape].Median)
+	case estimated && j.Summary[shape].Median < rootShape:
+		cause = "root"
+		problem += fmt.Sprintf(" With xi near %.1f, the link is making up for a column with a long tail, such as an amount. Give that column a logarithm, as in log(x), or a spline.", j.Summary[shape].Median)
 	case estimated:
 		cause = "shape"
 	}

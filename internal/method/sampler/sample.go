@@ -19,7 +19,7 @@ const Chains = 4
 // Sample is a set of chains and their positions so far.
 type Sample struct {
 	Positions diagnose.Draws
-	// Hopeless says that the warm-up was cut short, as the chains can hardly move. They then give only a few draws.
+	// Hopeless says that the chains were cut short, as they can hardly move.
 	Hopeless  bool
 	posterior *Posterior
 	chains    []*amh.Chain
@@ -53,7 +53,7 @@ func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sampl
 			return nil, err
 		}
 	}
-	if burnIn < 0 && p.Shape > thresholdShape {
+	if burnIn < 0 && p.isRough() {
 		if err := advance(settlingSteps); err != nil {
 			return nil, err
 		}
@@ -68,9 +68,11 @@ func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sampl
 	return s, advance(warmUp)
 }
 
-// At a large ξ each event's likelihood has a cusp at its wall, and the posterior can be too rough for any kernel.
+// Far from ξ = 0 a row's likelihood has a cusp at its wall, and the posterior can be too rough for any kernel.
 // That shows once the metric has settled: a path then takes over hopelessPath evaluations, where 10 is a lot.
 const settlingSteps, trialSteps, hopelessPath, hopelessDraws = 170, 30, 40, 25
+
+func (p *Posterior) isRough() bool { return p.Shape > thresholdShape || p.Shape < rootShape }
 
 func (s *Sample) evaluations() (total int) {
 	for _, chain := range s.chains {
@@ -107,11 +109,18 @@ type Goal struct {
 	Most, Work int
 }
 
+// These count evaluations for each effective draw that is wanted. After patience,
+// chains on a rough posterior stop as soon as their pace shows that they will not finish.
+const patience, mostEvaluations = 50, 600
+
+// leastGoal keeps a small ESS from cutting the chains' allowance.
+const leastGoal = 1000
+
 // NewGoal gives up at one effective draw in 40, or in 200 for a random walk; or at one
 // in 600 evaluations, where the hardest real tables tried need about 25.
 func NewGoal(settings fitted.Settings) Goal {
-	ess := int(max(settings.ESS, 1000))
-	goal := Goal{ESS: settings.ESS, Margin: 1, Most: 10 * ess, Work: 600 * ess}
+	ess := int(max(settings.ESS, leastGoal))
+	goal := Goal{ESS: settings.ESS, Margin: 1, Most: 10 * ess, Work: mostEvaluations * ess}
 	if settings.Kernel == amh.Walk {
 		goal.Most *= 5
 	}
@@ -136,6 +145,9 @@ func (s *Sample) Converge(goal Goal, values func(theta []float64) []float64) (di
 		draws := s.Draws(values)
 		summary := draws.Summarise(s.env.Workers)
 		shortfall := diagnose.Worst(summary).Shortfall(goal.ESS) * goal.Margin
+		if work := float64(s.evaluations()) / max(goal.ESS, leastGoal); s.posterior.isRough() && shortfall > 1 && work > patience {
+			s.Hopeless = s.Hopeless || work*shortfall > mostEvaluations
+		}
 		if shortfall <= 1 || s.Spent(goal) {
 			return draws, summary, nil
 		}

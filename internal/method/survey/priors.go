@@ -99,7 +99,7 @@ func (s *Survey) yieldToData(rows *gevmodel.Rows, mode gevmodel.Mode, isDefault 
 		}
 	}
 	if listed != nil {
-		s.Note(notice.New(PriorWidened, "The default prior of %s was widened, as the data lie far outside it.", words.List(listed)).With(listed...))
+		s.Note(notice.New(PriorWidened, "The data lie far outside the default prior, so it was widened for: %s.", words.List(listed)).With(listed...))
 	}
 	return listed != nil
 }

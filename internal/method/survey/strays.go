@@ -21,7 +21,8 @@ const strayRows = 2000
 
 // judgeStrays makes a pass, unless the subsample is the whole table, since a single row can decide a slope.
 func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
-	if s.Strays == nil {
+	s.Strays = slices.DeleteFunc(s.Strays, func(c stray.Column) bool { return s.Model.Spec.CoefficientsOf(c) == nil })
+	if len(s.Strays) == 0 {
 		return nil
 	}
 	spec, sample := s.Model.Spec, s.Subsample.Raw
@@ -103,7 +104,7 @@ func (s *Survey) compare(with gevmodel.Mode, others *design.Sample, column stray
 	with.Theta = slices.Clone(with.Theta) // its intercept moves to the other's centre
 	with.Theta[0] = s.Model.Config().Intercept(with.Theta) + floats.Dot(config.Prior.Center, with.Theta[1:])
 	names, noise := s.Model.Parameters().ThetaNames(), s.Subsample.Noise()
-	for _, j := range s.Model.Spec.CoefficientsOf(column.Name) {
+	for _, j := range s.Model.Spec.CoefficientsOf(column) {
 		estimates = append(estimates, stray.NewEstimate(names[j], j, with, without, noise))
 	}
 	return estimates, nil

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/model/stray"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
@@ -141,12 +143,17 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 	}
 	for _, row := range c.used {
 		if !vec.IsFinite(values[row]) {
-			name, given := "", ""
+			name, given, cell := "", "", ""
 			if names := e.Columns(); names != nil {
 				codes, texts := c.Texts(names[0], true)
-				name, given = names[0], fmt.Sprintf(" where %s is %s", formula.Quote(names[0]), texts[codes[row]])
+				name, cell = names[0], texts[codes[row]]
+				given = fmt.Sprintf(" where %s is %s", formula.Quote(name), cell)
 			}
-			c.fail(row, name, notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e)...))
+			problem := notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e)...)
+			if value, err := strconv.ParseFloat(cell, 64); err == nil && stray.IsCode(value) {
+				problem = notice.New(CodeNotFinite, "%s is not a finite number%s, which looks like a code for a missing cell", e, given).With(cell)
+			}
+			c.fail(row, name, problem)
 			break
 		}
 	}

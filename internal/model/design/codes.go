@@ -20,7 +20,8 @@ const (
 	UnclearEvent         notice.Code = "unclear-event" // the outcome's two values
 	UnknownEvent         notice.Code = "unknown-event" // the outcome's two values
 	OutcomeReused        notice.Code = "outcome-reused"
-	UnseenLevel          notice.Code = "unseen-level" // the cell; then, if rows are being scored, "shares" or "no-shares" as the levels can be averaged or not
+	CodeNotFinite        notice.Code = "code-not-finite" // the cell
+	UnseenLevel          notice.Code = "unseen-level"    // the cell; then, if rows are being scored, "shares" or "no-shares" as the levels can be averaged or not
 	UnknownBaseline      notice.Code = "unknown-baseline"
 	NoRows               notice.Code = "no-rows"
 	NoRowChosen          notice.Code = "no-row-chosen"

@@ -19,7 +19,7 @@ func LevelsAreKeys(levels int, rows float64) bool {
 	return levels > FewestKeys && 2*float64(levels) > rows
 }
 
-var namedAsKey = regexp.MustCompile(`(?i:(^|[\W_])(id|key|index|row|no|ref)$|^unnamed)|[a-z]I[dD]$`)
+var namedAsKey = regexp.MustCompile(`(?i:(^|[\W_])(id|key|index|row|no|ref|account)$|^unnamed)|[a-z]I[dD]$`)
 
 // NumbersAreKeys judges a column of whole numbers that never repeat: by its name, or by how densely they fill their span.
 func NumbersAreKeys(name string, span, rows float64) bool {

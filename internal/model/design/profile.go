@@ -186,7 +186,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
 		to.widen(from.Range)
 		to.Presence = Presence{to.Presence.Absent + from.Presence.Absent, to.Presence.Present + from.Presence.Present, to.Presence.Sum + from.Presence.Sum}
-		limit, advice := mostLevels, fmt.Sprintf("keep its commonest values with lump(%s, 20)", v.source())
+		limit, advice := mostLevels, fmt.Sprintf("if some are common, keep those with lump(%s, 20)", v.source())
 		if v.call(formula.Lump) != nil {
 			limit, advice = mostLumped, "group its values"
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/internal/model/stray"
 )
 
@@ -60,17 +61,18 @@ func (s *Spec) StrayCells(block *table.Block, columns ...stray.Column) []int64 {
 }
 
 // CoefficientsOf lists the elements of θ that a column has a part in. An exposure or an offset bears on them all.
-func (s *Spec) CoefficientsOf(column string) (indexes []int) {
+func (s *Spec) CoefficientsOf(strays stray.Column) (indexes []int) {
+	column := strays.Name
 	general := column == s.Exposure
 	for _, offset := range s.Offsets {
-		general = general || slices.Contains(offset.Columns(), column)
+		general = general || reaches(offset, strays)
 	}
 	if general {
 		indexes = []int{0}
 	}
 	uses := func(o Operand) bool {
 		e := s.Variables[o.Variable].Expr
-		return !e.Is(isMissing) && slices.Contains(e.Columns(), column)
+		return !e.Is(isMissing) && reaches(e, strays)
 	}
 	for _, f := range s.features {
 		if general || slices.ContainsFunc(f.Operands, uses) {
@@ -78,4 +80,24 @@ func (s *Spec) CoefficientsOf(column string) (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// reaches reports whether an expression reads a stray value that it has not capped with pmin() or pmax().
+func reaches(e *formula.Expr, strays stray.Column) bool {
+	if e.Is("pmin") || e.Is("pmax") {
+		for _, arg := range e.Args {
+			if bound, err := arg.Constants(); err == nil && len(bound) == 1 && slices.ContainsFunc(e.Args, isCappedColumn) {
+				strays.Values = slices.DeleteFunc(slices.Clone(strays.Values), func(v stray.Value) bool { return (v.Value > bound[0]) == e.Is("pmin") })
+			}
+		}
+	}
+	if e.Kind == formula.Column {
+		return e.Name == strays.Name && len(strays.Values) > 0
+	}
+	return slices.ContainsFunc(e.Args, func(arg *formula.Expr) bool { return reaches(arg, strays) })
+}
+
+// isCappedColumn reports whether an argument is in its column's own units.
+func isCappedColumn(e *formula.Expr) bool {
+	return e.Kind == formula.Column || e.Is("pmin") || e.Is("pmax")
 }

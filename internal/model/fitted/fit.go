@@ -92,7 +92,7 @@ const FailedVerdict = "Do not use this fit yet: a diagnostic failed."
 
 // Passed words the verdict on a fit with none.
 func Passed(checks string) string {
-	return "The computation passed its checks: " + checks + ". To learn how well the model predicts, evaluate it."
+	return "The computation passed its checks: " + checks + ". That does not say how well the model predicts."
 }
 
 // Correction describes the shards' joined sketches, from which a consensus fit was drawn.

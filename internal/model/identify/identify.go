@@ -47,7 +47,7 @@ func (s Sample) Notes() (notes []*notice.Notice) {
 	} else {
 		separation("%s each separate events from non-events%s. The data give only the sign of each slope", columns)
 	}
-	separation("Only one outcome occurs%[2]s in the rows of %[1]s. That is separation: the data give only the sign of each effect", levels)
+	separation("Only one outcome occurs in the rows of %s%s. That is separation: the data give only the sign of each effect", levels)
 	if !complete {
 		separation("%s together separate events from non-events%s. The data give only the direction of their effect", s.named(separatingTogether(s.Rows)))
 	}

@@ -63,6 +63,7 @@ func (e Extremes) with(v Value) Extremes {
 }
 
 const (
+	// Among fewer than fewestOthers values, as in a rating or a count, only a code can be stray.
 	mostStrays, fewestOthers = 3, 10
 	// A value is stray at farGap times the range of the rest from it, or at codeGap if it is spelt like a code.
 	farGap, codeGap = 10, 2
@@ -75,9 +76,12 @@ const (
 // code matches 99, -999, 9998, 999.9 and their like.
 var code = regexp.MustCompile(`^-?9+[789](\.9+)?$|^-9$`)
 
+// IsCode reports whether a value is spelt as codes for a missing cell are.
+func IsCode(value float64) bool { return code.MatchString(strconv.FormatFloat(value, 'f', -1, 64)) }
+
 // Strays returns the most values, up to three, that all lie far from the rest.
 func (e Extremes) Strays() []Value {
-	for count := min(mostStrays, len(e)-fewestOthers); count > 0; count-- {
+	for count := min(mostStrays, len(e)-2); count > 0; count-- {
 		for below := range count + 1 {
 			rest := e[below : len(e)-count+below]
 			strays := slices.Concat(e[:below], e[len(e)-count+below:])
@@ -94,7 +98,9 @@ func (e Extremes) admits(v Value) bool {
 	low, high := e[0].Value, e[len(e)-1].Value
 	gap := max(low-v.Value, v.Value-high) / (high - low)
 	switch {
-	case code.MatchString(strconv.FormatFloat(v.Value, 'f', -1, 64)):
+	case len(e) < fewestOthers && (!IsCode(v.Value) || v.Value > 0 && v.Value < low):
+		return true
+	case IsCode(v.Value):
 		return gap <= codeGap && (v.Value > -99 || low < 0)
 	case gap <= farGap:
 		return true

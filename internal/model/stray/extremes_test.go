@@ -63,7 +63,10 @@ func TestCodesAreFound(t *testing.T) {
 		"a code beyond a heavy tail":   {amounts, []Value{{9999999, 1}}, true},
 		"an age of 99":                 {ages, []Value{{99, 4}}, false},
 		"an outlier within ten ranges": {normal, []Value{{40, 1}}, false},
-		"under ten other values":       {[]float64{1, 2, 3, 4, 5, 6, 7, 8, 9}, []Value{{9999, 1}}, false},
+		"under ten other values":       {[]float64{1, 2, 3, 4, 5, 6, 7, 8, 9}, []Value{{360, 5}}, false},
+		"a code in a rating":           {[]float64{1, 2, 3, 4, 5}, []Value{{99, 1}}, true},
+		"a code in a flag":             {[]float64{0, 1}, []Value{{-999, 7}}, true},
+		"the least of three prices":    {[]float64{499, 599}, []Value{{99, 7}}, false},
 	} {
 		cells, want := slices.Clone(c.rest), c.added
 		for _, v := range c.added {

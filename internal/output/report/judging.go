@@ -69,7 +69,7 @@ func basisText(b score.Basis) string {
 	}[b.Kind]
 	text = fmt.Sprintf(text, b.Table)
 	if b.Dropped > 0 {
-		text += fmt.Sprintf("; %s more could not be scored, or did not meet the condition", words.Number(b.Dropped))
+		text += fmt.Sprintf("; %s of its rows could not be scored, or were filtered out", words.Number(b.Dropped))
 	}
 	if b.Unseen > 0 {
 		text += fmt.Sprintf("; %s had a level that the fit never saw", words.Number(b.Unseen))

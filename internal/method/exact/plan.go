@@ -31,12 +31,13 @@ const (
 func (f *fitter) plan(at gevmodel.Mode) (Sketching, []float64, error) {
 	sub := f.survey.Subsample
 	s := Sketching{Model: f.model, Rows: f.sketchRows}
-	gaps, err := s.aim(f.config(), at, sub.Own, sub.Chances(sub.Own), f.survey.Census.Used, f.seed.Branch(seed.Sketching).Branch(f.sketches))
+	gaps, err := s.aim(f.config(), at, sub.Own, sub.Chances(sub.Own), f.survey.Census.Used, float64(s.Rows), f.seed.Branch(seed.Sketching).Branch(f.sketches))
 	return s, gaps, err
 }
 
 // aim centres a plan on a mode, given a sample of a table's rows, whose gaps it returns.
-func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel.Rows, chances []float64, tableRows int64, own seed.Seed) ([]float64, error) {
+// If the pilots would make over wildRows of the table wild, the worst of them are drawn in.
+func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel.Rows, chances []float64, tableRows int64, wildRows float64, own seed.Seed) ([]float64, error) {
 	s.Anchor, s.Center, s.Seed = at.Anchor, at.Phi, own.Branch(0)
 	root, ok := symmetric.Root(at.Covariance)
 	if !ok {
@@ -55,9 +56,36 @@ func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel
 		return nil, err
 	}
 	gaps, share := expansion{*s, config}.gaps(model), float64(s.Rows)/float64(tableRows)
+	if expectedWild(gaps, chances) > wildRows {
+		s.drawIn(model, chances, wildRows/8)
+		gaps = expansion{*s, config}.gaps(model)
+	}
 	s.Floor = max(floorShare*share*threshold(gaps, chances, 0, (1-floorShare)*float64(s.Rows)), smallestSize)
 	s.Threshold = threshold(gaps, chances, s.Floor, oversend*float64(s.Rows))
 	return gaps, nil
+}
+
+// drawIn moves each pilot towards the centre until it makes at most some rows wild, or is about one sd away.
+// Where few events leave ξ loose, a pilot can lie far behind the walls of a tall table. Its wild
+// rows would overflow the sketch, and those that were left out would bias it.
+func (s *Sketching) drawIn(sample *gevmodel.Model, chances []float64, wildRows float64) {
+	const step, mostSteps = 0.8, 6
+	anchored := sample.At(s.Anchor)
+	for _, pilot := range s.Pilots {
+		for i := 0; i < mostSteps && expectedWild(anchored.Remainders(s.Center, [][]float64{pilot}), chances) > wildRows; i++ {
+			floats.Scale(step, pilot)
+			floats.AddScaled(pilot, 1-step, s.Center)
+		}
+	}
+}
+
+func expectedWild(gaps, chances []float64) (rows float64) {
+	for i, gap := range gaps {
+		if !(gap < wildGap) {
+			rows += 1 / chances[i]
+		}
+	}
+	return rows
 }
 
 // smallestSize is below any gap that could matter, and above rounding error.

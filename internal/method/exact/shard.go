@@ -4,6 +4,7 @@ package exact
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -46,7 +47,7 @@ func SketchShard(config gevmodel.Config, rows *gevmodel.Rows, shards int, own se
 	if !ok {
 		return &ShardSketch{Unfit: true}, nil
 	}
-	if _, err := plan.aim(config, mode, rows, certain, int64(rows.Len()), own); err != nil {
+	if _, err := plan.aim(config, mode, rows, certain, int64(rows.Len()), math.Inf(1), own); err != nil { // the reducer counts on the pilots' full reach
 		return nil, err
 	}
 	e, total := expansion{plan, config}, plan.empty()

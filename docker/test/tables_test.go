@@ -92,7 +92,7 @@ func TestWhatStreamingCannotSplit(t *testing.T) {
 		wide = append(wide, byte(unit&0xff), byte(unit>>8))
 	}
 	s.write("wide.csv", string(wide))
-	s.says(s.run(onHadoop(spec(s.put("wide.csv")), "--splits", "2")...), "UTF-16", "900 of 1,000 rows")
+	s.says(s.run(onHadoop(spec(s.put("wide.csv")), "--splits", "2")...), "Hadoop reads only UTF-8", "900 of 1,000 rows")
 
 	// Each line inside the quotes would pass for a row.
 	s.write("notes.csv", "y,x,note\n"+rows(0, 50, ",\""+strings.Repeat("\n1,5,a", 100)+"\"\n"))

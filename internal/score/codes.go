@@ -16,10 +16,14 @@ const (
 	OtherPopulation notice.Code = "unlike-populations"      // two fits kept different shares of the non-events
 	OtherRows       notice.Code = "unlike-rows"             // two fits were fitted to different rows
 	OtherOutcome    notice.Code = "unlike-outcomes"         // two fits have different outcomes
+	NoTerms         notice.Code = "mixture-has-no-reasons"  // reasons are asked of a mixture
+	NotSaved        notice.Code = "not-saved-with-fit"      // the fit is from a release that did not save what is needed; an error, or a note
 	Flattered       notice.Code = "scored-on-fitted-rows"   // a warning: the rows were not held out
 	OneOutcome      notice.Code = "scored-one-outcome"      // a warning: every row has the same outcome
 	HighParetoK     notice.Code = "loo-pareto-k"            // a warning: leaving one out is unreliable. Values: the fit
 	NotShown        notice.Code = "effect-not-shown"        // a warning. Values: where the predictor cannot be set
 	UnseenRows      notice.Code = "rows-with-unseen-levels" // a warning. Values: the number of rows
+	FilledRows      notice.Code = "rows-with-filled-cells"  // a warning. Values: the number of rows, and then the columns
+	OutsideRows     notice.Code = "rows-out-of-range"       // a warning. Values: the number of rows, and then the columns
 	MissingRows     notice.Code = "rows-with-missing-cells" // a warning. Values: the number of rows
 )

@@ -20,6 +20,13 @@ func (p Predict) ownColumns() []string {
 	for k := range p.Memberships {
 		names = append(names, fmt.Sprint("p_component_", k+1))
 	}
+	names = append(names, "flags")
+	for k := range p.Reasons {
+		names = append(names, fmt.Sprint("reason_", k+1), fmt.Sprint("contribution_", k+1))
+	}
+	if p.Reasons > 0 {
+		names = append(names, "contribution_rest", "eta_typical", "eta")
+	}
 	return names
 }
 
@@ -31,7 +38,7 @@ func (p Predict) header() (text string) {
 }
 
 func (p Predict) lines(kept []table.Column, found Predictions) []byte {
-	text := make([]byte, 0, len(found.P)*(40+12*len(kept)))
+	text, names := make([]byte, 0, len(found.P)*(40+12*len(kept)+40*p.Reasons)), map[string]string{}
 	for row := range found.P {
 		for i := range kept {
 			text = append(append(text, csvCell(cellText(&kept[i], row))...), ',')
@@ -47,8 +54,34 @@ func (p Predict) lines(kept []table.Column, found Predictions) []byte {
 		for _, values := range found.Memberships[:p.Memberships] {
 			text = appendProbability(append(text, ','), values[row])
 		}
+		if text = append(text, ','); found.Flags[row] != "" {
+			text = append(text, csvCell(found.Flags[row])...)
+		}
+		if p.Reasons > 0 {
+			text = p.appendExplanation(text, found.Explanations[row], names)
+		}
 		text = append(text, '\n')
 	}
+	return text
+}
+
+// appendExplanation keeps the terms' cells in names. Its numbers are rounded to six decimals.
+func (p Predict) appendExplanation(text []byte, e *Explanation, names map[string]string) []byte {
+	if e == nil {
+		return append(text, strings.Repeat(",", 2*p.Reasons+3)...)
+	}
+	number := func(v float64) { text = strconv.AppendFloat(append(text, ','), math.Round(v*1e6)/1e6+0, 'f', -1, 64) }
+	for _, r := range e.Reasons {
+		if names[r.Term] == "" {
+			names[r.Term] = csvCell(r.Term)
+		}
+		text = append(append(text, ','), names[r.Term]...)
+		number(r.Contribution)
+	}
+	text = append(text, strings.Repeat(",", 2*(p.Reasons-len(e.Reasons)))...)
+	number(e.Rest)
+	number(e.Typical)
+	number(e.Eta)
 	return text
 }
 

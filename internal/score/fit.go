@@ -20,8 +20,10 @@ type Fit struct {
 	Model *design.Model `json:"model"`
 	Data  fitted.Data   `json:"data"`
 	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
-	Draws   []record.Floats `json:"draws,omitempty"`
-	Mixture *Mixture        `json:"mixture,omitempty"`
+	Draws []record.Floats `json:"draws,omitempty"`
+	// Means are those of all the draws, likewise.
+	Means   record.Floats `json:"means,omitempty"`
+	Mixture *Mixture      `json:"mixture,omitempty"`
 	// Failures are the fit's own failed diagnostics, and Remarks its notes and warnings.
 	Failures, Remarks []string `json:"-"`
 }
@@ -33,6 +35,10 @@ func Thin(name string, saved *fitted.Fit, draws int) *Fit {
 	f.Remarks, draws = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings), min(draws, len(all))
 	for k := range draws {
 		layout.AddDraw(f.Draws, all[(2*k+1)*len(all)/(2*draws)])
+	}
+	f.Means = make(record.Floats, len(layout.Names))
+	for j, s := range saved.Summary {
+		f.Means[layout.Indexes[j]] = s.Mean
 	}
 	return f
 }

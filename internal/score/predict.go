@@ -3,8 +3,10 @@ package score
 // This file holds the round that writes one line for each row.
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -27,7 +29,7 @@ type Predict struct {
 }
 
 func (p *Predicted) add(next Predicted) error {
-	*p = Predicted{p.Rows + next.Rows, p.Empty + next.Empty, p.Unseen + next.Unseen}
+	p.Add(next)
 	return nil
 }
 
@@ -100,7 +102,7 @@ func (Predict) Reduce(records iter.Seq2[record.Record[Predicted], error]) (total
 func (p Predict) Warnings(counts Predicted) (warnings []*notice.Notice) {
 	warn := func(code notice.Code, rows int64, format string) {
 		if rows > 0 {
-			warnings = append(warnings, notice.New(code, format, words.Number(rows)+" of "+words.Count(counts.Rows, "row")).With(fmt.Sprint(rows)))
+			warnings = append(warnings, notice.New(code, format, counts.share(rows)).With(fmt.Sprint(rows)))
 		}
 	}
 	missing := counts.Empty
@@ -118,5 +120,34 @@ func (p Predict) Warnings(counts Predicted) (warnings []*notice.Notice) {
 	} else {
 		warn(MissingRows, missing, "p is empty in %s, for a missing predictor")
 	}
+	for _, kind := range []struct {
+		code notice.Code
+		Flagged
+		format string
+	}{
+		{FilledRows, counts.Filled, "a missing cell was filled in for %s (%s)"},
+		{OutsideRows, counts.Outside, "a value lies beyond the fitted range in %s (%s), so p is an extrapolation there"},
+	} {
+		columns := slices.SortedFunc(maps.Keys(kind.Columns), func(a, b string) int { return cmp.Or(cmp.Compare(kind.Columns[b], kind.Columns[a]), cmp.Compare(a, b)) })
+		var listed []string
+		for _, column := range columns {
+			listed = append(listed, words.Number(kind.Columns[column])+" in "+column)
+		}
+		if kind.Rows > 0 {
+			warnings = append(warnings, notice.New(kind.code, kind.format, counts.share(kind.Rows), words.List(listed)).With(append([]string{fmt.Sprint(kind.Rows)}, columns...)...))
+		}
+	}
 	return warnings
+}
+
+func (p Predicted) share(rows int64) string {
+	return words.Number(rows) + " of " + words.Count(p.Rows, "row")
+}
+
+// Notes says which flags the fit cannot give.
+func (p Predict) Notes() []*notice.Notice {
+	if p.Fit.Data.Ranges != nil {
+		return nil
+	}
+	return []*notice.Notice{notice.New(NotSaved, "%s was saved without its columns' ranges, so no value is flagged as beyond them; for that, fit it again", p.Fit.Name)}
 }

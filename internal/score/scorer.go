@@ -15,6 +15,8 @@ type Rules struct {
 	// Floor keeps every probability between itself and 1 − Floor.
 	Floor  float64 `json:"floor,omitempty"`
 	Unseen string  `json:"unseen"`
+	// Reasons is the most to give for each row. Unless it is 0, the fit must be Explainable.
+	Reasons int `json:"reasons,omitempty"`
 }
 
 // Scorer holds all that depends only on the fit, so that a block of one row is cheap. It is safe for concurrent use.
@@ -23,11 +25,16 @@ type Scorer struct {
 	floor               float64
 	predictors, outcome *design.Spec
 	columns             []table.Request
+	ranges              map[string][2]float64
+	explainer           *explainer
 }
 
 // Scorer prepares to predict. withOutcome says that blocks will hold the outcome, which only a mixture's components use.
 func (f *Fit) Scorer(rules Rules, withOutcome bool) *Scorer {
-	s := &Scorer{model: f.forecaster(), floor: rules.Floor, predictors: f.Model.Spec.ForPredicting(rules.Unseen)}
+	s := &Scorer{model: f.forecaster(), floor: rules.Floor, predictors: f.Model.Spec.ForPredicting(rules.Unseen), ranges: f.Data.Ranges}
+	if rules.Reasons > 0 {
+		s.explainer = f.explainer(rules.Reasons)
+	}
 	if withOutcome {
 		s.outcome = f.Model.Spec.ForOutcome()
 	}
@@ -46,6 +53,10 @@ type Predictions struct {
 	Component []int
 	// Memberships, for a mixture, has each component's probabilities.
 	Memberships [][]float64
+	// Flags names a row's cells that are missing, filled in, unseen or out of range.
+	Flags []string
+	// Explanations, if reasons were asked for, is nil in a row that is Empty.
+	Explanations []*Explanation
 	Predicted
 }
 
@@ -55,6 +66,16 @@ type Predicted struct {
 	// Empty rows got no probability. Unseen rows had a level that the fit never saw.
 	Empty  int64 `json:"empty"`
 	Unseen int64 `json:"unseen"`
+	// Filled rows were scored with a stand-in for a missing cell. Outside rows have a number beyond its fitted range.
+	Filled  Flagged `json:"filled"`
+	Outside Flagged `json:"outside"`
+}
+
+// Add counts more rows.
+func (p *Predicted) Add(next Predicted) {
+	p.Rows, p.Empty, p.Unseen = p.Rows+next.Rows, p.Empty+next.Empty, p.Unseen+next.Unseen
+	p.Filled.add(next.Filled)
+	p.Outside.add(next.Outside)
 }
 
 // Score predicts a block's rows, and does not change it. A cell that cannot be encoded gives a
@@ -74,7 +95,10 @@ func (s *Scorer) Score(block *table.Block) (Predictions, error) {
 		}
 	}
 	lineUp := func(values []float64) []float64 { return spread(values, rows.Used, block.Rows, math.NaN()) }
-	p := Predictions{P: lineUp(f.event), Lower: lineUp(f.lower), Upper: lineUp(f.upper), Predicted: Predicted{int64(block.Rows), int64(rows.Dropped), int64(rows.Unseen)}}
+	p := Predictions{P: lineUp(f.event), Lower: lineUp(f.lower), Upper: lineUp(f.upper), Predicted: Predicted{Rows: int64(block.Rows), Empty: int64(rows.Dropped), Unseen: int64(rows.Unseen)}}
+	if s.flag(&p, block, rows); s.explainer != nil {
+		p.Explanations = spread(s.explainer.explain(rows), rows.Used, block.Rows, nil)
+	}
 	if f.components != nil {
 		p.Component = spread(f.components, rows.Used, block.Rows, 0)
 	}
@@ -96,7 +120,7 @@ func (s *Scorer) addOutcome(rows design.Encoded, block *table.Block) error {
 }
 
 // spread puts values at their places among some rows.
-func spread[T float64 | int](values []T, places []int, rows int, blank T) []T {
+func spread[T float64 | int | *Explanation](values []T, places []int, rows int, blank T) []T {
 	if len(places) == rows {
 		return values
 	}

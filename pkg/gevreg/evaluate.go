@@ -71,6 +71,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 		fits[i], choice.Rules = j.of(c, m)
 	}
 	design.CheckNonEventsKept(c, j.NonEventsKept)
+	option.Unset(c, "Reasons", j.Reasons, "applies only to predictions")
 	if j.check(c); !choice.OwnTable {
 		data.check(c)
 	} else if data.Header != nil || data.Missing != nil || data.MissingIn != nil || data.Decimal != "" {

@@ -127,7 +127,7 @@ func ExampleModel_PredictCSV() {
 	}
 	lines := strings.Fields(text.String())
 	fmt.Println(lines[0], lines[2])
-	// Output: id,p,p_lower,p_upper b,,,
+	// Output: id,p,p_lower,p_upper,flags b,,,,missing:debt
 }
 
 func ExampleScorer() {

@@ -76,6 +76,9 @@ const (
 	RoughSketch   = exact.RoughSketch
 	MissingRows   = score.MissingRows
 	UnseenRows    = score.UnseenRows
+	FilledRows    = score.FilledRows
+	OutsideRows   = score.OutsideRows
+	NotSaved      = score.NotSaved
 	Unclassified  = notice.Unclassified
 )
 

@@ -28,13 +28,32 @@ type Scoring struct {
 	Unseen string
 	// Floor keeps every probability between itself and 1 − Floor.
 	Floor float64
+	// Reasons is the most to give in each row's Explanation, when predicting with a regression. By default there is none.
+	Reasons int
 }
+
+type (
+	// Explanation divides a row's linear predictor, Eta, into the Typical row's, the Reasons' contributions and the Rest.
+	Explanation = score.Explanation
+	// Reason is a Term that raises a row's risk, and its Contribution to the linear predictor.
+	Reason = score.Reason
+)
 
 func (s Scoring) of(c *option.Check, m *Model) (*score.Fit, score.Rules) {
 	option.Within(c, "Draws", &s.Draws, score.DefaultDraws, 1, fit.MostIterations)
 	option.OneOf(c, "Unseen", &s.Unseen, design.UnseenError, design.UnseenAverage, design.UnseenBaseline, design.UnseenEmpty)
 	option.Within(c, "Floor", &s.Floor, 0, 0, 0.5)
-	return m.scoring(max(s.Draws, 1)), score.Rules{Floor: s.Floor, Unseen: s.Unseen}
+	option.Within(c, "Reasons", &s.Reasons, 0, 1, score.MostReasons)
+	return m.scoring(max(s.Draws, 1)), score.Rules{Floor: s.Floor, Unseen: s.Unseen, Reasons: s.Reasons}
+}
+
+// forPredicting is of, with the first mistake, and a check that the model can give any reasons that are asked for.
+func (s Scoring) forPredicting(c *option.Check, m *Model) (*score.Fit, score.Rules, error) {
+	scoring, rules := s.of(c, m)
+	if c.Err() == nil && s.Reasons > 0 {
+		return scoring, rules, scoring.Explainable()
+	}
+	return scoring, rules, c.Err()
 }
 
 // caution repeats a model's first failure, with whatever is made from it.
@@ -58,7 +77,12 @@ type Predictions struct {
 	// A mixture also gives each row's most probable Component, from 1, and Memberships[k] its probability of component k + 1.
 	Component   []int
 	Memberships [][]float64
-	// Remarks count the rows that were not scored, or that had an unseen level.
+	// Flags is empty for most rows. It lists a row's awkward cells, as in "filled:income|out-of-range:age";
+	// the other kinds are "missing" and "unseen".
+	Flags []string
+	// Explanations is set if Reasons were asked for. It is nil in a row that could not be scored.
+	Explanations []*Explanation
+	// Remarks count the rows that have each kind of flag.
 	Remarks
 }
 
@@ -80,7 +104,8 @@ func (m *Model) Predict(ctx context.Context, data Table, options PredictOptions)
 				}
 				all.Memberships[k] = append(all.Memberships[k], column...)
 			}
-			counts = score.Predicted{Rows: counts.Rows + b.Rows, Empty: counts.Empty + b.Empty, Unseen: counts.Unseen + b.Unseen}
+			all.Flags, all.Explanations = append(all.Flags, b.Flags...), append(all.Explanations, b.Explanations...)
+			counts.Add(b.Predicted)
 		}
 		return counts, err
 	})
@@ -145,10 +170,10 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 	if m.IsMixture() {
 		option.Unset(c, "Draws", options.Draws, "does not apply to a mixture, which has none; leave it out")
 	}
-	scoring, rules := options.of(c, m)
 	data.check(c)
 	options.check(c)
-	switch err = c.Err(); {
+	scoring, rules, err := options.forPredicting(c, m)
+	switch {
 	case err != nil || out.Path == "":
 	case out.inParts(options.Run):
 		err = storage.PartsAt(out.Path, out.Overwrite).Check()
@@ -170,6 +195,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 		}
 		counts, err := sink(engine, plan)
 		remarks.Note(t.Notes()...)
+		remarks.Note(plan.Notes()...)
 		remarks.Warn(plan.Warnings(counts)...)
 		return struct{}{}, err
 	})

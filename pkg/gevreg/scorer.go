@@ -22,10 +22,9 @@ type Scorer struct {
 // gives both a Scorer and an error with the code FailedDiagnostic.
 func (m *Model) Scorer(options Scoring) (_ *Scorer, err error) {
 	defer asNotice(&err)
-	var c option.Check
-	scoring, rules := options.of(&c, m)
-	if c.Err() != nil {
-		return nil, c.Err()
+	scoring, rules, err := options.forPredicting(&option.Check{}, m)
+	if err != nil {
+		return nil, err
 	}
 	s, marks := &Scorer{scorer: scoring.Scorer(rules, false)}, table.Options{}
 	marks.MissingLike(m.data().Options)
@@ -54,6 +53,9 @@ type Prediction struct {
 	P, Lower, Upper float64
 	// Unseen says that Scoring.Unseen stood in for a level that the fit never saw.
 	Unseen bool
+	// Flags and Explanation are as in Predictions.
+	Flags       string
+	Explanation *Explanation
 }
 
 // Score gives an error with the code NotScored for a row that Predict would leave empty.
@@ -72,7 +74,11 @@ func (s *Scorer) Score(row Row) (_ Prediction, err error) {
 	case found.Empty > 0:
 		return none, s.whyEmpty(block)
 	}
-	return Prediction{found.P[0], found.Lower[0], found.Upper[0], found.Unseen > 0}, nil
+	p := Prediction{P: found.P[0], Lower: found.Lower[0], Upper: found.Upper[0], Unseen: found.Unseen > 0, Flags: found.Flags[0]}
+	if found.Explanations != nil {
+		p.Explanation = found.Explanations[0]
+	}
+	return p, nil
 }
 
 func (s *Scorer) whyEmpty(row *table.Block) error {

@@ -31,7 +31,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 	if len(d.Failures) > 0 {
 		d.Verdict = fitted.FailedVerdict
 	}
-	return &fitted.Fit{Data: fitted.Data{Census: surveyed.Census, Subsample: surveyed.Subsample}, Settings: settings, Posterior: *posterior}, nil
+	return &fitted.Fit{Data: surveyed.Data(), Settings: settings, Posterior: *posterior}, nil
 }
 
 func sample(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings) (*fitted.Posterior, error) {

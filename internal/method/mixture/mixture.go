@@ -108,7 +108,7 @@ func fitWithPrior(engine round.Engine, request design.Request, settings fitted.M
 	if err != nil {
 		return nil, err
 	}
-	m := &fitted.Mixture{Data: fitted.Data{Census: surveyed.Census, Subsample: surveyed.Subsample}, Settings: settings, Model: f.model}
+	m := &fitted.Mixture{Data: surveyed.Data(), Settings: settings, Model: f.model}
 	p.summarise(m)
 	m.Diagnostics = fitted.MixtureDiagnostics{
 		Remarks: surveyed.Remarks, Passes: engine.Passes(),

@@ -21,6 +21,7 @@ type Profile struct {
 type Profiled struct {
 	Profile *design.Profile `json:"profile"`
 	Strata  Strata          `json:"strata"`
+	Prints  Prints          `json:"prints"`
 }
 
 // Info names the round.
@@ -33,13 +34,15 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 	type part struct {
 		profile *design.Profile
 		offers  map[string]offer
+		prints  Prints
 	}
-	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	total := Profiled{p.Draft.NewProfile(), Strata{}, Prints{}}
 	err := round.Fold(split, func(block *table.Block) (part, error) {
 		profile, strata, err := p.Draft.Profile(block)
-		return part{profile, p.Sampling.draw(split.Index, block, strata)}, err
+		return part{profile, p.Sampling.draw(split.Index, block, strata), printsOf(p.Draft.Hashes(block), strata)}, err
 	}, func(next part) error {
 		total.Strata.offer(next.offers, p.Sampling)
+		total.Prints.merge(next.prints)
 		return p.Draft.Merge(total.Profile, next.profile)
 	})
 	if err != nil {
@@ -52,9 +55,10 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 
 // Reduce merges the profiles.
 func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Profiled, error) {
-	total := Profiled{p.Draft.NewProfile(), Strata{}}
+	total := Profiled{p.Draft.NewProfile(), Strata{}, Prints{}}
 	err := round.Each(records, func(next Profiled) error {
 		total.Strata.merge(next.Strata, p.Sampling)
+		total.Prints.merge(next.Prints)
 		return p.Draft.Merge(total.Profile, next.Profile)
 	})
 	total.Strata.trim()

@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/model/identify"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -23,7 +24,9 @@ type Survey struct {
 	WithStrays *gevmodel.Rows
 	Subsample  *design.Subsample
 
-	env parallel.Env
+	env    parallel.Env
+	print  fingerprint.Print
+	ranges map[string][2]float64
 }
 
 // Run profiles the table, completes the spec and sets the priors.
@@ -51,11 +54,14 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	if s.Subsample, err = found.Strata.encode(spec, raw); err != nil {
 		return nil, err
 	}
+	if s.print, err = found.print(spec); err != nil {
+		return nil, err
+	}
 	names := make([]string, len(spec.Features()))
 	for _, f := range spec.Features() {
 		names[f.Index-1] = f.Name
 	}
-	s.Findings = *findings
+	s.Findings, s.ranges = *findings, spec.Ranges(found.Profile)
 	var read notice.Remarks
 	read.Note(t.Notes()...)
 	s.Remarks = notice.Join(read, s.Remarks)

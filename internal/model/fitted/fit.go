@@ -7,6 +7,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/pkg/amh"
 )
@@ -23,6 +24,12 @@ type Data struct {
 	Paths   []string      `json:"paths"`
 	Options table.Options `json:"options"`
 	design.Census
+	// Print tells the rows that were used from others. Ranges has their least and greatest number, by column.
+	// A fit from an early release has neither.
+	fingerprint.Print
+	Ranges map[string][2]float64 `json:"ranges,omitzero"`
+	// PopulationMeans, under down-sampling, estimates those of the design's columns, in θ's order.
+	PopulationMeans []float64 `json:"population_means,omitempty"`
 	// Subsample serves the report, and is not saved.
 	Subsample *design.Subsample `json:"-"`
 }

@@ -3,6 +3,7 @@ package report
 // This file gives a fit's summary the shape that it has in JSON.
 
 import (
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 )
@@ -31,7 +32,7 @@ type ComponentRow struct {
 
 // Summarise names a fit's estimates.
 func Summarise(f *fitted.Fit) Summary[ParameterRow, fitted.Diagnostics] {
-	s := Summary[ParameterRow, fitted.Diagnostics]{f.Model.Spec.Formula, f.Model.Family.Link.String(), f.Data, nil, f.Diagnostics}
+	s := Summary[ParameterRow, fitted.Diagnostics]{f.Model.Spec.Formula, f.Model.Family.Link.String(), shown(f.Data), nil, f.Diagnostics}
 	for j, name := range f.Model.Parameters().Names {
 		s.Parameters = append(s.Parameters, ParameterRow{name, f.Summary[j]})
 	}
@@ -40,7 +41,7 @@ func Summarise(f *fitted.Fit) Summary[ParameterRow, fitted.Diagnostics] {
 
 // SummariseMixture names a mixture's estimates.
 func SummariseMixture(m *fitted.Mixture) Summary[ComponentRow, fitted.MixtureDiagnostics] {
-	s := Summary[ComponentRow, fitted.MixtureDiagnostics]{m.Model.Spec.Formula, m.Model.Family.Link.String(), m.Data, nil, m.Diagnostics}
+	s := Summary[ComponentRow, fitted.MixtureDiagnostics]{m.Model.Spec.Formula, m.Model.Family.Link.String(), shown(m.Data), nil, m.Diagnostics}
 	for k, c := range m.Components {
 		s.Parameters = append(s.Parameters, ComponentRow{k + 1, fitted.WeightName, c.Weight})
 		for j, name := range m.Names() {
@@ -48,4 +49,10 @@ func SummariseMixture(m *fitted.Mixture) Summary[ComponentRow, fitted.MixtureDia
 		}
 	}
 	return s
+}
+
+// shown leaves out the rows' hashes, which say nothing to a reader.
+func shown(data fitted.Data) fitted.Data {
+	data.Print = fingerprint.Print{Sum: data.Sum}
+	return data
 }

@@ -15,15 +15,16 @@ import (
 func compareCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "compare",
-		Usage:     "say which of several fits of the same rows predicts best",
+		Usage:     "say which of several fits predicts best",
 		UsageText: "gevreg compare --fit DIR --fit DIR... [--data PATH] [flags]",
-		Description: `It scores the held-out rows if there are any, and otherwise leaves out each fitted row in turn.
+		Description: `It scores the rows that no fit was fitted to. If there are none, it leaves out each fitted row in turn.
 
-Example:
-  gevreg compare --fit gev-fit --fit logit-fit`,
+Examples:
+  gevreg compare --fit gev-fit --fit logit-fit
+  gevreg compare --fit champion --fit challenger --data next-year.csv --report compare.html`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "fit", KeepSpace: true, Usage: "a folder `DIR` that gevreg fit wrote; give two or more"}, drawsFlag(score.CompareDraws),
-		}, ruleFlags(), judgingFlags()),
+		}, testingFlags()),
 		Action: compare,
 	}
 }

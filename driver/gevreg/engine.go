@@ -58,7 +58,7 @@ func spaceProperties(args []string) (spaced []string) {
 }
 
 func readRun(flags *command.Flags) gevreg.Run {
-	run := gevreg.Run{Hint: command.Hint}
+	run := gevreg.Run{Hint: command.Hint, Command: flags.Line()}
 	if flags.IsSet("memory") {
 		size, _ := humanize.ParseBytes(flags.String("memory")) // what is no size is refused as too small
 		run.Memory = int64(max(1, min(size, math.MaxInt64)))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,11 +20,8 @@ func evaluateCommand() *cli.Command {
 
 Examples:
   gevreg evaluate --fit loans-fit --by region
-  gevreg evaluate --fit loans-fit --data next-year.csv --json`,
-		Flags: slices.Concat([]cli.Flag{
-			fitFlag(), drawsFlag(score.DefaultDraws),
-			&cli.StringFlag{Name: "by", Usage: "also give expected and observed events for each value of `COLUMN`"},
-		}, ruleFlags(), judgingFlags()),
+  gevreg evaluate --fit loans-fit --data next-year.csv --cost-miss 5000 --cost-alarm 400`,
+		Flags: append([]cli.Flag{fitFlag(), drawsFlag(score.DefaultDraws), byFlag()}, testingFlags()...),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
 			data, options := readTable(flags), gevreg.EvaluateOptions{Judging: readJudging(flags), By: c.String("by")}

@@ -25,24 +25,41 @@ func fitCommand() *cli.Command {
 		UsageText: "gevreg fit --data PATH --formula FORMULA --out DIR [flags]",
 		Description: `Examples:
   gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
-  gevreg fit --data claims/ --formula 'claim ~ age + factor(zone)' --exposure years --out claims-fit`,
-		Flags: slices.Concat(outputFlags("save the fit in the folder `DIR`"), tableFlags(), designFlags(), methodFlags(), []cli.Flag{holdoutFlag()}),
+  gevreg fit --data claims/ --formula 'claim ~ age + factor(zone)' --exposure years --out claims-fit
+  gevreg fit --like loans-fit --data this-year.csv --out new-fit`,
+		Flags: fitFlags("save the fit in the folder `DIR`"),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
-			data, options := readTable(flags), gevreg.FitOptions{Design: readDesign(flags), Family: readFamily(flags), Sampling: readSampling(flags), Run: readRun(flags), Folder: readFolder(flags)}
+			like, err := takeSettings(flags)
+			if err != nil {
+				return err
+			}
+			data, options := readTable(flags), readFit(flags)
 			flags.Require("out")
 			return fitAndSave(flags, &options.Run, nil, func(ctx context.Context) (*gevreg.Model, error) {
-				return gevreg.Fit(ctx, data, c.String("formula"), options)
+				model, err := gevreg.Fit(ctx, data, c.String("formula"), options)
+				warnOfColumns(c, like, model)
+				return model, err
 			})
 		},
 	}
 }
 
+// fitFlags serve fit and validate, in which --out has its own meaning.
+func fitFlags(out string) []cli.Flag {
+	return slices.Concat(tableFlags(), designFlags(), methodFlags(), []cli.Flag{holdoutFlag(), likeFlag()}, outputFlags(out))
+}
+
+func readFit(flags *command.Flags) gevreg.FitOptions {
+	return gevreg.FitOptions{Design: readDesign(flags), Family: readFamily(flags), Sampling: readSampling(flags), Run: readRun(flags), Folder: readFolder(flags)}
+}
+
 func outputFlags(usage string) []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "out", Usage: usage},
-		&cli.BoolFlag{Name: "overwrite", DisableDefaultText: true, Usage: "replace an earlier result at --out"},
-	}
+	return []cli.Flag{&cli.StringFlag{Name: "out", Usage: usage}, overwriteFlag("--out")}
+}
+
+func overwriteFlag(where string) cli.Flag {
+	return &cli.BoolFlag{Name: "overwrite", DisableDefaultText: true, Usage: "replace an earlier result at " + where}
 }
 
 func methodFlags() []cli.Flag {
@@ -76,16 +93,22 @@ func fitAndSave(flags *command.Flags, run *gevreg.Run, truth []float64, fit func
 	if model == nil {
 		return failure
 	}
-	folder, saved := readFolder(flags), ""
-	if folder.Path != "" {
-		if err := catchingSignals(func(ctx context.Context) error { return model.Save(ctx, folder) }); err != nil {
-			return err
-		}
-		saved = fmt.Sprintf("Saved in %s. Open %s in a browser for the plots.\n", folder.Path, store.Join(folder.Path, fitfile.ReportFile))
+	saved, err := save(model, readFolder(flags))
+	if err != nil {
+		return err
 	}
 	if err := model.WriteSummary(os.Stdout, truth...); err != nil {
 		return err
 	}
 	fmt.Print(saved)
 	return failure
+}
+
+// save returns the line that says where, unless the folder has no path.
+func save(model *gevreg.Model, folder gevreg.Folder) (string, error) {
+	if folder.Path == "" {
+		return "", nil
+	}
+	err := catchingSignals(func(ctx context.Context) error { return model.Save(ctx, folder) })
+	return fmt.Sprintf("Saved in %s. Open %s in a browser for the plots.\n", folder.Path, store.Join(folder.Path, fitfile.ReportFile)), err
 }

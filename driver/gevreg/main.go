@@ -18,10 +18,10 @@ func main() {
   gevreg demo
   gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
 
-Exit status: 0 done; 1 error; 2 wrong usage; 3 fit saved, but a diagnostic failed.`,
+Exit status: 0 done; 1 error; 2 wrong usage; 3 done, but a diagnostic failed or the rows have drifted.`,
 		Commands: []*cli.Command{
-			demoCommand(), inspectCommand(), fitCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
-			simulateCommand(), specCommand(),
+			demoCommand(), inspectCommand(), fitCommand(), validateCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
+			driftCommand(), simulateCommand(), specCommand(),
 		},
 	}, spaceProperties(os.Args)))
 }

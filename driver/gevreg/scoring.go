@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -35,6 +36,38 @@ func jsonFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "json", DisableDefaultText: true, Usage: "print the result as JSON"}
 }
 
+func byFlag() cli.Flag {
+	return &cli.StringFlag{Name: "by", Usage: "also give expected and observed events for each value of `COLUMN`"}
+}
+
+func reportFlag() cli.Flag {
+	return &cli.StringFlag{Name: "report", Usage: "also write the result as a page, to `FILE`"}
+}
+
+func readReport(flags *command.Flags) gevreg.Report {
+	if !flags.IsSet("report") {
+		return gevreg.Report{}
+	}
+	return gevreg.Report{Path: flags.Text("report"), Overwrite: flags.Bool("overwrite")}
+}
+
+func costFlags() []cli.Flag {
+	const category = "Decision"
+	return []cli.Flag{
+		&cli.Float64Flag{Name: "cost-miss", Category: category, DefaultText: "none", Usage: "the `COST` of not acting on an event; with --cost-alarm it gives a threshold"},
+		&cli.Float64Flag{Name: "cost-alarm", Category: category, DefaultText: "none", Usage: "the `COST` of acting on a non-event"},
+	}
+}
+
+func readCosts(flags *command.Flags) gevreg.Costs {
+	return gevreg.Costs{CostMiss: flags.Number("cost-miss"), CostAlarm: flags.Number("cost-alarm")}
+}
+
+// testingFlags serve evaluate and compare.
+func testingFlags() []cli.Flag {
+	return slices.Concat(ruleFlags(), judgingFlags(), costFlags(), []cli.Flag{reportFlag(), overwriteFlag("--report")})
+}
+
 // judgingFlags serve the commands that read the fit's own table unless given another.
 func judgingFlags() []cli.Flag {
 	return append(tableFlags(), jsonFlag(),
@@ -50,7 +83,7 @@ func readScoring(flags *command.Flags) gevreg.Scoring {
 }
 
 func readJudging(flags *command.Flags) gevreg.Judging {
-	return gevreg.Judging{Where: flags.String("where"), NonEventsKept: flags.Number("non-events-kept"), Scoring: readScoring(flags), Run: readRun(flags)}
+	return gevreg.Judging{Where: flags.String("where"), NonEventsKept: flags.Number("non-events-kept"), Scoring: readScoring(flags), Costs: readCosts(flags), Report: readReport(flags), Run: readRun(flags)}
 }
 
 // loadModel reads --fit, unless the command line has a mistake.
@@ -63,14 +96,18 @@ func loadModel(flags *command.Flags) (*gevreg.Model, error) {
 
 // show does work, and prints its result as text or as JSON.
 func show[R any](flags *command.Flags, run *gevreg.Run, work func(context.Context) (R, error), text func(R) string) error {
-	result, err := start(flags, run, false, work)
-	switch {
-	case err != nil:
+	result, err := start(flags, run, flags.IsSet("report"), work)
+	if err != nil {
 		return err
-	case flags.Bool("json"):
+	}
+	return printResult(flags, result, text)
+}
+
+func printResult[R any](flags *command.Flags, result R, text func(R) string) error {
+	if flags.Bool("json") {
 		return printJSON(result)
 	}
-	_, err = fmt.Print(text(result))
+	_, err := fmt.Print(text(result))
 	return err
 }
 

@@ -40,6 +40,11 @@ type Usage string
 
 func (u Usage) Error() string { return string(u) }
 
+// Alarm ends, with status 3, a command that has printed its result.
+type Alarm string
+
+func (a Alarm) Error() string { return string(a) }
+
 // Run runs a program and returns its exit status.
 func Run(app *cli.App, args []string) int {
 	app.Version = fmt.Sprintf("%s (%s kernels)", version.String(), vec.Active.Name)
@@ -75,7 +80,7 @@ func Run(app *cli.App, args []string) int {
 	if wrong, ok := errors.AsType[wrongFlag](err); ok {
 		invoked = wrong.command
 	}
-	if asJSON {
+	if _, alarmed := errors.AsType[Alarm](err); asJSON && !alarmed {
 		printError(err)
 	}
 	return complain(app.Name, invoked, err)
@@ -110,7 +115,7 @@ func complain(program, invoked string, err error) int {
 	if _, ok := errors.AsType[Usage](err); ok || unknownTopic || found.Code == option.Invalid {
 		status, text = statusUsage, fmt.Sprintf("%s\nRun '%s --help' for the flags and an example.", text, invoked)
 	}
-	if found.Code == notice.FailedDiagnostic {
+	if _, alarmed := errors.AsType[Alarm](err); alarmed || found.Code == notice.FailedDiagnostic {
 		status = statusUntrusted
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", program, text)

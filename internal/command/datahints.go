@@ -60,16 +60,16 @@ var dataHints = hints{
 
 	score.Filtered:        always("--where TRUE takes them all"),
 	score.NotFitted:       always("name the fitted table with --data, or name this one to score it as new"),
-	score.OtherHoldout:    always("fit both with the same --holdout and --seed"),
+	score.OtherHoldout:    always("fit both with the same --holdout and --seed, or name with --data a table that neither saw"),
 	score.OtherPopulation: always("fit both with --non-events-kept at the share that the table kept"),
-	score.OtherRows:       always("give both the same table and --where. If one drops rows for missing cells, add --where '!is.na(COLUMN)' to the other"),
+	score.OtherRows:       always("name with --data a table that neither saw, or give both the same table and --where. If one drops rows for missing cells, add --where '!is.na(COLUMN)' to the other"),
 	score.OtherOutcome:    always("give both the same table, outcome, --event and weights"),
-	score.Flattered:       always("Fit with --holdout 0.3, or name another table with --data."),
+	score.Flattered:       always("Use gevreg validate, fit with --holdout 0.3, or name another table with --data."),
 	score.HighParetoK:     always("Fits made with --holdout 0.3 need no such estimate."),
 
 	// The codes of package gevreg and of the engines are spelt out, since gevmap and gevreduce must not link those.
 	"no-own-table":            always(" with --data"),
-	"needs-draws":             always("a mixture goes with summary, predict and evaluate"),
+	"needs-draws":             always("a mixture goes with summary, predict, evaluate and drift"),
 	"cannot-spill":            always(", or raise --memory"),
 	"hadoop-framework":        always("choose one with -D"),
 	"no-streaming-jar":        always("name it with --streaming-jar"),

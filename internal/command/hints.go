@@ -21,7 +21,7 @@ func always(hint string) func(*notice.Notice) string {
 
 // Hint returns what to type about a notice, or "".
 func Hint(n *notice.Notice) string {
-	for _, table := range []hints{dataHints, modelHints} {
+	for _, table := range []hints{dataHints, modelHints, scoreHints} {
 		if word := table[n.Code]; word != nil {
 			return word(n)
 		}
@@ -41,16 +41,27 @@ func explain(err error) string {
 // oddFlags lists the options whose flag is not their name in kebab case.
 var oddFlags = map[string]string{
 	"Paths": "--data", "Header": "--columns", "Missing": "--na", "Properties": "-D", "FromZero": "--init zero", "Auto": "--components auto", "Models": "--fit", "Hadoop": "--engine hadoop",
+	"MissingIn": "--na", "KeepMissing": "--missing indicator", "Baselines": "--baseline",
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+func flagText(option string) string {
+	return cmp.Or(oddFlags[option], "--"+strings.ToLower(wordStart.ReplaceAllString(option, "$1-$2")))
+}
+
+// FlagOf names the flag that fills in one of the library's options, and the value that it must have, if only one will do.
+func FlagOf(option string) (name, value string) {
+	name, value, _ = strings.Cut(strings.TrimLeft(flagText(option), "-"), " ")
+	return name, value
+}
 
 // withFlags gives the text of an invalid option, with a flag in place of each option that it names.
 func withFlags(n *notice.Notice) string {
 	done, rest := "", n.Text
 	for _, name := range n.Values {
 		before, after, _ := strings.Cut(rest, name)
-		done, rest = done+before+cmp.Or(oddFlags[name], "--"+strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2"))), after
+		done, rest = done+before+flagText(name), after
 	}
 	return done + rest
 }

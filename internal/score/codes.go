@@ -19,6 +19,14 @@ const (
 	NoTerms         notice.Code = "mixture-has-no-reasons"  // reasons are asked of a mixture
 	NotSaved        notice.Code = "not-saved-with-fit"      // the fit is from a release that did not save what is needed; an error, or a note
 	Flattered       notice.Code = "scored-on-fitted-rows"   // a warning: the rows were not held out
+	Overlapping     notice.Code = "scored-rows-overlap"     // a warning: some of the rows were fitted. Values: the fit
+	WrongLevel      notice.Code = "miscalibrated-level"     // a warning: the events are far from those expected. Values: whether p is too "low" or "high"
+	WrongSlope      notice.Code = "miscalibrated-slope"     // a warning: the calibration slope is far from 1
+	NoRanking       notice.Code = "no-better-than-chance"   // a warning: the AUC's interval reaches 0.5
+	TakenWhole      notice.Code = "table-taken-as-whole"    // a note: the fitted table was down-sampled, and this one is assumed not to be
+	DriftTakenWhole notice.Code = "drift-from-population"   // the same, where nothing can say otherwise
+	FoldShapeHeld   notice.Code = "fold-shape-held"         // a note: a fold had too few events to estimate xi
+	FewRows         notice.Code = "too-few-rows-for-drift"  // a warning: chance could pass the limit
 	OneOutcome      notice.Code = "scored-one-outcome"      // a warning: every row has the same outcome
 	HighParetoK     notice.Code = "loo-pareto-k"            // a warning: leaving one out is unreliable. Values: the fit
 	NotShown        notice.Code = "effect-not-shown"        // a warning. Values: where the predictor cannot be set

@@ -51,6 +51,8 @@ type Standing struct {
 	Tied       bool   `json:"tied_with_first"`
 	// Unreliable counts the rows whose Pareto k is too high.
 	Unreliable int64 `json:"unreliable_rows"`
+	// Figures is nil if the rows were fitted.
+	Figures *Figures `json:"figures,omitempty"`
 
 	index int
 }
@@ -65,7 +67,7 @@ func Comparable(fits []*Fit) error {
 		case (x == nil) != (y == nil) || x != nil && *x != *y:
 			return notice.New(OtherHoldout, "%s did not hold out the same rows", both)
 		case first.Model.Spec.Kept() != other.Model.Spec.Kept():
-			return notice.New(OtherPopulation, "%s speak of different populations, as the shares of non-events kept are %v and %v", both, first.Model.Spec.Kept(), other.Model.Spec.Kept())
+			return otherPopulation(first, other)
 		case a.Used != b.Used || a.HeldOut != b.HeldOut:
 			return notice.New(OtherRows, "%s were fitted to different rows (%s and %s)", both, words.Number(a.Used), words.Number(b.Used))
 		case math.Abs(a.Events-b.Events)+math.Abs(a.NonEvents-b.NonEvents) > 1e-9*(a.Events+a.NonEvents):
@@ -76,9 +78,9 @@ func Comparable(fits []*Fit) error {
 	return nil
 }
 
-// Compare scores two or more Comparable fits in one pass.
+// Compare scores two or more fits on the rows that none was fitted to or, if all were fitted to the same ones, leaves each out in turn.
 func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, error) {
-	t, plan := engine.Table(), Comparing{Floor: choice.Floor}
+	t, plan := engine.Table(), Comparing{Floor: choice.Floor, Costs: choice.Costs}
 	for _, fit := range fits {
 		subject, err := newSubject(fit, t, choice)
 		if err != nil {
@@ -86,23 +88,19 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 		}
 		plan.Subjects = append(plan.Subjects, subject)
 	}
-	found, err := round.Run(engine, plan)
+	found, owners, err := plan.run(engine)
 	if err != nil {
 		return nil, err
 	}
-	same := fits[0].recognises(found.Accounts[0])
-	for j, fit := range fits {
-		if fit.recognises(found.Accounts[j]) != same || same && found.Uneven > 0 && choice.Where == "" {
-			return nil, notice.New(OtherRows, "the fits were not all fitted to the same rows of %s", t.Name())
-		}
-	}
-	basis, err := plan.Subjects[0].basis(t.Label(), choice, found.Accounts[0], [2]int64{found.Sides[unfitted].Rows, found.Sides[wasFitted].Rows})
+	basis, err := plan.basis(t.Label(), choice, found, owners)
 	if err != nil {
 		return nil, err
 	}
-	c, sums := &Comparison{Rows: basis, Method: Direct, Remarks: notice.Remarks{Warnings: []string{}}}, newDensities(len(fits))
-	c.Rows.Dropped = found.Accounts[0].Rows - basis.Scored - basis.Fitted
-	for _, side := range basis.sides() {
+	c, sums, sides := &Comparison{Rows: basis, Method: Direct, Remarks: notice.Remarks{Warnings: []string{}}}, newDensities(len(fits)), basis.sides()
+	if basis.Kind == NewRows {
+		sides = append(sides, partlyFitted)
+	}
+	for _, side := range sides {
 		sums.add(found.Sides[side])
 	}
 	if basis.Kind == FittedRows {
@@ -110,7 +108,67 @@ func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, erro
 	}
 	c.rank(fits, sums)
 	c.decide()
+	for i := 0; i < len(c.Fits) && c.Method == Direct; i++ {
+		j, scores := c.Fits[i].index, newSums()
+		for _, side := range sides {
+			scores.add(found.Scores[side][j])
+		}
+		c.Fits[i].Figures = new(scores.figures(fits[j].baseRate(), basis.NonEventsKept, choice.Costs))
+		c.Warn(fits[j].overlapWarnings(found.Accounts[j])...)
+	}
+	c.Note(basis.notes(TakenWhole)...)
 	return c, nil
+}
+
+// run also lists the fits whose own table this is. If only some are, a second pass finds which rows those were fitted to.
+func (c Comparing) run(engine round.Engine) (found Compared, owners []int, err error) {
+	if found, err = round.Run(engine, c); err != nil {
+		return found, nil, err
+	}
+	c.Subjects = slices.Clone(c.Subjects)
+	for j, s := range c.Subjects {
+		if s.Fit.recognises(found.Accounts[j]) {
+			owners = append(owners, j)
+		} else {
+			c.Subjects[j].Fitted = nil
+		}
+	}
+	if len(owners)%len(c.Subjects) != 0 {
+		found, err = round.Run(engine, c)
+	}
+	return found, owners, err
+}
+
+// basis refuses a table on which no row is a fair test of every fit.
+func (c Comparing) basis(name string, choice Choice, found Compared, owners []int) (Basis, error) {
+	lead, fits := 0, make([]*Fit, len(c.Subjects))
+	for j, s := range c.Subjects {
+		fits[j] = s.Fit
+	}
+	if owners != nil && !choice.OwnTable {
+		lead = owners[0]
+	}
+	b, err := c.Subjects[lead].basis(name, choice, found.Accounts[lead], [2]int64{found.Sides[unfitted].Rows, found.Sides[wasFitted].Rows + found.Sides[partlyFitted].Rows})
+	if err != nil {
+		return b, err
+	}
+	b.Dropped = found.Accounts[lead].Rows - b.Scored - b.Fitted
+	for j, fit := range fits {
+		owner := slices.Contains(owners, j)
+		if own := fit.weighting(choice, owner); owner && own.NonEventsKept != b.NonEventsKept {
+			return b, otherPopulation(fits[lead], fit)
+		} else if owners == nil {
+			b.Assumed = b.Assumed || own.Assumed
+		}
+	}
+	if b.Kind == FittedRows && (len(owners) < len(fits) || found.Sides[partlyFitted].Rows > 0 || found.Uneven > 0 && choice.Where == "" || Comparable(fits) != nil) {
+		return b, notice.New(OtherRows, "the fits were not all fitted to the same rows, and %s has none that they all left out", name)
+	}
+	return b, nil
+}
+
+func otherPopulation(a, b *Fit) error {
+	return notice.New(OtherPopulation, "%s and %s speak of different populations, as the shares of non-events kept are %v and %v", a.Name, b.Name, a.Model.Spec.Kept(), b.Model.Spec.Kept())
 }
 
 // rank weights each non-event by 1/r. A difference is then a sum, over the N observations of the

@@ -20,6 +20,7 @@ import (
 type Comparing struct {
 	Subjects []Subject `json:"subjects"`
 	Floor    float64   `json:"floor,omitempty"`
+	Costs    Costs     `json:"costs,omitzero"`
 }
 
 // LogSums sums each fit's log density over some observations.
@@ -103,10 +104,15 @@ func oneIf(holds bool) int64 {
 	return 0
 }
 
+// partlyFitted is a third side, of the rows that some fits would have fitted and others not.
+const partlyFitted = 2
+
 // Compared describes the rows that every fit can score.
 type Compared struct {
 	Accounts []Account    `json:"accounts"`
-	Sides    [2]Densities `json:"sides"`
+	Sides    [3]Densities `json:"sides"`
+	// Scores has each fit's, by side.
+	Scores [3][]Sums `json:"scores"`
 	// LeftOut is the fitted side again, with each observation left out in turn.
 	LeftOut Densities `json:"left_out"`
 	// Uneven counts the rows that some fits can score, or would have fitted, and others not.
@@ -115,7 +121,14 @@ type Compared struct {
 
 func (c Comparing) zero() Compared {
 	n := len(c.Subjects)
-	return Compared{Accounts: make([]Account, n), Sides: [2]Densities{newDensities(n), newDensities(n)}, LeftOut: newDensities(n)}
+	zero := Compared{Accounts: make([]Account, n), LeftOut: newDensities(n)}
+	for side := range zero.Sides {
+		zero.Sides[side] = newDensities(n)
+		for range n {
+			zero.Scores[side] = append(zero.Scores[side], newSums())
+		}
+	}
+	return zero
 }
 
 func (c *Compared) add(next Compared) error {
@@ -124,6 +137,9 @@ func (c *Compared) add(next Compared) error {
 	}
 	for side := range c.Sides {
 		c.Sides[side].add(next.Sides[side])
+		for j, sums := range next.Scores[side] {
+			c.Scores[side][j].add(sums)
+		}
 	}
 	c.LeftOut.add(next.LeftOut)
 	c.Uneven += next.Uneven
@@ -184,14 +200,25 @@ func (c Comparing) align(block *table.Block, rows []judged, points [][][2]point)
 			}
 			counts, here, fittedBy, next[j] = own, append(here, points[j][i]), fittedBy+r.sides[i], i+1
 		}
-		if fittedBy < len(here) {
+		if fittedBy == 0 {
 			side = unfitted
+		} else if fittedBy < len(here) {
+			side = partlyFitted
 		}
 		if part.Uneven += oneIf(len(here)%len(rows) != 0 || fittedBy%len(rows) != 0); len(here) < len(rows) {
 			continue
 		}
 		if part.Sides[side].addRow(counts, here, false, c.Floor, logs); side == wasFitted {
 			part.LeftOut.addRow(counts, here, true, c.Floor, logs)
+		}
+		for j, found := range here {
+			p, sums := [2]float64{found[nonEvent].plain, found[event].plain}, &part.Scores[side][j]
+			for outcome, count := range counts {
+				if count == 0 { // so it has no point
+					p[outcome] = max(1-p[1-outcome], leastProbability)
+				}
+			}
+			sums.act(sums.addCounts(counts, p, c.Floor), c.Costs.threshold())
 		}
 	}
 	return part, nil

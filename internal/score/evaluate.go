@@ -21,6 +21,7 @@ type Evaluating struct {
 	Subject
 	Floor float64 `json:"floor,omitempty"`
 	By    string  `json:"by,omitempty"`
+	Costs Costs   `json:"costs,omitzero"`
 }
 
 // Evaluated describes some rows, on each side.
@@ -67,7 +68,8 @@ func (e Evaluating) Map(split *round.Split, emit func(int, Evaluated)) error {
 		f := model.forecast(rows.Encoded, false)
 		for i, row := range rows.Used {
 			sums := &part.Sides[rows.sides[i]]
-			if tally := sums.addRow(rows.Rows, f, i, e.Floor); e.By != "" {
+			tally := sums.addRow(rows.Rows, f, i, e.Floor)
+			if sums.act(tally, e.Costs.threshold()); e.By != "" {
 				group := cellText(&block.Columns[len(read)], row)
 				sums.Groups[group] = sums.Groups[group].plus(tally)
 			}
@@ -97,10 +99,36 @@ func (e Evaluating) Reduce(records iter.Seq2[record.Record[Evaluated], error]) (
 type Evaluation struct {
 	Fit  string `json:"fit"`
 	Rows Basis  `json:"rows"`
-	Metrics
+	Figures
+	Grouping
+	notice.Remarks
+}
+
+// Grouping has a Group for each value of a column, if one was named.
+type Grouping struct {
 	By     string  `json:"by,omitempty"`
 	Groups []Group `json:"groups,omitempty"`
-	notice.Remarks
+}
+
+func (s *Sums) grouping(by string, kept float64) Grouping {
+	g := Grouping{By: by}
+	for value, tally := range s.Groups {
+		g.Groups = append(g.Groups, Group{value, tally.counts(kept)})
+	}
+	slices.SortFunc(g.Groups, func(a, b Group) int { return compareCells(a.Value, b.Value) })
+	return g
+}
+
+// groupColumn spells a name, unless it is empty, as the table does.
+func groupColumn(t table.Source, by string) (string, error) {
+	if by == "" {
+		return "", nil
+	}
+	i, err := table.Find(t.Columns(), by)
+	if err != nil {
+		return "", fmt.Errorf("cannot group the rows: in %s %w", t.Name(), err)
+	}
+	return t.Columns()[i], nil
 }
 
 // Group is the rows that share a value of --by.
@@ -116,14 +144,10 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	if err != nil {
 		return nil, err
 	}
-	if by != "" {
-		i, err := table.Find(t.Columns(), by)
-		if err != nil {
-			return nil, fmt.Errorf("cannot group the rows: in %s %w", t.Name(), err)
-		}
-		by = t.Columns()[i]
+	if by, err = groupColumn(t, by); err != nil {
+		return nil, err
 	}
-	found, err := round.Run(engine, Evaluating{Subject: subject, Floor: choice.Floor, By: by})
+	found, err := round.Run(engine, Evaluating{Subject: subject, Floor: choice.Floor, By: by, Costs: choice.Costs})
 	if err != nil {
 		return nil, err
 	}
@@ -135,17 +159,12 @@ func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluat
 	for _, side := range basis.sides() {
 		sums.add(found.Sides[side])
 	}
-	e := &Evaluation{Fit: fit.Name, Rows: basis, Metrics: sums.metrics(fit.baseRate(), basis.NonEventsKept, []float64{0.01, 0.05, 0.1}), By: by, Remarks: notice.Remarks{Warnings: []string{}}}
-	for value, tally := range sums.Groups {
-		e.Groups = append(e.Groups, Group{value, tally.counts(basis.NonEventsKept)})
-	}
-	slices.SortFunc(e.Groups, func(a, b Group) int { return compareCells(a.Value, b.Value) })
+	e := &Evaluation{fit.Name, basis, sums.figures(fit.baseRate(), basis.NonEventsKept, choice.Costs), sums.grouping(by, basis.NonEventsKept), notice.Remarks{Warnings: []string{}}}
 	if basis.Kind == FittedRows {
 		e.Warn(notice.New(Flattered, "These are the rows that were fitted, so the scores flatter the model."))
 	}
-	if e.Observed == 0 || e.Observed == e.Observations {
-		e.Warn(notice.New(OneOutcome, "Every row has the same outcome, so nothing can be said of the ranking."))
-	}
+	e.Warn(slices.Concat(fit.overlapWarnings(found.Account), e.amiss())...)
+	e.Note(basis.notes(TakenWhole)...)
 	return e, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -35,14 +34,21 @@ type Sums struct {
 	Brier   [2]float64       `json:"brier"`
 	Ranking Ranking          `json:"ranking"`
 	Groups  map[string]Tally `json:"groups"`
+	// Acted is the rows above the threshold of a decision.
+	Acted Tally `json:"acted"`
 }
 
 func newSums() Sums { return Sums{Ranking: Ranking{}, Groups: map[string]Tally{}} }
 
 // addRow returns the row's own tally.
 func (s *Sums) addRow(rows *gevmodel.Rows, f forecast, i int, floor float64) Tally {
-	p := [2]float64{nonEvent: floored(f.nonEvent[i], floor), event: floored(f.event[i], floor)}
-	tally := Tally{Observations: [2]float64{nonEvent: rows.NonEvents[i], event: rows.Events[i]}}
+	return s.addCounts([2]float64{nonEvent: rows.NonEvents[i], event: rows.Events[i]}, [2]float64{nonEvent: f.nonEvent[i], event: f.event[i]}, floor)
+}
+
+// addCounts takes a row's count and probability of each outcome.
+func (s *Sums) addCounts(counts, p [2]float64, floor float64) Tally {
+	tally := Tally{Observations: counts}
+	p = [2]float64{floored(p[0], floor), floored(p[1], floor)}
 	for outcome, count := range tally.Observations {
 		if count > 0 {
 			s.LogLoss[outcome] -= count * math.Log(p[outcome])
@@ -56,7 +62,7 @@ func (s *Sums) addRow(rows *gevmodel.Rows, f forecast, i int, floor float64) Tal
 }
 
 func (s *Sums) add(next Sums) {
-	s.Rows += next.Rows
+	s.Rows, s.Acted = s.Rows+next.Rows, s.Acted.plus(next.Acted)
 	for outcome := range s.LogLoss {
 		s.LogLoss[outcome] += next.LogLoss[outcome]
 		s.Brier[outcome] += next.Brier[outcome]
@@ -114,9 +120,9 @@ func (s *Sums) metrics(rate, kept float64, shares []float64) Metrics {
 	return m
 }
 
-// MetricsOn judges the fit on rows that stand for the fitted table, and describes the given top shares of them.
-func (f *Fit) MetricsOn(rows *gevmodel.Rows, shares []float64) Metrics {
-	sums, forecast := newSums(), f.forecaster().forecast(design.Encoded{Rows: rows}, false)
+// metricsOf judges the fit on rows that stand for the fitted table, and describes the given top shares of them.
+func (f *Fit) metricsOf(rows *gevmodel.Rows, forecast forecast, shares []float64) Metrics {
+	sums := newSums()
 	for i := range rows.Len() {
 		sums.addRow(rows, forecast, i, 0)
 	}

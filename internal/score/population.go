@@ -1,5 +1,7 @@
 package score
 
+import "github.com/gevreg/gevreg/internal/base/notice"
+
 // This file makes a down-sampled table stand for its population. If each non-event
 // was kept with chance r, each that the table holds stands for 1/r of them.
 
@@ -23,6 +25,14 @@ func (f *Fit) weighting(choice Choice, recognised bool) Weighting {
 		return f.OwnWeighting()
 	}
 	return Weighting{NonEventsKept: 1, Assumed: f.Model.Spec.Kept() < 1}
+}
+
+// notes tells of what was Assumed.
+func (w Weighting) notes(code notice.Code) []*notice.Notice {
+	if !w.Assumed {
+		return nil
+	}
+	return []*notice.Notice{notice.New(code, "The fitted table was down-sampled, but this one is taken to be whole.")}
 }
 
 func outcomeWeights(kept float64) [2]float64 { return [2]float64{nonEvent: 1 / kept, event: 1} }

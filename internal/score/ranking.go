@@ -42,11 +42,13 @@ func (t Tally) counts(kept float64) Counts {
 // Ranking holds the buckets that are not empty. Their keys rise with the probability.
 type Ranking map[int32]Tally
 
+const bucketsPerUnit = 4096
+
 // bucket is 1/4,096 wide in log odds near even odds, and widens in proportion beyond, to
 // 1/800 at a probability of 0.01. There are at most 60,000.
 func bucket(event, nonEvent float64) int32 {
-	const perUnit, farthest = 4096, 800
-	return int32(math.Round(perUnit * math.Asinh(max(-farthest, min(math.Log(event)-math.Log(nonEvent), farthest)))))
+	const farthest = 800
+	return int32(math.Round(bucketsPerUnit * math.Asinh(max(-farthest, min(math.Log(event)-math.Log(nonEvent), farthest)))))
 }
 
 // falling lists the buckets from the most probable down.

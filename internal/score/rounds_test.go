@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/fit"
@@ -84,7 +85,8 @@ func TestSplitsChangeNothing(t *testing.T) {
 		t.Error("the fitted table was not weighted")
 	}
 	plain := cmp.Transformer("plain", func(f score.Figure) float64 { return float64(f) })
-	inReport := fits[0].MetricsOn(fits[0].Data.Subsample.Rows, []float64{0.01, 0.05, 0.1})
+	inReport := fits[0].Overview(parallel.Env{Context: t.Context(), Workers: 2}).Metrics
+	inReport.Top = inReport.Top[:3]
 	if diff := cmp.Diff(want.Evaluation.Metrics, inReport, plain, cmpopts.EquateApprox(1e-7, 0)); diff != "" {
 		t.Errorf("the report's scores are not those of evaluate: %s", diff)
 	}

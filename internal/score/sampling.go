@@ -35,7 +35,11 @@ func FindEffects(engine round.Engine, fit *Fit, choice Choice, only []string, de
 	if sample == nil {
 		return nil, subject.withCondition(notice.New(NoRows, "no row of %s can be used, as each lacks a cell or was not chosen", t.Name()))
 	}
-	return fit.EffectsOn(engine.Env(), sample, subject.Judged, weighting, predictors, detail)
+	e, err := fit.EffectsOn(engine.Env(), sample, subject.Judged, weighting, predictors, detail)
+	if err == nil {
+		e.Note(weighting.notes(TakenWhole)...)
+	}
+	return e, err
 }
 
 var effectSampling = survey.Sampling{RowsPerOutcome: survey.RowsPerOutcome, Seed: 1}

@@ -14,6 +14,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/round"
 )
@@ -27,6 +28,7 @@ type Choice struct {
 	OwnTable bool `json:"own_table,omitempty"`
 	// NonEventsKept, unless it is 0, is the share of its population's non-events that the table holds.
 	NonEventsKept float64 `json:"non_events_kept,omitempty"`
+	Costs         Costs   `json:"costs,omitzero"`
 }
 
 // Subject is a fit, set against a table.
@@ -75,6 +77,8 @@ type Account struct {
 	Rows   int64 `json:"rows"`
 	Usable int64 `json:"usable"`
 	Unseen int64 `json:"unseen"`
+	// Print is of the usable rows.
+	Print fingerprint.Print `json:"print"`
 	// The rest describes the rows that Fitted picks. Foreign says that it could not encode them.
 	Foreign bool           `json:"foreign,omitempty"`
 	Picked  int64          `json:"picked"`
@@ -86,6 +90,7 @@ func (a *Account) add(next Account) {
 	a.Rows, a.Usable, a.Unseen = a.Rows+next.Rows, a.Usable+next.Usable, a.Unseen+next.Unseen
 	a.Foreign, a.Picked, a.Events = a.Foreign || next.Foreign, a.Picked+next.Picked, a.Events+next.Events
 	a.Moments.Merge(next.Moments)
+	a.Print.Merge(next.Print)
 }
 
 // The two sides into which rows are sorted, as indexes.
@@ -107,6 +112,10 @@ func (s Subject) encode(block *table.Block, read []table.Request) (judged, error
 		return judged{}, err
 	}
 	j := judged{rows, make([]int, rows.Len()), Account{Rows: int64(block.Rows), Usable: int64(rows.Len()), Unseen: int64(rows.Unseen), Foreign: true}}
+	hashes := s.Judged.Hashes(s.Judged.Own(block, read))
+	for i, row := range rows.Used {
+		j.account.Print.Add(hashes[row], rows.Events[i] > 0)
+	}
 	if s.Fitted != nil {
 		if picked, err := s.Fitted.EncodeFrom(block, read); err == nil {
 			j.mark(picked)
@@ -146,6 +155,8 @@ const (
 	HeldOut    = "held-out"
 	NewRows    = "new"
 	FittedRows = "fitted"
+	// CrossValidated rows were each scored by a fit that left them out.
+	CrossValidated = "cross-validated"
 )
 
 // Basis describes the rows that were scored.
@@ -157,6 +168,8 @@ type Basis struct {
 	Fitted  int64 `json:"left_out_as_fitted"`
 	Dropped int64 `json:"dropped"`
 	Unseen  int64 `json:"with_unseen_levels"`
+	// Fingerprint is of all the rows that could be scored, the fitted ones too.
+	Fingerprint fingerprint.Sum `json:"fingerprint"`
 	Weighting
 }
 
@@ -164,7 +177,7 @@ var errChanged = notice.New(NotFitted, "no longer holds the rows that were fitte
 
 // basis settles which sides count, given the rows scored on each.
 func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (Basis, error) {
-	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[wasFitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen}
+	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[wasFitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen, Fingerprint: a.Print.Sum}
 	same := s.Fit.recognises(a)
 	switch b.Weighting = s.Fit.weighting(choice, same); {
 	case !same && choice.OwnTable:

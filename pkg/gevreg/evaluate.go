@@ -14,6 +14,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
 )
@@ -21,7 +22,7 @@ import (
 // The results have the fields that the command prints as JSON, in Go's spelling.
 type (
 	// Evaluation has the rows scored; the Model's LogLoss, Brier, AUC and AveragePrecision beside the
-	// BaseRate's; the Observed events; the Top shares; and the Calibration.
+	// BaseRate's; the Observed events; the Top shares; the Calibration; and the rest of the Figures.
 	Evaluation = score.Evaluation
 	// Comparison ranks the Fits by ELPD, and names the Best unless they tie.
 	Comparison = score.Comparison
@@ -33,6 +34,12 @@ type (
 type (
 	// Figure is a float64 that is NaN, and in JSON null, where it is undefined.
 	Figure = score.Figure
+	// Figures has the Model's Scores; an Interval for each of AUC, Gini, KS, the calibration Slope and Intercept, and ObservedOverExpected; and any Decision.
+	Figures = score.Figures
+	// Interval is a Value, with the Lower and Upper ends of its 95% confidence interval.
+	Interval = score.Interval
+	// Decision has the Threshold that Costs imply, the counts on each side of it, and the savings.
+	Decision = score.Decision
 	// Basis has the Table, the Kind of its rows that were scored, and counts of those Scored and Dropped.
 	Basis = score.Basis
 	// Scores are a LogLoss, a Brier score, an AUC and an AveragePrecision.
@@ -55,7 +62,22 @@ type Judging struct {
 	// NonEventsKept says that the table is down-sampled. By default only the fitted one is, if it was then.
 	NonEventsKept float64
 	Scoring
+	// Costs and Report do not apply to Effects.
+	Costs
+	Report Report
 	Run
+}
+
+// Costs are those of not acting on an event, and of acting on a non-event. Giving both adds a Decision.
+type Costs struct{ CostMiss, CostAlarm float64 }
+
+func (k Costs) costs(c *option.Check) score.Costs {
+	option.Within(c, "CostMiss", &k.CostMiss, 0, 1e-9, 1e15)
+	option.Within(c, "CostAlarm", &k.CostAlarm, 0, 1e-9, 1e15)
+	if (k.CostMiss == 0) != (k.CostAlarm == 0) {
+		c.Reject("<CostMiss> and <CostAlarm> go together; give both")
+	}
+	return score.Costs{Miss: k.CostMiss, Alarm: k.CostAlarm}
 }
 
 // advised is a result that has Remarks.
@@ -64,9 +86,9 @@ type advised interface {
 	Advise(func(*Notice) string)
 }
 
-// judge opens the table for work on some models, which it is given as the rounds need them.
-func judge[R advised](ctx context.Context, c *option.Check, models []*Model, data Table, j Judging, work func(round.Engine, []*score.Fit, score.Choice) (R, error)) (result R, err error) {
-	fits, choice := make([]*score.Fit, len(models)), score.Choice{Where: j.Where, OwnTable: data.isEmpty(), NonEventsKept: j.NonEventsKept}
+// judge opens the table for work on some models, which it is given as the rounds need them. page makes any Report.
+func judge[R advised](ctx context.Context, c *option.Check, models []*Model, data Table, j Judging, work func(round.Engine, []*score.Fit, score.Choice) (R, error), page func(R) store.File) (result R, err error) {
+	fits, choice := make([]*score.Fit, len(models)), score.Choice{Where: j.Where, OwnTable: data.isEmpty(), NonEventsKept: j.NonEventsKept, Costs: j.costs(c)}
 	for i, m := range models {
 		fits[i], choice.Rules = j.of(c, m)
 	}
@@ -80,7 +102,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 	if c.Err() != nil {
 		return result, c.Err()
 	}
-	if len(fits) > 1 {
+	if len(fits) > 1 && choice.OwnTable && j.Where == "" {
 		if err := score.Comparable(fits); err != nil {
 			return result, err
 		}
@@ -96,6 +118,9 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 		source.options.MissingIn = nil // MissingLike restores those that the table still has
 	}
 	source.options.MissingLike(own.Options)
+	if err := j.Report.check(source.paths, models...); err != nil {
+		return result, err
+	}
 	return on(ctx, source, j.Run, func(engine round.Engine) (R, error) {
 		result, err := work(engine, fits, choice)
 		if err == nil {
@@ -103,6 +128,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 				result.Warn(m.caution()...)
 			}
 			result.Advise(j.Hint)
+			err = j.Report.write(func() store.File { return page(result) })
 		}
 		return result, err
 	})
@@ -127,11 +153,13 @@ func (m *Model) Evaluate(ctx context.Context, data Table, options EvaluateOption
 	defer asNotice(&err)
 	return judge(ctx, &option.Check{}, []*Model{m}, data, options.Judging, func(engine round.Engine, fits []*score.Fit, choice score.Choice) (*Evaluation, error) {
 		return score.Evaluate(engine, fits[0], choice, options.By)
+	}, func(e *Evaluation) store.File {
+		return report.EvaluationPage(e, m.scoring(1).Model.Spec.Formula, options.Command)
 	})
 }
 
-// Compare says which of two or more regressions of the same rows predicts best. They are
-// named by the folders that they were loaded from, or else by their places: "fit 1", "fit 2".
+// Compare says which of two or more regressions predicts best, on the rows that none was fitted to. If there are none, all must
+// be fits of the same rows. They are named by the folders that they were loaded from, or else by their places: "fit 1", "fit 2".
 func Compare(ctx context.Context, models []*Model, data Table, options Judging) (_ *Comparison, err error) {
 	defer asNotice(&err)
 	var c option.Check
@@ -145,11 +173,12 @@ func Compare(ctx context.Context, models []*Model, data Table, options Judging) 
 	if err := needDraws(models...); err != nil {
 		return nil, err
 	}
-	named := make([]*Model, len(models))
+	named, facts := make([]*Model, len(models)), make([]report.Fact, len(models))
 	for i, m := range models {
-		named[i] = &Model{name: cmp.Or(m.path, fmt.Sprint("fit ", i+1)), result: m.result}
+		named[i] = &Model{name: cmp.Or(m.path, fmt.Sprint("fit ", i+1)), path: m.path, result: m.result}
+		facts[i] = report.FitFact(named[i].name, m.result.Fit)
 	}
-	return judge(ctx, &c, named, data, options, score.Compare)
+	return judge(ctx, &c, named, data, options, score.Compare, func(found *Comparison) store.File { return report.ComparisonPage(found, facts, options.Command) })
 }
 
 // EffectsOptions are those of Effects.
@@ -168,11 +197,13 @@ func (m *Model) Effects(ctx context.Context, data Table, options EffectsOptions)
 	defer asNotice(&err)
 	var c option.Check
 	option.Within(&c, "Rows", &options.Rows, survey.RowsPerOutcome, 100, 2*survey.RowsPerOutcome)
+	option.Unset(&c, "Costs", options.Costs, "do not apply to effects")
+	option.Unset(&c, "Report", options.Report, "does not apply to effects")
 	option.Within(&c, "Points", &options.Points, 21, 2, 1000)
 	if err := cmp.Or(c.Err(), needDraws(m)); err != nil {
 		return nil, err
 	}
 	return judge(ctx, &c, []*Model{m}, data, options.Judging, func(engine round.Engine, fits []*score.Fit, choice score.Choice) (*Effects, error) {
 		return score.FindEffects(engine, fits[0], choice, options.Curve, score.Detail{Rows: options.Rows, Points: options.Points, NoCurves: options.NoCurves})
-	})
+	}, nil)
 }

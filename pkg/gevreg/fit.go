@@ -4,8 +4,10 @@ package gevreg
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -129,14 +131,22 @@ func Fit(ctx context.Context, data Table, formula string, options FitOptions) (_
 	defer asNotice(&err)
 	var c option.Check
 	data.check(&c)
-	request, family, settings := options.request(&c, formula), options.family(&c), options.settings(&c)
-	return build(ctx, &c, data, options.Run, options.Folder, func(engine round.Engine) (r fitfile.Result, err error) {
-		r.Fit, err = fit.Run(engine, request, family, settings)
-		return r, err
-	})
+	return build(ctx, &c, data, options.Run, options.Folder, options.method(&c, data, formula))
 }
 
-// build is what Fit and Mix share.
+// method checks the options, and returns what fits a table with them.
+func (o FitOptions) method(c *option.Check, data Table, formula string) func(round.Engine) (fitfile.Result, error) {
+	request, family, settings := o.request(c, formula), o.family(c), o.settings(c)
+	data.Paths, data.Columns = nil, nil
+	return func(engine round.Engine) (r fitfile.Result, err error) {
+		if r.Fit, err = fit.Run(engine, request, family, settings); err == nil {
+			r.Fit.Options, err = json.Marshal(Settings{formula, data, o.Design, o.Family, o.Sampling})
+		}
+		return r, err
+	}
+}
+
+// build is what Fit, Mix and Validate share.
 func build(ctx context.Context, c *option.Check, data Table, run Run, folder Folder, method func(round.Engine) (fitfile.Result, error)) (*Model, error) {
 	if run.check(c); c.Err() != nil {
 		return nil, c.Err()
@@ -154,6 +164,7 @@ func build(ctx context.Context, c *option.Check, data Table, run Run, folder Fol
 		}
 		m := &Model{name: "the fit", result: result}
 		m.result.Overview = m.scoring(score.OverviewDraws).Overview(engine.Env())
+		m.scoreHeldOut(engine, run)
 		return m, ctx.Err()
 	})
 	if err != nil {
@@ -161,6 +172,21 @@ func build(ctx context.Context, c *option.Check, data Table, run Run, folder Fol
 	}
 	own := m.data()
 	own.Paths, own.Options, own.Subsample = source.paths, source.options, nil
+	m.origin().Command = run.Command
 	m.remarks().Advise(run.Hint)
 	return m, m.remarks().Err()
+}
+
+// scoreHeldOut makes one more pass, for the report. The fit is worth keeping even if that fails.
+func (m *Model) scoreHeldOut(engine round.Engine, run Run) {
+	if m.data().HeldOut == 0 {
+		return
+	}
+	engine.Env().Progress.Set("Scoring the held-out rows")
+	e, err := score.Evaluate(engine, m.scoring(score.DefaultDraws), score.Choice{Rules: score.Rules{Unseen: design.UnseenAverage}, OwnTable: true}, "")
+	if err != nil {
+		m.remarks().Warn(notice.New(NotTested, "The held-out rows could not be scored for the report: %v.", err))
+	} else if e.Advise(run.Hint); e.Rows.Kind == score.HeldOut {
+		m.result.Overview.HeldOut = e
+	}
 }

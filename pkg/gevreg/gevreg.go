@@ -4,6 +4,7 @@
 // Start with [Fit], which takes a [Table] of files or of columns in memory, and returns a [Model].
 // [Model.Save] writes the folder that the command writes, and [Load] reads one from any release.
 // [Model.Predict] scores a table, a [Scorer] one row at a time, and [Model.Evaluate] says how good the scores are.
+// [Validate] cross-validates a formula, and [Model.Drift] says whether new rows are still like the fitted ones.
 //
 // In every struct of options the zero value asks for the default. The fields have the meanings, and
 // mostly the names, of the command's flags, which the manual describes.
@@ -78,6 +79,10 @@ const (
 	UnseenRows    = score.UnseenRows
 	FilledRows    = score.FilledRows
 	OutsideRows   = score.OutsideRows
+	WrongLevel    = score.WrongLevel
+	WrongSlope    = score.WrongSlope
+	NoRanking     = score.NoRanking
+	Overlapping   = score.Overlapping
 	NotSaved      = score.NotSaved
 	Unclassified  = notice.Unclassified
 )
@@ -99,6 +104,10 @@ const (
 	// RowsUsed and ShapeHeld are the notes in which WriteSpec says what a fit's summary would.
 	RowsUsed  Code = "rows-used"
 	ShapeHeld Code = "shape-held"
+	// NotTested is a warning that a Model's report lacks the results on its held-out rows.
+	NotTested Code = "held-out-not-scored"
+	// CannotReport says that a Report cannot be written. Its Values are the code of the cause.
+	CannotReport Code = "cannot-write-report"
 	// AbsentColumn says that a Row lacks its Column.
 	AbsentColumn Code = "absent-column"
 )
@@ -115,6 +124,8 @@ type Run struct {
 	Hadoop *Hadoop
 	// Hint words what to do about a diagnostic in the caller's own terms, or gives "". It is saved with a Model.
 	Hint func(*Notice) string
+	// Command says how the caller was run. It is saved with a Model and shown in reports, so it must hold no secret.
+	Command string
 }
 
 func (r Run) check(c *option.Check) {

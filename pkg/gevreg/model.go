@@ -72,6 +72,13 @@ func (m *Model) data() *fitted.Data {
 	return &m.result.Fit.Data
 }
 
+func (m *Model) origin() *fitted.Origin {
+	if m.IsMixture() {
+		return &m.result.Mixture.Origin
+	}
+	return &m.result.Fit.Origin
+}
+
 func (m *Model) remarks() *notice.Remarks {
 	if m.IsMixture() {
 		return &m.result.Mixture.Diagnostics.Remarks

@@ -17,6 +17,7 @@ var Methods = []string{fitted.Exact, fitted.MCMC, fitted.Consensus}
 
 // Run fits a model to the engine's table.
 func Run(engine round.Engine, request design.Request, family design.Family, settings fitted.Settings) (*fitted.Fit, error) {
+	before := engine.Passes()
 	surveyed, err := survey.Run(engine, request, family, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: survey.RowsPerOutcome})
 	if err != nil {
 		return nil, err
@@ -26,7 +27,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 		return nil, err
 	}
 	d := &posterior.Diagnostics
-	d.Passes = engine.Passes()
+	d.Passes = engine.Passes() - before
 	d.Remarks = notice.Join(surveyed.Remarks, d.Remarks)
 	if len(d.Failures) > 0 {
 		d.Verdict = fitted.FailedVerdict

@@ -72,3 +72,42 @@ func (s *Spec) TermName(term int) string {
 	}
 	return joinProduct(labels)
 }
+
+// Fills reports whether a row is used even if it lacks a cell of one of the spec's Columns.
+func (s *Spec) Fills(column string) bool { return s.mayLack(s.column(column)) }
+
+// Usable lists the rows of a block that a spec, which may be a draft, would use and would hold out.
+func (s *Spec) Usable(block *table.Block) (used, heldOut []int, err error) {
+	c, err := s.read(block)
+	if err != nil {
+		return nil, nil, err
+	}
+	heldOut = c.holdOut()
+	return c.used, heldOut, nil
+}
+
+// ForTesting returns the spec for the rows that a fold left out. It keeps the holdout, and averages over unseen levels.
+func (s *Spec) ForTesting() *Spec {
+	d := *s
+	d.Unseen = UnseenAverage
+	return &d
+}
+
+// Choosing returns a spec that only picks the rows which meet a condition, or nil if that is empty.
+func Choosing(condition string, columns []string) (*Spec, error) {
+	if condition == "" {
+		return nil, nil
+	}
+	s := &Spec{}
+	return s, s.setWhere(condition, columns)
+}
+
+// Own returns the spec's columns of a block that was read with more, or in another order.
+func (s *Spec) Own(block *table.Block, read []table.Request) *table.Block {
+	own := *block
+	own.Columns = make([]table.Column, len(s.Columns))
+	for i, request := range s.Columns {
+		own.Columns[i] = block.Columns[position(read, request.Name)]
+	}
+	return &own
+}

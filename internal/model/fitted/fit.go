@@ -4,6 +4,8 @@ package fitted
 // This file defines a fit.
 
 import (
+	"encoding/json"
+
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -16,7 +18,16 @@ import (
 type Fit struct {
 	Data     Data     `json:"data"`
 	Settings Settings `json:"settings"`
+	Origin
 	Posterior
+}
+
+// Origin says how a fit was asked for. One from an early release has none.
+type Origin struct {
+	// Command is the caller's, with no secret in it.
+	Command string `json:"command,omitempty"`
+	// Options are the library's, as they were given. A mixture has none.
+	Options json.RawMessage `json:"options,omitempty"`
 }
 
 // Data describes the table.

@@ -16,6 +16,7 @@ import (
 type Mixture struct {
 	Data     Data            `json:"data"`
 	Settings MixtureSettings `json:"settings"`
+	Origin
 	// Model gives the columns and the prior, which every component shares. A column is
 	// standardised as (x − its centre)·PriorSD/Family.SlopeSD.
 	Model      *design.Model `json:"model"`

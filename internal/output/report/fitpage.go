@@ -22,9 +22,13 @@ import (
 // Page is a fit's report. The overview is nil in a fit of format version 2.
 func Page(f *fitted.Fit, overview *score.Overview) store.File {
 	d := f.Diagnostics
-	return page{f.Model.Spec.Formula, d.Verdict, f.Settings.Method == fitted.Consensus && d.Correction == nil, d.Failures, d.Warnings, d.Notes, []section{
-		dataSection(f.Data, Facts(f)), estimateSection(f), linkSection(f), chainSection(f), shardSection(f), effectSection(overview, f.Model.Spec), qualitySection(overview, f.Model.Spec),
-	}}.file()
+	return page{
+		Title: f.Model.Spec.Formula, Lead: []string{d.Verdict}, Remarks: d.Remarks, Approximate: f.Settings.Method == fitted.Consensus && d.Correction == nil, Footer: besideSummary,
+		Sections: []section{
+			dataSection(f.Data, f.Origin, Facts(f)), importanceSection(overview), estimateSection(f), fitRatioSection(f), effectSection(overview, f.Model.Spec),
+			priorSection(f.Model), linkSection(f), chainSection(f), shardSection(f), qualitySection(overview, f.Model.Spec),
+		},
+	}.tests(overview).file()
 }
 
 func estimateSection(f *fitted.Fit) section {

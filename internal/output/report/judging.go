@@ -1,6 +1,6 @@
 package report
 
-// This file writes the results of evaluate, compare and effects for a terminal.
+// This file writes the results of evaluate, validate, compare and effects for a terminal.
 
 import (
 	"fmt"
@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/score"
 )
 
 // figure writes a dash for what is not defined.
 func figure(format string, value score.Figure) string {
-	if math.IsNaN(float64(value)) {
+	if math.IsNaN(float64(value)) || math.IsInf(float64(value), 0) {
 		return "-"
 	}
 	return fmt.Sprintf(format, float64(value))
@@ -46,13 +47,10 @@ func uncertain(text string, share float64) string {
 	return text
 }
 
-// weightingText says what a table was taken to stand for, or nothing if no table is down-sampled.
+// weightingText says what a table was taken to stand for, or nothing if it is not down-sampled.
 func weightingText(w score.Weighting) string {
-	switch {
-	case w.NonEventsKept < 1:
+	if w.NonEventsKept < 1 {
 		return fmt.Sprintf("Each non-event is weighted by 1/%v, to stand for the whole population.", w.NonEventsKept)
-	case w.Assumed:
-		return "The fitted table was down-sampled, but this one is taken to be whole. If it is not, give its share of non-events kept."
 	}
 	return ""
 }
@@ -61,29 +59,42 @@ func withWeighting(text string, w score.Weighting) string {
 	return strings.TrimSpace(text + " " + weightingText(w))
 }
 
-func basisText(b score.Basis) string {
+func basisFacts(b score.Basis) []Fact {
 	text := words.Number(b.Scored) + map[string]string{
-		score.HeldOut:    " of %s that were held out of the fitting",
-		score.NewRows:    " of %s, which is not the table that was fitted",
-		score.FittedRows: " of %s that were fitted",
+		score.HeldOut:        " of %s that were held out of the fitting",
+		score.NewRows:        " of %s, which is not the table that was fitted",
+		score.FittedRows:     " of %s that were fitted",
+		score.CrossValidated: " of %s, each scored by a fit that left it out",
 	}[b.Kind]
 	text = fmt.Sprintf(text, b.Table)
+	if b.Kind == score.CrossValidated && b.Fitted > 0 {
+		text += fmt.Sprintf("; the earliest %s were only fitted", words.Number(b.Fitted))
+	}
 	if b.Dropped > 0 {
 		text += fmt.Sprintf("; %s of its rows could not be scored, or were filtered out", words.Number(b.Dropped))
 	}
 	if b.Unseen > 0 {
 		text += fmt.Sprintf("; %s had a level that the fit never saw", words.Number(b.Unseen))
 	}
-	text = wrap("Rows     ", text)
 	if weighting := weightingText(b.Weighting); weighting != "" {
-		text += wrap("Weights  ", weighting)
+		return []Fact{{"Rows", text}, {"Weights", weighting}}
+	}
+	return []Fact{{"Rows", text}}
+}
+
+func factLines(facts []Fact) (text string) {
+	for _, fact := range facts {
+		text += wrap(fmt.Sprintf("%-9s", fact.Label), fact.Text)
 	}
 	return text
 }
 
-func warningLines(warnings []string) (text string) {
-	for _, warning := range warnings {
-		text += wrap("Warning: ", warning)
+// remarkLines starts with an empty line, if there are any.
+func remarkLines(r notice.Remarks) (text string) {
+	for i, lines := range [][]string{r.Notes, r.Warnings, r.Failures} {
+		for _, line := range lines {
+			text += wrap([]string{"Note: ", "Warning: ", "Failed: "}[i], line)
+		}
 	}
 	if text != "" {
 		text = "\n" + text
@@ -118,44 +129,73 @@ func topRows(tops []score.Top) [][]string {
 	return rows
 }
 
-// EvaluationText gives the scores, the top of the ranking and the calibration.
-func EvaluationText(e *score.Evaluation) string {
-	m, base := e.Model, e.BaseRate
-	events := fmt.Sprintf("%s observed in %s (%s), and %.1f expected", words.Number(e.Observed), sizeText(e.Observations), percent(e.Observed/e.Observations), m.Expected)
-	tables := []string{basisText(e.Rows) + wrap("Events   ", events), Table([][]string{
-		{"score", "model", "base rate", "better is"},
-		{"log loss", figure("%#.4g", m.LogLoss), figure("%#.4g", base.LogLoss), "lower"},
-		{"Brier score", figure("%#.4g", m.Brier), figure("%#.4g", base.Brier), "lower"},
-		{"AUC", figure("%.4f", m.AUC), figure("%.4f", base.AUC), "higher"},
-		{"average precision", figure("%.4f", m.AveragePrecision), figure("%.4f", base.AveragePrecision), "higher"},
-	})}
-	bins, groups := countHeader("bin, by rising p"), countHeader(e.By)
-	for i, bin := range e.Calibration {
-		bins = append(bins, countCells(strconv.Itoa(i+1), bin))
+// figuresText gives the facts, the scores, the top of the ranking, the calibration and any decision.
+func figuresText(facts []Fact, f score.Figures, g score.Grouping) string {
+	tables := []string{
+		factLines(append(facts, Fact{"Events", eventsText(f)})), Table(scoreRows(f)), Table(statisticRows(f.Statistics)), Table(topRows(f.Top)), Table(binRows(f.Calibration)),
 	}
-	for _, group := range e.Groups {
-		if group.Value == "" {
-			group.Value = "(empty)"
-		}
-		groups = append(groups, countCells(group.Value, group.Counts))
+	if g.By != "" {
+		tables = append(tables, Table(groupRows(g)))
 	}
-	if tables = append(tables, Table(topRows(e.Top)), Table(bins)); e.By != "" {
-		tables = append(tables, Table(groups))
+	if d := f.Decision; d != nil {
+		tables = append(tables, factLines([]Fact{{"Decision", decisionText(d)}}), Table(decisionRows(d)))
 	}
-	return strings.Join(tables, "\n") + warningLines(e.Warnings)
+	return strings.Join(tables, "\n")
 }
 
-// ComparisonText ranks the fits, and ends with the verdict.
-func ComparisonText(c *score.Comparison) string {
-	method, rows := "expected log predictive density (elpd) of those rows; higher is better", [][]string{{"fit", "elpd", "difference", "se"}}
+// EvaluationText gives the figures, and what is amiss.
+func EvaluationText(e *score.Evaluation) string {
+	return figuresText(basisFacts(e.Rows), e.Figures, e.Grouping) + remarkLines(e.Remarks)
+}
+
+func validationFacts(v *score.Validation) []Fact {
+	return append([]Fact{{"Model", v.Formula + "; " + v.Link + " link"}, {"Folds", foldingText(v)}}, basisFacts(v.Rows)...)
+}
+
+// ValidationText gives the pooled figures, and then each fold's.
+func ValidationText(v *score.Validation) string {
+	return figuresText(validationFacts(v), v.Figures, v.Grouping) + "\n" + Table(foldRows(v)) + remarkLines(v.Remarks)
+}
+
+func comparisonFacts(c *score.Comparison) []Fact {
+	method := "expected log predictive density (elpd) of those rows; higher is better"
 	if c.Method == score.PSISLOO {
-		method, rows[0] = "expected log predictive density (elpd), each row left out in turn by PSIS-LOO; higher is better", append(rows[0], "rows with high k")
+		method = "expected log predictive density (elpd), each row left out in turn by PSIS-LOO; higher is better"
+	}
+	return append(basisFacts(c.Rows), Fact{"Score", method})
+}
+
+func standingRows(c *score.Comparison) [][]string {
+	rows := [][]string{{"fit", "elpd", "difference", "se"}}
+	if c.Method == score.PSISLOO {
+		rows[0] = append(rows[0], "rows with high k")
 	}
 	for _, s := range c.Fits {
 		row := []string{s.Fit, figure("%.1f", s.ELPD), figure("%.1f", s.Difference), figure("%.1f", s.SE), words.Number(s.Unreliable)}
 		rows = append(rows, row[:len(rows[0])])
 	}
-	return basisText(c.Rows) + wrap("Score    ", method) + "\n" + Table(rows) + warningLines(c.Warnings) + "\n" + wrap("", c.Verdict)
+	return rows
+}
+
+// rivalRows is nil if the rows were fitted.
+func rivalRows(c *score.Comparison) [][]string {
+	if c.Fits[0].Figures == nil {
+		return nil
+	}
+	rows := [][]string{briefHeader(c.Fits[0].Figures.Decision != nil, "fit")}
+	for _, s := range c.Fits {
+		rows = append(rows, briefCells(*s.Figures, s.Fit))
+	}
+	return rows
+}
+
+// ComparisonText ranks the fits, and ends with the verdict.
+func ComparisonText(c *score.Comparison) string {
+	text := factLines(comparisonFacts(c)) + "\n" + Table(standingRows(c))
+	if rows := rivalRows(c); rows != nil {
+		text += "\n" + Table(rows)
+	}
+	return text + remarkLines(c.Remarks) + "\n" + wrap("", c.Verdict)
 }
 
 // pointCells writes an estimate in percentage points, to the precision that its interval supports.
@@ -195,5 +235,5 @@ func EffectsText(e *score.Effects, withCurves bool) string {
 		}
 	}
 	about := "The change in the event's probability, in percentage points, when one predictor changes and the others stay as they are. It is averaged over " + over + "."
-	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + warningLines(e.Warnings)
+	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + remarkLines(e.Remarks)
 }

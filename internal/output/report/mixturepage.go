@@ -15,9 +15,21 @@ import (
 // MixturePage is Page for a mixture.
 func MixturePage(m *fitted.Mixture, overview *score.Overview) store.File {
 	d := m.Diagnostics
-	return page{m.Model.Spec.Formula, d.Verdict, false, d.Failures, d.Warnings, d.Notes, []section{
-		dataSection(m.Data, MixtureFacts(m)), shareSection(m), componentSection(m), searchSection(m), qualitySection(overview, m.Model.Spec),
-	}}.file()
+	var ratios []pageTable
+	for k, c := range m.Components {
+		ratios = append(ratios, ratioTable(fmt.Sprint("component ", k+1), m.Model, c.Coefficients)...)
+	}
+	return page{Title: m.Model.Spec.Formula, Lead: []string{d.Verdict}, Remarks: d.Remarks, Footer: besideSummary, Sections: []section{
+		dataSection(m.Data, m.Origin, MixtureFacts(m)), shareSection(m), componentSection(m), ratioSection(m.Model.Family, ratios), mixturePriorSection(m),
+		searchSection(m), qualitySection(overview, m.Model.Spec),
+	}}.tests(overview).file()
+}
+
+func mixturePriorSection(m *fitted.Mixture) section {
+	if m.Settings.Bound == fitted.UpperBound {
+		return section{Title: "Priors", Text: "They are those of the paper that gives the upper bound."}
+	}
+	return section{Title: "Priors", Text: fmt.Sprintf("In each component, every coefficient of the centred and scaled columns is normal, with mean 0 and sd %.4g, unless the data lay far outside that.", m.Model.Family.SlopeSD)}
 }
 
 func shareSection(m *fitted.Mixture) section {

@@ -1,6 +1,6 @@
 package report
 
-// This file writes report.html: one file, with no script and nothing to fetch.
+// This file writes a page, such as report.html: one file, with no script and nothing to fetch.
 
 import (
 	_ "embed"
@@ -8,9 +8,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 )
@@ -23,10 +25,14 @@ var (
 )
 
 type page struct {
-	Formula, Verdict          string
-	Approximate               bool
-	Failures, Warnings, Notes []string
-	Sections                  []section
+	Title string
+	// Lead opens the verdict's box, which the Remarks follow.
+	Lead []string
+	notice.Remarks
+	// Approximate and Alarmed colour the box as a warning and a failure do.
+	Approximate, Alarmed bool
+	Sections             []section
+	Footer               string
 }
 
 // section shows whichever of its parts are set, in this order.
@@ -35,6 +41,7 @@ type section struct {
 	Facts       []Fact
 	Charts      []chart
 	Tables      []pageTable
+	After       string
 }
 
 // pageTable may have a column of bars, after the first.
@@ -62,7 +69,7 @@ func plainTable(rows [][]string) pageTable {
 // Tone is the class of the verdict's box.
 func (p page) Tone() string {
 	switch {
-	case len(p.Failures) > 0:
+	case len(p.Failures) > 0 || p.Alarmed:
 		return "failed"
 	case len(p.Warnings) > 0 || p.Approximate:
 		return "warned"
@@ -77,7 +84,7 @@ func (page) Version() string { return version.String() }
 func (p page) file() store.File {
 	p.Sections = slices.DeleteFunc(p.Sections, func(s section) bool { return s.Title == "" })
 	return store.File{Name: fitfile.ReportFile, Write: func(w io.Writer) error {
-		layout, err := template.New("page").Parse(pageLayout)
+		layout, err := template.New("page").Funcs(template.FuncMap{"public": words.Public}).Parse(pageLayout)
 		if err != nil {
 			return err
 		}
@@ -85,9 +92,22 @@ func (p page) file() store.File {
 	}}
 }
 
-func dataSection(data fitted.Data, facts []Fact) section {
+const besideSummary = "Every estimate is in summary.csv, beside this page."
+
+func dataSection(data fitted.Data, origin fitted.Origin, facts []Fact) section {
 	if data.Paths != nil {
 		facts = slices.Insert(facts, 1, Fact{"Table", words.List(data.Paths)})
 	}
-	return section{Title: "Data and model", Facts: facts}
+	return section{Title: "Data and model", Facts: append(facts, originFacts(data.Sum, origin.Command)...)}
+}
+
+// originFacts say what would make a result again. An early fit has no fingerprint, and the library no command.
+func originFacts(sum fingerprint.Sum, command string) (facts []Fact) {
+	if sum != 0 {
+		facts = append(facts, Fact{"Fingerprint", sum.String() + ", of the values in the rows and columns used"})
+	}
+	if command != "" {
+		facts = append(facts, Fact{"Command", command})
+	}
+	return append(facts, Fact{"Version", "gevreg " + version.String()})
 }

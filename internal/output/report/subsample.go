@@ -78,7 +78,7 @@ func qualitySection(overview *score.Overview, spec *design.Spec) section {
 		over = "a weighted subsample of " + words.Count(overview.Rows, "fitted row")
 	}
 	return section{
-		Title: "Calibration and lift",
+		Title: "On the fitted rows",
 		Text: withWeighting(fmt.Sprintf("The AUC is %.3f. These figures come from %s, so they flatter the model; gevreg evaluate gives them for held-out or new rows.",
 			m.Model.AUC, over), score.Weighting{NonEventsKept: spec.Kept()}),
 		Charts: []chart{calibrationChart(m.Calibration), gainChart(m.Top)}, Tables: []pageTable{plainTable(topRows(m.Top[:3]))},

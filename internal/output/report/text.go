@@ -18,9 +18,7 @@ import (
 // Text writes the data used, the estimates and the verdict. truth, unless nil, adds a column.
 func Text(w io.Writer, f *fitted.Fit, truth []float64) error {
 	var out strings.Builder
-	for _, fact := range Facts(f) {
-		out.WriteString(wrap(fmt.Sprintf("%-9s", fact.Label), fact.Text))
-	}
+	out.WriteString(factLines(Facts(f)))
 	out.WriteString("\n" + estimates(f, truth) + "\n")
 	d := f.Diagnostics
 	for _, group := range []struct {

@@ -1,0 +1,119 @@
+// Package folds divides a table for cross-validation. A fold is an engine that shows a method only some of
+// the rows, so any method can be validated, and can learn nothing from the others.
+package folds
+
+// This file says which part of the table each row is in.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/seed"
+	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
+)
+
+// The usual number of folds, and the most.
+const Default, Most = 5, 100
+
+// Rule is what the user asked for. At most one of the columns is set.
+type Rule struct {
+	Folds int `json:"folds"`
+	// By keeps the rows that share a value together. After fits earlier values, and tests later ones.
+	By    string `json:"by,omitempty"`
+	After string `json:"after,omitempty"`
+	Seed  uint64 `json:"seed"`
+}
+
+// Division sorts rows into parts: one for each fold and, under After, one more before them that is only fitted.
+type Division struct {
+	Rule
+	// Keys ascend. Under After each starts a part. Under By they are groups, each in one of the Parts; any other goes by its hash.
+	Keys  []float64 `json:"keys,omitempty"`
+	Parts []int     `json:"parts,omitempty"`
+}
+
+// folding is the seed's branch for folds.
+const folding = -2
+
+func (r Rule) column() string { return r.By + r.After }
+
+// reading adds the rule's column to a round's, and returns its place, or -1.
+func (r Rule) reading(columns []table.Request) ([]table.Request, int) {
+	at := slices.IndexFunc(columns, func(c table.Request) bool { return c.Name == r.column() && !c.Verbatim })
+	if at < 0 && r.column() != "" {
+		return append(slices.Clip(columns), table.Request{Name: r.column()}), len(columns)
+	}
+	return columns, at
+}
+
+// keys gives each row's value under After, and its group's hash under By. They are NaN where the cell is missing.
+func (r Rule) keys(block *table.Block, at int) ([]float64, error) {
+	column := &block.Columns[at]
+	if r.After != "" {
+		numbers, row, ok := column.AsNumbers()
+		if !ok {
+			cell := column.Texts[column.Codes[row]].Text
+			return nil, notice.New(NoOrder, "%s is not a number or a date, so it cannot put the rows in order; correct the cell", words.Quote(cell)).At(block.Place(row)).In(r.After)
+		}
+		return numbers, nil
+	}
+	keys, from := make([]float64, block.Rows), seed.Seed(r.Seed).Branch(folding)
+	for row, hash := range fingerprint.Hashes(block.Columns[at:at+1], block.Rows) {
+		if keys[row] = from.Branch(int(hash >> 1)).Uniform(); column.IsMissing(row) {
+			keys[row] = math.NaN()
+		}
+	}
+	return keys, nil
+}
+
+// parts gives each row's, or -1 for a row that is in none.
+func (d Division) parts(block *table.Block, at int) (parts []int, err error) {
+	var keys []float64
+	if at >= 0 {
+		if keys, err = d.keys(block, at); err != nil {
+			return nil, err
+		}
+	}
+	parts, from := make([]int, block.Rows), seed.Seed(d.Seed).Branch(folding)
+	for row := range parts {
+		if keys == nil || math.IsNaN(keys[row]) {
+			// Each run of rows, as long as there are folds, is dealt out from a random start. So the folds are equally large.
+			number := int(block.Number(row))
+			if parts[row] = (number + int(from.Branch(number/d.Folds).Uniform()*float64(d.Folds))) % d.Folds; d.After != "" {
+				parts[row] = -1
+			}
+			continue
+		}
+		switch i, found := slices.BinarySearch(d.Keys, keys[row]); {
+		case d.After != "" && found:
+			parts[row] = i + 1
+		case d.After != "":
+			parts[row] = i
+		case found:
+			parts[row] = d.Parts[i]
+		default:
+			parts[row] = int(keys[row] * float64(d.Folds))
+		}
+	}
+	return parts, nil
+}
+
+// Side is the rows of one fold, counted from 0: those that are fitted, or those that are tested.
+type Side struct {
+	Division
+	Fold   int  `json:"fold"`
+	Tested bool `json:"tested"`
+}
+
+func (s Side) has(part int) bool {
+	switch {
+	case s.After == "":
+		return (part == s.Fold) == s.Tested
+	case s.Tested:
+		return part == s.Fold+1
+	}
+	return part >= 0 && part <= s.Fold
+}

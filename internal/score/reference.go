@@ -1,0 +1,165 @@
+package score
+
+// This file describes how the fitted rows' predictors and scores were spread, for drift to compare with.
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/basis"
+	"github.com/gevreg/gevreg/internal/model/design"
+)
+
+// Reference is saved with a fit. It comes from the subsample, and describes the population.
+type Reference struct {
+	// Score is that of OverviewDraws draws.
+	Score      Spread   `json:"score"`
+	MeanP      float64  `json:"mean_p"`
+	Predictors []Spread `json:"predictors"`
+}
+
+// Spread divides a column's values into bins.
+type Spread struct {
+	Name string `json:"name"`
+	// A number's bins end at the Breaks, which they include, and one more follows.
+	Breaks []float64 `json:"breaks,omitempty"`
+	// Any other column's bins hold Levels. The last also takes those that are not listed.
+	Levels [][]string `json:"levels,omitempty"`
+	// Shares are of the cells that are not Missing.
+	Shares  []float64 `json:"shares"`
+	Missing float64   `json:"missing"`
+}
+
+func (s Spread) bins() int { return max(len(s.Levels), len(s.Breaks)+1) }
+
+// watched is a column that shapes a row's probability. Drift knows a column only by this.
+type watched struct {
+	name string
+	// A number has the span of the fitted rows. Any other column has level, which names a cell's, or reports that it is unseen.
+	span  [2]float64
+	level func(cell table.Text) (name string, seen bool)
+	// filled says that a row is scored even if it lacks the cell.
+	filled bool
+}
+
+// watched has an element for each column that predicting reads, in their order.
+func (f *Fit) watched() (all []watched) {
+	spec := f.Model.Spec.ForPredicting(design.UnseenAverage)
+	for _, column := range spec.Columns {
+		span, numeric := f.Data.Ranges[column.Name]
+		w := watched{name: column.Name, span: span, filled: spec.Fills(column.Name)}
+		if v := spec.Categorical(column.Name); v != nil {
+			w.level = func(cell table.Text) (string, bool) {
+				i := v.LevelOf(cell)
+				return v.Levels[max(i, 0)], i >= 0
+			}
+		} else if !numeric {
+			w.level = spelling
+		}
+		all = append(all, w)
+	}
+	return all
+}
+
+// spelling serves a column that the formula only tests, as in zone == "north". No value of it is unseen.
+func spelling(cell table.Text) (string, bool) {
+	switch lower := strings.ToLower(cell.Text); {
+	case cell.IsNumber:
+		return table.FormatNumber(cell.Number), true
+	case lower == "true" || lower == "false":
+		return lower, true
+	}
+	return cell.Text, true
+}
+
+// reference takes the subsample's rows with their probabilities and their weights in the population.
+func (f *Fit) reference(p, weights []float64) *Reference {
+	raw, census, rows := f.Data.Subsample.Raw.Block, f.Data.Census, make([]int, len(p))
+	for i := range rows {
+		rows[i] = i
+	}
+	describe := func(w watched, s Spread, column *table.Column) Spread {
+		found := newBinner(w, s).count(column, rows, weights)
+		s.Shares, s.Missing = found.shares(), found.Filled/floats.Sum(weights)
+		return s
+	}
+	r := &Reference{MeanP: floats.Dot(p, weights) / floats.Sum(weights), Predictors: []Spread{}}
+	r.Score = describe(watchedScore, Spread{Name: watchedScore.name, Breaks: deciles(p, weights, true)}, &table.Column{Numbers: p})
+	for _, w := range f.watched() {
+		column, s := &raw.Columns[slices.IndexFunc(f.Model.Spec.Columns, func(c table.Request) bool { return c.Name == w.name })], Spread{Name: w.name}
+		if numbers, _, _ := column.AsNumbers(); w.level == nil {
+			s.Breaks = deciles(numbers, weights, false)
+		} else {
+			s.Levels = packLevels(w, column.AsCodes(), weights)
+		}
+		s = describe(w, s, column)
+		if i := slices.IndexFunc(census.Missing, func(m design.MissingCells) bool { return m.Column == w.name }); i >= 0 && !w.filled {
+			s.Missing = float64(census.Missing[i].Cells) / float64(census.Rows-census.Excluded)
+		}
+		r.Predictors = append(r.Predictors, s)
+	}
+	return r
+}
+
+var watchedScore = watched{name: "score", span: [2]float64{0, 1}}
+
+// deciles finds the breaks on up to 2,000 of the values. A value that spans a decile, or that is the greatest, gets a bin to itself.
+// With midway each break lies between two values, so that rounding cannot move a tie across it.
+func deciles(values, weights []float64, midway bool) (breaks []float64) {
+	const bins, most = 10, 2000
+	var some, theirs []float64
+	for i, stride := 0, (len(values)+most-1)/most; i < len(values); i += stride {
+		if !math.IsNaN(values[i]) {
+			some, theirs = append(some, values[i]), append(theirs, weights[i])
+		}
+	}
+	if some == nil {
+		return nil
+	}
+	sample := basis.NewSample(some, theirs)
+	distinct, previous := sample.Distinct(), -1
+	for k := 1; k < bins; k++ {
+		at := sort.SearchFloat64s(distinct, sample.Observed(float64(k)/bins))
+		for _, i := range []int{at - 1, at} {
+			switch last := len(distinct) - 1; {
+			case i < 0 || i == last && (midway || last > 0) || i < at && at != previous && at != last:
+			case midway:
+				breaks = append(breaks, distinct[i]/2+distinct[i+1]/2)
+			default:
+				breaks = append(breaks, distinct[i])
+			}
+		}
+		previous = at
+	}
+	slices.Sort(breaks)
+	return slices.Compact(breaks)
+}
+
+// packLevels gives each level with 1% of the weight a bin. The rarer ones, whose shares are mostly noise, are packed into bins of 5%.
+func packLevels(w watched, column *table.Column, weights []float64) (bins [][]string) {
+	const common, packed, mostListed = 0.01, 0.05, 500
+	byCode, shares, total := make([]float64, len(column.Texts)), map[string]float64{}, 0.0
+	for row, code := range column.Codes {
+		byCode[code] += weights[row]
+	}
+	for code := 1; code < len(byCode); code++ {
+		name, _ := w.level(column.Texts[code])
+		shares[name], total = shares[name]+byCode[code], total+byCode[code]
+	}
+	names := slices.SortedFunc(maps.Keys(shares), func(a, b string) int { return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a, b)) })
+	rest, held, left := []string{}, 0.0, total
+	for _, name := range names[:min(len(names), mostListed)] {
+		rest, held, left = append(rest, name), held+shares[name], left-shares[name]
+		if shares[name] >= common*total || held >= packed*total && left >= common*total {
+			bins, rest, held = append(bins, rest), []string{}, 0
+		}
+	}
+	return append(bins, rest)
+}

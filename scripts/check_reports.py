@@ -19,6 +19,14 @@ REPORTS = {
         ["ξ against its prior", "The link's curve", "xi", MARKUP, "Calibration", "Lift"],
     ),
     "shards": (["fit", "--formula", "y ~ ns(income, 3)", "--method", "consensus", "--shards", "4"], ["income", "Lift"]),
+    "held": (["fit", "--formula", "y ~ . - town", "--link", "logit", "--holdout", "0.3"], ["ROC curve", "Calibration"]),
+    "validate": (
+        ["validate", "--formula", "y ~ . - town", "--link", "cloglog", "--fold-by", "town", "--by", "town", "--cost-miss", "5", "--cost-alarm", "1"],
+        ["ROC curve", "Calibration"],
+    ),
+    "compare": (["compare", "--fit", "held", "--fit", "shards", "--data", "later.csv"], ["ROC curve", "Calibration of held"]),
+    "evaluate": (["evaluate", "--fit", "held", "--data", "later.csv"], ["ROC curve", "Calibration"]),
+    "drift": (["drift", "--fit", "wide", "--data", "later.csv"], []),
     "mixture": (["mix", "--formula", "y ~ . - town", "--method", "vb"], ["Trace", "Starts", "Calibration"]),
 }
 DRAWN_PLOTS = """() => [...document.querySelectorAll('.plot svg')]
@@ -27,13 +35,13 @@ DRAWN_PLOTS = """() => [...document.querySelectorAll('.plot svg')]
     .map(svg => svg.getAttribute('aria-label'))"""
 
 
-def write_table(path: Path) -> None:
-    """With its 131 towns, the table gives a GEV fit 134 parameters."""
-    rng, lines = random.Random(1), [f"y,{MARKUP},income,town"]
+def write_table(path: Path, seed: int, mean_income: float, towns: int) -> None:
+    """With 131 towns, the table gives a GEV fit 134 parameters."""
+    rng, lines = random.Random(seed), [f"y,{MARKUP},income,town"]
     for i in range(6000):
-        x, income = rng.gauss(0, 1), rng.gauss(50_000, 15_000)
+        x, income = rng.gauss(0, 1), rng.gauss(mean_income, 15_000)
         event = rng.random() < -math.expm1(-math.exp(-2 + x - (income - 50_000) / 30_000))
-        lines.append(f"{event:d},{x:.3f},{income:.0f},<i>{i % 131}")
+        lines.append(f"{event:d},{x:.3f},{income:.0f},<i>{i % towns}")
     path.write_text("\n".join(lines) + "\n")
 
 
@@ -70,18 +78,22 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for the table and the fits")
     parser.add_argument("--screenshots", type=Path)
     options = parser.parse_args()
-    table, failed = options.work / "rows.csv", False
-    write_table(table)
+    work, failed = options.work.resolve(), False
+    write_table(work / "rows.csv", 1, 50_000, 131)
+    write_table(work / "later.csv", 2, 40_000, 140)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, (command, plots) in REPORTS.items():
-            folder = options.work.resolve() / name
-            done = subprocess.run(["gevreg", *command, "--data", table, "--out", folder], stdout=subprocess.DEVNULL, check=False)
-            if done.returncode not in (0, 3):  # a fit that fails a diagnostic has its report too
+            saves = command[0] in ("fit", "mix")
+            report = work / name / "report.html" if saves else work / f"{name}.html"
+            data = [] if "--data" in command else ["--data", "rows.csv"]
+            output = ["--out", name] if saves else ["--report", report.name]
+            done = subprocess.run(["gevreg", *command, *data, *output], cwd=work, stdout=subprocess.DEVNULL, check=False)
+            if done.returncode not in (0, 3):  # a failed diagnostic, or drift, has its report too
                 sys.exit(f"{name}: gevreg exited with {done.returncode}")
             for device, width in WIDTHS.items():
                 screenshot = options.screenshots and options.screenshots / f"{name}-{device}.png"
-                problems = inspect(browser, folder / "report.html", width, plots, screenshot)
+                problems = inspect(browser, report, width, plots, screenshot)
                 print(f"{name}, {device}: {'; '.join(problems) or 'ok'}")
                 failed = failed or bool(problems)
     sys.exit(failed)

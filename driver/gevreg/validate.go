@@ -8,7 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/method/folds"
 	"github.com/gevreg/gevreg/internal/output/report"
 	"github.com/gevreg/gevreg/internal/score"
@@ -24,10 +26,13 @@ func validateCommand() *cli.Command {
 		byFlag(), drawsFlag(score.FoldDraws), reportFlag(), jsonFlag(),
 	})
 	for _, flag := range flags {
-		if ess, ok := flag.(*cli.IntFlag); ok && ess.Name == "ess" {
-			ess.DefaultText = fmt.Sprintf("%d in a fold, and %d for --out", score.FoldESS, ess.Value)
-		} else if overwrite, ok := flag.(*cli.BoolFlag); ok && overwrite.Name == "overwrite" {
-			overwrite.Usage += " or --report"
+		switch flag.Names()[0] {
+		case "ess":
+			flag.(*cli.IntFlag).DefaultText = fmt.Sprintf("%d in a fold, and %d for --out", score.FoldESS, fit.DefaultESS)
+		case "draws":
+			flag.(*cli.IntFlag).DefaultText = fmt.Sprintf("%d, or %d beyond %s", score.FoldDraws, score.TallFoldDraws, words.Count(score.TallRows, "row"))
+		case "overwrite":
+			flag.(*cli.BoolFlag).Usage += " or --report"
 		}
 	}
 	return &cli.Command{

@@ -17,8 +17,13 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// A fold's fit serves only to find mean probabilities. With these, the error of one is about a tenth of its posterior sd.
-const FoldESS, FoldDraws = 400, 100
+// A fold's fit serves only to find mean probabilities, whose error over n draws is about 1/√n of their posterior sd.
+// On a tall table that sd is itself tiny, and scoring would otherwise take as long as a fold's fit.
+const (
+	FoldESS                  = 400
+	FoldDraws, TallFoldDraws = 400, 32
+	TallRows                 = 200_000
+)
 
 // Validation pools the folds' scores.
 type Validation struct {
@@ -47,7 +52,8 @@ type Validating struct {
 	Request design.Request
 	Rule    folds.Rule
 	// Fit fits a request to an engine's table.
-	Fit   func(round.Engine, design.Request) (*fitted.Fit, error)
+	Fit func(round.Engine, design.Request) (*fitted.Fit, error)
+	// Draws is 0 for the default.
 	Draws int
 	Costs Costs
 	By    string
@@ -67,6 +73,9 @@ func Validate(engine round.Engine, plan Validating) (*Validation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if table.Used > TallRows {
+		plan.Draws = cmp.Or(plan.Draws, TallFoldDraws)
+	}
 	kept := cmp.Or(plan.Request.NonEventsKept, 1)
 	v := &Validation{Formula: plan.Request.Formula, Rule: division.Rule, Remarks: notice.Remarks{Warnings: []string{}}}
 	v.Rows = Basis{Table: t.Label(), Kind: CrossValidated, Fingerprint: table.Fingerprint, Weighting: Weighting{NonEventsKept: kept}}
@@ -75,7 +84,7 @@ func Validate(engine round.Engine, plan Validating) (*Validation, error) {
 		saved, err := plan.fit(folds.Side{Division: division, Fold: k}.Of(engine), &remarks)
 		var found Evaluated
 		if err == nil {
-			evaluating.Fit = Thin(fmt.Sprint("fold ", k+1), saved, plan.Draws)
+			evaluating.Fit = Thin(fmt.Sprint("fold ", k+1), saved, cmp.Or(plan.Draws, FoldDraws))
 			evaluating.Judged = saved.Model.Spec.ForTesting()
 			found, err = round.Run(folds.Side{Division: division, Fold: k, Tested: true}.Of(engine), evaluating)
 		}

@@ -27,7 +27,7 @@ type ValidateOptions struct {
 	// FoldBy names a column whose equal values stay in one fold. FoldAfter names one of numbers or
 	// dates, in whose order each fold fits the past and tests what comes next.
 	FoldBy, FoldAfter string
-	// Draws, by default 100, and By are as for Evaluate.
+	// Draws and By are as for Evaluate, but beyond 200,000 rows the default is 32 draws.
 	Draws int
 	By    string
 	Costs
@@ -85,7 +85,7 @@ func Validate(ctx context.Context, data Table, formula string, options ValidateO
 
 func (o ValidateOptions) plan(c *option.Check, formula string) score.Validating {
 	option.Within(c, "Folds", &o.Folds, folds.Default, 2, folds.Most)
-	option.Within(c, "Draws", &o.Draws, score.FoldDraws, 1, fit.MostIterations)
+	option.Within(c, "Draws", &o.Draws, 0, 1, fit.MostIterations)
 	if o.FoldBy != "" {
 		option.Unset(c, "FoldAfter", o.FoldAfter, "cannot go with <FoldBy>; choose one")
 	}

@@ -16,6 +16,8 @@ type Block struct {
 	Rows    int      `json:"rows"`
 	Columns []Column `json:"columns"` // in the order requested
 	Runs    []Run    `json:"runs"`
+	// Selected, in a block from Select, gives each row's place in the block that the Runs describe.
+	Selected []int `json:"-"`
 }
 
 // Run says that from row Start of a block, rows follow one another in the table and in the file.
@@ -26,6 +28,7 @@ type Run struct {
 }
 
 func (b *Block) run(row int) Run {
+	row = b.inRuns(row)
 	i, found := slices.BinarySearchFunc(b.Runs, row, func(r Run, row int) int { return cmp.Compare(r.Start, row) })
 	if !found {
 		i--
@@ -39,7 +42,7 @@ func (b *Block) run(row int) Run {
 // Number returns a row's number in the table, which is its identity.
 func (b *Block) Number(row int) int64 {
 	if len(b.Runs) == 1 {
-		return b.Runs[0].Number + int64(row)
+		return b.Runs[0].Number + int64(b.inRuns(row))
 	}
 	return b.run(row).Number
 }

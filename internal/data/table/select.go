@@ -2,21 +2,15 @@ package table
 
 // This file takes rows out of a block, for a pass that sees only some of the table.
 
-// Select is Take for rows in rising order that have yet to be checked: each keeps its number and its place.
+// Select is Take for rows that have yet to be checked: each keeps its number and its place. The result
+// is for this process alone, so Take from it what is to be sent on. It keeps the list of rows.
 func (b *Block) Select(rows []int) *Block {
 	if len(rows) == b.Rows {
 		return b
 	}
-	selected, from := &Block{Rows: len(rows), Columns: make([]Column, len(b.Columns))}, 0
-	for i, row := range rows {
-		for from+1 < len(b.Runs) && b.Runs[from+1].Start <= row {
-			from++
-		}
-		if run := b.Runs[from]; i == 0 || row != rows[i-1]+1 || row == run.Start {
-			further := int64(row - run.Start)
-			run.Start, run.Number, run.Line = i, run.Number+further, run.Line+further
-			selected.Runs = append(selected.Runs, run)
-		}
+	selected := &Block{Rows: len(rows), Columns: make([]Column, len(b.Columns)), Runs: b.Runs, Selected: rows}
+	if b.Selected != nil {
+		selected.Selected = Pick(b.Selected, rows)
 	}
 	for i, c := range b.Columns {
 		if c.Codes == nil && c.Missing == 0 {
@@ -26,4 +20,12 @@ func (b *Block) Select(rows []int) *Block {
 		}
 	}
 	return selected
+}
+
+// inRuns returns where a row stands among those that the Runs describe.
+func (b *Block) inRuns(row int) int {
+	if b.Selected == nil {
+		return row
+	}
+	return b.Selected[row]
 }

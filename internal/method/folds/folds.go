@@ -77,12 +77,10 @@ func (d Division) parts(block *table.Block, at int) (parts []int, err error) {
 			return nil, err
 		}
 	}
-	parts, from := make([]int, block.Rows), seed.Seed(d.Seed).Branch(folding)
+	parts, deal := make([]int, block.Rows), d.dealer()
 	for row := range parts {
 		if keys == nil || math.IsNaN(keys[row]) {
-			// Each run of rows, as long as there are folds, is dealt out from a random start. So the folds are equally large.
-			number := int(block.Number(row))
-			if parts[row] = (number + int(from.Branch(number/d.Folds).Uniform()*float64(d.Folds))) % d.Folds; d.After != "" {
+			if parts[row] = deal(int(block.Number(row))); d.After != "" {
 				parts[row] = -1
 			}
 			continue
@@ -99,6 +97,21 @@ func (d Division) parts(block *table.Block, at int) (parts []int, err error) {
 		}
 	}
 	return parts, nil
+}
+
+// dealer gives the part of a row's number, for rising numbers. Each run of as many rows as there
+// are folds is dealt out from a random start, so the folds are equally large.
+func (d Division) dealer() func(number int) int {
+	from, first, start := seed.Seed(d.Seed).Branch(folding), -d.Folds, 0
+	return func(number int) int {
+		if number >= first+d.Folds {
+			first, start = number-number%d.Folds, int(from.Branch(number/d.Folds).Uniform()*float64(d.Folds))
+		}
+		if part := start + number - first; part < d.Folds {
+			return part
+		}
+		return start + number - first - d.Folds
+	}
 }
 
 // Side is the rows of one fold, counted from 0: those that are fitted, or those that are tested.

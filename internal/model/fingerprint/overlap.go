@@ -89,6 +89,8 @@ func (s Sample) copies(below uint64) map[uint64]int {
 // row is new with odds of n₁, against 2n₂ that it equals one which occurs once (Good 1953). Only the surplus counts.
 func (p Print) Overlap(fitted Print) float64 {
 	var once, twice, matched, unmatched float64
+	var rows, copied float64 // estimates for the whole table, as each sample is its own share of it
+	ample := true
 	for i := range p.Least {
 		ours, theirs, below := p.Least[i].trimmed(), fitted.Least[i].trimmed(), uint64(math.MaxUint64)
 		for _, bound := range []uint64{ours.above, theirs.above} {
@@ -100,9 +102,12 @@ func (p Print) Overlap(fitted Print) float64 {
 		for _, n := range known {
 			once, twice = once+oneIf(n == 1), twice+oneIf(n == 2)
 		}
-		for h := range ours.copies(below) {
+		sampled, inflation := ours.copies(below), math.MaxUint64/float64(below)
+		for h := range sampled {
 			matched, unmatched = matched+oneIf(known[h] == 1), unmatched+oneIf(known[h] == 0)
+			copied, rows = copied+inflation*oneIf(known[h] == 1), rows+inflation*oneIf(known[h] <= 1)
 		}
+		ample = ample && (len(sampled) >= ampleSample || len(sampled) == len(ours.hashes))
 	}
 	const leastMatched, mostChance, errorsApart = 5, 0.5, 4
 	n, chance := matched+unmatched, (2*twice+1)/(once+2*twice+2)
@@ -110,8 +115,14 @@ func (p Print) Overlap(fitted Print) float64 {
 	if matched < leastMatched || chance >= mostChance || matched/n-chance < errorsApart*math.Sqrt(variance) {
 		return 0
 	}
-	return (matched/n - chance) / (1 - chance)
+	if !ample {
+		copied, rows = matched, n
+	}
+	return max(copied/rows-chance, 0) / (1 - chance)
 }
+
+// ampleSample is enough of an outcome's rows to stand for them all.
+const ampleSample = 50
 
 func oneIf(holds bool) float64 {
 	if holds {

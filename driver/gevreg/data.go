@@ -20,6 +20,7 @@ func tableFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
 		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell; COLUMN=MARKS for one column"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
+		&cli.StringFlag{Name: "dates", Category: command.DataFlags, DefaultText: "found from each column", Usage: "`ORDER` of dates such as 1/2/2024: dmy, mdy or ymd"},
 		&cli.StringFlag{Name: "separator", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`CHARACTER` between cells, or tab, space or hive"},
 		&cli.StringFlag{Name: "quotes", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`STYLE` of a quote inside quotes: double or backslash; none if cells are never quoted"},
 		&cli.StringFlag{Name: "encoding", Category: command.DataFlags, DefaultText: "UTF-8, or as a byte-order mark says", Usage: "`NAME` of the text's encoding, such as windows-1252"},
@@ -36,7 +37,7 @@ func readTable(flags *command.Flags) gevreg.Table {
 	}
 	separator := flags.Text("separator")
 	return gevreg.Table{
-		Paths: flags.StringSlice("data"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"),
+		Paths: flags.StringSlice("data"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"), Dates: flags.Text("dates"),
 		Separator: cmp.Or(namedSeparators[strings.ToLower(separator)], separator), Quotes: flags.Text("quotes"), Encoding: flags.Text("encoding"), Skip: flags.Int("skip"),
 	}
 }

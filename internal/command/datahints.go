@@ -39,7 +39,7 @@ var dataHints = hints{
 	table.SplitQuote:     always(". If it does, use --splits 1, which keeps each file whole, or --engine local"),
 	table.PlainQuotes:    always("--quotes chooses another rule."),
 	table.DecimalComma:   always("--decimal chooses the mark."),
-	table.MaybeThousands: func(n *notice.Notice) string { return "Otherwise --decimal " + n.Values[0] + " says so." },
+	table.MaybeThousands: always("--decimal , or --decimal . names the decimal mark."),
 	table.NoColumn: func(n *notice.Notice) string {
 		if len(n.Values) < 2 {
 			return ""

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/inspect"
@@ -24,7 +25,12 @@ var modelHints = hints{
 	formula.NoIntercept: always("a small --intercept-sd holds it near 0"),
 	gevmodel.NoMode:     always(", or try another --link"),
 
-	design.NotANumber:       mendCell,
+	table.NotANumber:     mendCell,
+	table.NotADate:       mendDate,
+	table.UnclearDate:    always(dateOrders),
+	table.OtherDateOrder: always(", or name their order with --dates"),
+	table.DashForZero:    marking(". If it means missing, add %s"),
+
 	design.NotFinite:        leaveRowsOut,
 	design.CodeNotFinite:    marking("if it is, add %s"),
 	design.FractionalTrials: always("for fractions use --weights or --exposure"),
@@ -127,6 +133,8 @@ func mendCell(n *notice.Notice) (hint string) {
 		hint = ", or drop its row with " + flag
 	case "formatted":
 		hint = ", or set the decimal mark with --decimal"
+	case "thousands":
+		return decimalMarks
 	}
 	if variable := valueAt(n, 2); variable != "" {
 		hint += ". If the column holds categories, write factor(" + variable + ")"
@@ -152,4 +160,16 @@ func fewerComponents(n *notice.Notice) string {
 		return "use --components " + most + ", or leave terms out of the formula"
 	}
 	return ", or use gevreg fit --link logit"
+}
+
+const (
+	dateOrders   = "say which with --dates dmy, mdy or ymd"
+	decimalMarks = "name the decimal mark with --decimal , or --decimal ."
+)
+
+func mendDate(n *notice.Notice) string {
+	if n.Values == nil {
+		return ""
+	}
+	return " or, if it means missing, add " + missingFlag(n.Column, n.Values...)
 }

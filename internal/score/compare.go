@@ -80,7 +80,7 @@ func Comparable(fits []*Fit) error {
 func Compare(engine round.Engine, fits []*Fit, choice Choice) (*Comparison, error) {
 	t, plan := engine.Table(), Comparing{Floor: choice.Floor}
 	for _, fit := range fits {
-		subject, err := newSubject(fit, t, choice)
+		subject, err := newSubject(fit, engine, choice)
 		if err != nil {
 			return nil, err
 		}

@@ -156,15 +156,10 @@ func (s *scenarios) levels(p design.Predictor, column int) (values []table.Text,
 	commonest := slices.SortedStableFunc(slices.Values(names[1:]), func(a, b string) int { return cmp.Compare(shares[b], shares[a]) })
 	for i, name := range names {
 		if i == 0 || slices.Index(commonest, name) < most-1 {
-			number, isNumber := table.ParseNumber(name)
-			values = append(values, table.Text{Text: name, IsNumber: isNumber, Number: number})
+			values = append(values, table.Cell(name))
 		}
 	}
 	return values, len(names) - len(values)
-}
-
-func numberCell(v float64) table.Text {
-	return table.Text{Text: table.FormatNumber(v), IsNumber: true, Number: v}
 }
 
 // short rounds a value to a thousandth of a span or finer.
@@ -190,7 +185,7 @@ func grid(spread *basis.Sample, points int) (cells []table.Text) {
 		}
 	}
 	for _, v := range values {
-		cells = append(cells, numberCell(v))
+		cells = append(cells, table.NumberCell(v))
 	}
 	return cells
 }
@@ -202,7 +197,7 @@ func (s *scenarios) addChange(e *Effect, column int, spread *basis.Sample) {
 		if low == high {
 			continue
 		}
-		from, to := numberCell(low), numberCell(high)
+		from, to := table.NumberCell(low), table.NumberCell(high)
 		if before, after := s.at(column, from), s.at(column, to); before != nil && after != nil {
 			e.Changes = append(e.Changes, Change{from.Text, to.Text, s.change(after, before, 1)})
 		}

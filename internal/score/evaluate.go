@@ -112,7 +112,7 @@ type Group struct {
 // Evaluate judges a fit in one pass. by, unless it is empty, names a column of groups.
 func Evaluate(engine round.Engine, fit *Fit, choice Choice, by string) (*Evaluation, error) {
 	t := engine.Table()
-	subject, err := newSubject(fit, t, choice)
+	subject, err := newSubject(fit, engine, choice)
 	if err != nil {
 		return nil, err
 	}

@@ -4,9 +4,11 @@ package score
 // This file holds what a round needs of a saved fit.
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/record"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 )
@@ -73,4 +75,11 @@ func (f *Fit) forecaster() forecaster {
 		return newMixtureForecaster(f)
 	}
 	return newRegression(f)
+}
+
+// For returns the fit as it reads a table, whose dates may be spelt otherwise than the fitted ones were.
+func (f *Fit) For(ctx context.Context, source table.Source) *Fit {
+	own, model := *f, *f.Model
+	own.Model, model.Spec = &model, model.Spec.ForTable(ctx, source)
+	return &own
 }

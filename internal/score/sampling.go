@@ -24,7 +24,7 @@ func FindEffects(engine round.Engine, fit *Fit, choice Choice, only []string, de
 	if err != nil {
 		return nil, err
 	}
-	subject, err := newSubject(fit, t, choice)
+	subject, err := newSubject(fit, engine, choice)
 	if err != nil {
 		return nil, err
 	}

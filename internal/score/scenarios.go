@@ -40,7 +40,7 @@ func weigh(sample *design.Sample, drawnWith *design.Spec, kept float64) (weighte
 	if err != nil {
 		return weighted{}, err
 	}
-	whole := weighted{block: sample.Block}
+	whole := weighted{block: drawnWith.Typed(sample.Block, drawnWith.Columns)}
 	for i, inflation := range sample.Inflation {
 		w := inPopulation([2]float64{nonEvent: nonEvents[i], event: events[i]}, kept)
 		chance := max(1-nonEvents[i]/(kept*w)*(1-kept)/(kept*w), 0)

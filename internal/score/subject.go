@@ -40,10 +40,10 @@ type Subject struct {
 	SkipFitted bool `json:"skip_fitted,omitempty"`
 }
 
-func newSubject(fit *Fit, t table.Source, choice Choice) (s Subject, err error) {
-	own := fit.Model.Spec
+func newSubject(fit *Fit, engine round.Engine, choice Choice) (s Subject, err error) {
+	own, t := fit.Model.Spec, engine.Table()
 	s = Subject{Fit: fit, SkipFitted: choice.OwnTable && own.Holdout != nil && choice.Where == ""}
-	if s.Judged, err = own.ForJudging(choice.Unseen, choice.Where, t.Columns()); err != nil {
+	if s.Judged, err = own.ForJudging(engine.Env().Context, choice.Unseen, choice.Where, t); err != nil {
 		return s, err
 	}
 	if err := s.Judged.Lacks(t.Columns()); err != nil {

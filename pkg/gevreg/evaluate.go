@@ -96,6 +96,9 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 	}
 	source.options.MissingLike(own.Options)
 	return on(ctx, source, j.Run, func(engine round.Engine) (R, error) {
+		for i, f := range fits {
+			fits[i] = f.For(ctx, engine.Table())
+		}
 		result, err := work(engine, fits, choice)
 		if err == nil {
 			for _, m := range models {

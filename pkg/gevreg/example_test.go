@@ -59,7 +59,7 @@ func ExampleFit() {
 
 func ExampleNotice() {
 	data := gevreg.InMemory(gevreg.Column{Name: "y", Numbers: []float64{0, 1, 0}}, gevreg.Column{Name: "x", Texts: []string{"1", "2", "tbd"}})
-	_, err := gevreg.Fit(ctx, data, "y ~ x", gevreg.FitOptions{})
+	_, err := gevreg.Fit(ctx, data, "y ~ as.numeric(x)", gevreg.FitOptions{})
 	if n, ok := errors.AsType[*gevreg.Notice](err); ok {
 		fmt.Println(n.Code, n.Column, n.Place.Line)
 	}
@@ -188,9 +188,9 @@ func ExampleInspect() {
 		fmt.Println(column.Name, column.Type, column.Missing)
 	}
 	// Output:
-	// id text 0
+	// id label 0
 	// debt number 1
-	// region text 0
+	// region label 0
 }
 
 func ExampleWriteSpec() {

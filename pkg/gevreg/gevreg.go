@@ -65,7 +65,7 @@ const (
 	BadFormula    = formula.BadFormula
 	NoColumn      = table.NoColumn
 	RaggedRow     = table.Ragged
-	NotANumber    = design.NotANumber
+	NotANumber    = table.NotANumber
 	Identifier    = design.Identifier
 	TooManyLevels = design.TooManyLevels
 	UnseenLevel   = design.UnseenLevel

@@ -159,12 +159,12 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 		return remarks, err
 	}
 	source := data.source()
-	source.once, source.options.KeepEmptyRows = true, true
+	source.once, source.options.KeepEmptyRows = !scoring.Model.Spec.HasDates(), true
 	source.options.MissingLike(m.data().Options)
 	remarks.Warn(m.caution()...)
 	_, err = on(ctx, source, options.Run, func(engine round.Engine) (struct{}, error) {
 		t := engine.Table()
-		plan, err := score.NewPredict(scoring, t, out.keptColumns(t), rules, out.ComponentProbabilities)
+		plan, err := score.NewPredict(scoring.For(ctx, t), t, out.keptColumns(t), rules, out.ComponentProbabilities)
 		if err != nil {
 			return struct{}{}, err
 		}

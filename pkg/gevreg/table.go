@@ -16,6 +16,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -32,10 +33,12 @@ type Table struct {
 	// Columns must be equally long, and must not change during a call.
 	Columns []Column
 
-	// Missing replaces the usual marks of a missing cell, such as NA. MissingIn gives columns lists of their
-	// own; one that holds only numbers adds to the others. A Model scores with its own unless these are set.
+	// Missing replaces the usual marks of a missing cell, such as NA, and MissingIn gives columns lists of their
+	// own. A list that holds only numbers adds to the others. A Model scores with its own unless these are set.
 	Missing   []string
 	MissingIn map[string][]string
+	// Dates is the order of dates such as 1/2/2024: "dmy", "mdy" or "ymd". By default each column's cells settle it.
+	Dates string
 
 	// The rest settles what a text file does not say about itself, and is otherwise found from its first rows.
 
@@ -51,7 +54,7 @@ type Table struct {
 type Column struct {
 	Name    string
 	Numbers []float64 // NaN where missing
-	Texts   []string  // empty, or a mark such as NA, where missing
+	Texts   []string  // labels, even if they spell numbers, or dates; empty, or a mark such as NA, where missing
 	Bools   []bool
 }
 
@@ -74,6 +77,9 @@ func (t Table) options(c *option.Check) table.Options {
 	if t.Decimal != "" {
 		option.OneOf(c, "Decimal", &t.Decimal, ".", ",")
 	}
+	if t.Dates != "" {
+		option.OneOf(c, "Dates", &t.Dates, string(calendar.DayFirst), string(calendar.MonthFirst), string(calendar.YearFirst))
+	}
 	if t.Quotes != "" {
 		option.OneOf(c, "Quotes", &t.Quotes, table.QuotesDouble, table.QuotesBackslash, table.QuotesNone)
 	}
@@ -89,7 +95,7 @@ func (t Table) options(c *option.Check) table.Options {
 		missingIn[column] = slices.Clone(marks)
 	}
 	return table.Options{
-		Columns: slices.Clone(t.Header), Missing: slices.Clone(t.Missing), MissingIn: missingIn,
+		Columns: slices.Clone(t.Header), Missing: table.Extending(table.DefaultMissing, t.Missing), MissingIn: missingIn, Dates: calendar.Order(t.Dates),
 		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
 	}
 }

@@ -59,7 +59,7 @@ func (b *Block) Take(rows []int) *Block {
 	return taken
 }
 
-// Column holds Numbers if every cell in the block is a number or missing, and
+// Column holds Numbers if every cell in the block is missing, or a number whose spelling does not matter, and
 // otherwise Codes into Texts. Another block may hold the same column the other way.
 type Column struct {
 	Numbers record.Floats `json:"numbers,omitempty"` // NaN where missing
@@ -73,6 +73,8 @@ type Text struct {
 	Text     string  `json:"text"`
 	IsNumber bool    `json:"is_number,omitempty"`
 	Number   float64 `json:"number,omitempty"`
+	// IsDate, which only a Type sets, says that Text is a date's one spelling, and Number its days since 1970.
+	IsDate bool `json:"-"`
 }
 
 // IsMissing reports whether a cell is empty or marked as missing.
@@ -102,6 +104,25 @@ func (c *Column) AsNumbers() (numbers []float64, badRow int, ok bool) {
 	return numbers, 0, true
 }
 
+// Plainest returns the column in the form that parsing gives it when its text is not asked for.
+func (c Column) Plainest() Column {
+	if c.Codes == nil || slices.ContainsFunc(c.Texts[1:], func(t Text) bool { return !t.IsNumber || saysMore(t.Text) }) {
+		return c
+	}
+	numbers, _, _ := c.AsNumbers()
+	return Column{Numbers: numbers, Missing: c.Missing}
+}
+
+// Bytes is about the memory that the column takes.
+func (c *Column) Bytes() int64 {
+	const textBytes = 40
+	size := 8*len(c.Numbers) + 2*len(c.Codes)
+	for _, t := range c.Texts {
+		size += textBytes + len(t.Text)
+	}
+	return int64(size)
+}
+
 // AsCodes returns the column as Codes and Texts. Numbers get their shortest spelling.
 func (c *Column) AsCodes() *Column {
 	if c.Codes != nil {
@@ -117,7 +138,7 @@ func (c *Column) AsCodes() *Column {
 		if v != last {
 			if last, code = v, seen[v]; code == 0 {
 				code = uint16(len(coded.Texts))
-				seen[v], coded.Texts = code, append(coded.Texts, Text{FormatNumber(v), true, v})
+				seen[v], coded.Texts = code, append(coded.Texts, NumberCell(v))
 			}
 		}
 		coded.Codes[i] = code

@@ -28,5 +28,18 @@ const (
 	RowNames       notice.Code = "row-names"           // a note: the first cells are R's row names
 	PlainQuotes    notice.Code = "plain-quotes"        // a note: quotes are read as ordinary characters
 	DecimalComma   notice.Code = "decimal-comma"       // a note: commas are read as decimal marks
-	MaybeThousands notice.Code = "maybe-thousands"     // a note: a decimal mark may separate thousands. Values: the mark
+	MaybeThousands notice.Code = "maybe-thousands"     // a note: a decimal mark may separate thousands
+)
+
+// The codes about a column's type. Values hold the cell, where there is one that could mean missing.
+const (
+	NotANumber     notice.Code = "not-a-number" // the cell; "word", "infinite", "formatted" or "thousands"; and the variable, if it could be a factor
+	NotADate       notice.Code = "not-a-date"
+	UnclearDate    notice.Code = "unclear-date"     // the order of the day and the month is unknown
+	OtherDateOrder notice.Code = "other-date-order" // a date does not exist in its column's order
+	MixedUnits     notice.Code = "mixed-units"
+	DashForZero    notice.Code = "dash-for-zero"
+	ReadAsMissing  notice.Code = "read-as-missing" // a note
+	Percentages    notice.Code = "percentages"     // a note
+	DatesRead      notice.Code = "dates-read"      // a note
 )

@@ -26,7 +26,11 @@ type Columnar interface {
 }
 
 // Field describes a column. Unread, unless it is empty, names a type that gevreg cannot use.
-type Field struct{ Name, Unread string }
+type Field struct {
+	Name, Unread string
+	// Declared is as in Storage.
+	Declared Kind
+}
 
 // Vector holds either Numbers, which are NaN where null and never infinite, or Texts, which are empty where null.
 type Vector struct {
@@ -77,7 +81,7 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 	if options.Parquet == nil {
 		return nil, errors.Join(inFile(name, notice.New(NoParquet, "it is a Parquet file, and this program reads only text")), raw.Close())
 	}
-	d := &dialect{file: name, columnar: true, decimal: cmp.Or(options.Decimal, ".")[0], unread: map[string]string{}}
+	d := &dialect{file: name, columnar: true, decimal: cmp.Or(options.Decimal, ".")[0], unread: map[string]string{}, declared: map[string]Kind{}}
 	f := &columnarFile{dialect: d, release: func() { _ = raw.Close() }} // it was only read
 	var decoded Columnar
 	at, size, err := randomAccess(raw, fromStart)
@@ -93,6 +97,7 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 	for _, field := range decoded.Fields() {
 		column := canonical(field.Name)
 		d.names, d.unread[column] = append(d.names, column), cmp.Or(field.Unread, d.unread[column])
+		d.declared[column] = field.Declared
 	}
 	return f, nil
 }

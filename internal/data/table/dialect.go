@@ -30,6 +30,7 @@ type dialect struct {
 	// Only Parquet and Memory have these. A column is unread if it has a reason here.
 	columnar bool
 	unread   map[string]string
+	declared map[string]Kind
 
 	wanted, verbatim []int // for each cell, the request of that kind that wants it, or -1
 	constants        []constant

@@ -47,7 +47,7 @@ type Memory struct {
 	options Options
 }
 
-// InMemory checks the columns' names and lengths. Of the options, only the marks of missing cells apply.
+// InMemory checks the columns' names and lengths. Of the options, only the marks of missing cells and the order of dates apply.
 func InMemory(name string, series []Series, options Options) (*Memory, error) {
 	m := &Memory{name: cmp.Or(name, "the table"), series: slices.Clone(series), options: options}
 	if len(series) == 0 || len(series) > mostColumns {
@@ -88,7 +88,17 @@ func (m *Memory) Columns() []string { return slices.Clip(m.names) }
 func (m *Memory) Notes() []*notice.Notice { return nil }
 
 // Storage counts no files.
-func (m *Memory) Storage() Storage { return Storage{Format: "columns in memory"} }
+func (m *Memory) Storage() Storage {
+	declared := map[string]Kind{}
+	for i, s := range m.series {
+		if len(s.Texts) > 0 {
+			declared[m.names[i]] = Label
+		} else if len(s.Numbers) > 0 {
+			declared[m.names[i]] = Number
+		}
+	}
+	return Storage{Format: "columns in memory", Declared: declared, Dates: m.options.Dates}
+}
 
 // Blocks makes one pass, and yields copies of the requested columns.
 func (m *Memory) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {

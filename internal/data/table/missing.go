@@ -15,6 +15,30 @@ import (
 // DefaultMissing lists how R, pandas, SQL, Hive, Excel and Weka write a missing value.
 var DefaultMissing = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", `\N`, "?"}
 
+// neverValues are the error cells of spreadsheets, in English, German, French and Spanish, and pandas' marks. They are missing in a column of any Type.
+var neverValues = setOf(`#DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NA #NV #N/D #WERT! #BEZUG! #ZAHL! #VALEUR! #NOM? #NOMBRE! #¡DIV/0! #¡VALOR! #¡REF! #¡NUM! <NA> NaT`)
+
+// blanks could be labels, and so are missing only among numbers, dates, flags or codes. They are in lower case.
+var blanks = setOf(`- -- --- – — . .. ... none nil na n/a n.a. n.a n/d nan -nan null (null) <null> [null] (blank) (empty) missing`)
+
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+func isBlank(text string) bool { return len(text) <= len("(blank)") && blanks[strings.ToLower(text)] }
+
+// Extending returns a list of marks, after the usual ones if it holds only numbers: a code such as -999 does not make NA a value.
+func Extending(usual, list []string) []string {
+	if len(list) > 0 && len(newMarks(list).sentinels) == len(list) {
+		return slices.Concat(usual, list)
+	}
+	return slices.Clone(list)
+}
+
 // AddMissing takes one value of --na: MARKS, or COLUMN=MARKS, with commas between the marks.
 // A name that holds "=" goes in backticks.
 func (o *Options) AddMissing(value string) {
@@ -78,6 +102,8 @@ type marks struct {
 	words map[string]bool
 	// sentinels are the marks that are numbers, such as -999.
 	sentinels []float64
+	// formatted says that some word, such as (1), would otherwise be read as a number.
+	formatted bool
 }
 
 func newMarks(list []string) marks {
@@ -86,6 +112,8 @@ func newMarks(list []string) marks {
 		m.words[mark] = true
 		if v, ok := ParseNumber(mark); ok {
 			m.sentinels = append(m.sentinels, v)
+		} else {
+			m.formatted = m.formatted || LooksNumeric(mark)
 		}
 	}
 	return m
@@ -95,10 +123,7 @@ func newMarks(list []string) marks {
 func (o *Options) marksFor(requests []Request, columns []string) []marks {
 	all, none := slices.Repeat([]marks{newMarks(o.Missing)}, len(requests)), newMarks(nil)
 	for name, list := range o.MissingIn {
-		own := newMarks(list)
-		if len(list) > 0 && len(own.sentinels) == len(list) {
-			own = newMarks(slices.Concat(o.Missing, list))
-		}
+		own := newMarks(Extending(o.Missing, list))
 		column, _ := Find(columns, name) // Open has matched it
 		for r, request := range requests {
 			if !strings.EqualFold(norm.NFC.String(request.Name), name) {

@@ -25,7 +25,7 @@ type parser struct {
 	verbatim bool
 }
 
-// builder fills one column. It holds numbers until it meets a word.
+// builder fills one column. It holds numbers until it meets a word, or a number whose spelling matters.
 type builder struct {
 	Column
 	marks
@@ -186,7 +186,7 @@ func raggedProblem(line []byte, d *dialect) error {
 func (p *parser) direct(d *dialect, builders []builder) [][]float64 {
 	columns := make([][]float64, len(d.names))
 	for i, request := range d.wants(p.verbatim) {
-		if request >= 0 && builders[request].sentinels == nil && !strings.Contains("-0123456789"+string(d.decimal), string(d.separator)) {
+		if request >= 0 && builders[request].sentinels == nil && !strings.Contains("-0123456789", string(d.separator)) && d.separator != d.decimal {
 			columns[i] = builders[request].Numbers
 		}
 	}
@@ -229,14 +229,15 @@ func (p *parser) store(b *builder, row int, cell []byte, decimal byte) error {
 		return nil
 	}
 	number, isNumber := parseNumber(cell, decimal)
-	missing := isNumber && slices.Contains(b.sentinels, number) || !isNumber && b.words[string(cell)]
+	plain := isNumber && !saysMore(cell)
+	missing := isNumber && slices.Contains(b.sentinels, number) || (!plain || b.formatted) && b.words[string(cell)]
 	switch {
 	case missing:
 		if b.Missing++; b.Numbers != nil {
 			b.Numbers[row] = math.NaN()
 		}
 		return nil
-	case b.Numbers != nil && isNumber:
+	case b.Numbers != nil && plain:
 		b.Numbers[row] = number
 		return nil
 	case b.Numbers != nil && b.Missing < row:
@@ -256,7 +257,7 @@ func (p *parser) store(b *builder, row int, cell []byte, decimal byte) error {
 	if !p.verbatim {
 		text = norm.NFC.String(text)
 	}
-	b.Texts = append(b.Texts, Text{strings.ReplaceAll(text, "\r\n", "\n"), isNumber, number})
+	b.Texts = append(b.Texts, Text{Text: strings.ReplaceAll(text, "\r\n", "\n"), IsNumber: isNumber, Number: number})
 	return nil
 }
 

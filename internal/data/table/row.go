@@ -43,14 +43,13 @@ func (r *RowReader) Block(numbers map[string]float64, texts map[string]string) (
 			if !found {
 				return nil, request.Name
 			}
-			cell.Text = norm.NFC.String(strings.TrimSpace(text))
-			cell.Number, cell.IsNumber = ParseNumber(cell.Text)
+			cell = Cell(norm.NFC.String(strings.TrimSpace(text)))
 		}
 		column := &block.Columns[i]
 		switch {
-		case cell.IsNumber && (math.IsNaN(cell.Number) || slices.Contains(r.marks[i].sentinels, cell.Number)), !cell.IsNumber && r.marks[i].words[cell.Text]:
+		case cell.IsNumber && (math.IsNaN(cell.Number) || slices.Contains(r.marks[i].sentinels, cell.Number)), cell.Text != "" && r.marks[i].words[cell.Text], cell == Text{}:
 			space[i], column.Numbers, column.Missing = math.NaN(), space[i:i+1], 1
-		case cell.IsNumber && !request.AsText:
+		case cell.IsNumber && !request.AsText && !saysMore(cell.Text):
 			space[i], column.Numbers = cell.Number, space[i:i+1]
 		default:
 			column.Codes, column.Texts = []uint16{1}, []Text{{}, cell}

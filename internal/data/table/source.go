@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 )
 
 // Source is a table: a Table in files, or columns in Memory.
@@ -28,6 +29,15 @@ type Storage struct {
 	Format string
 	// Unread says what a column is, if gevreg cannot use it.
 	Unread map[string]string
+	// Declared has Label for each column that the file says is text, and Number for each that it says holds numbers.
+	Declared map[string]Kind
+	// Dates is Options.Dates.
+	Dates calendar.Order
+}
+
+// Type settles a column's type.
+func (s Storage) Type(column string, clues *Clues) Type {
+	return clues.Type(s.Declared[column], s.Dates)
 }
 
 // Request asks for one column.

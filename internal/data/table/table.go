@@ -18,6 +18,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 )
 
 // BlockRows is the number of rows in every block but the last, whatever the files.
@@ -53,6 +54,8 @@ type Options struct {
 	MissingIn map[string][]string `json:"missing_in,omitempty"`
 	// Decimal is "." or ","; empty leaves it to each file's first rows.
 	Decimal string `json:"decimal,omitempty"`
+	// Dates is the order of dates such as 1/2/2024; empty leaves it to each column's cells.
+	Dates calendar.Order `json:"dates,omitempty"`
 	// HeaderOptional reads a first line that holds a number as a row, and names the columns y, x1, x2, ...
 	HeaderOptional bool `json:"header_optional,omitempty"`
 	// Separator is one byte, and Quotes one of the Quotes constants; empty leaves each to the first rows.
@@ -153,7 +156,7 @@ func (t *Table) SplitOptions() Options {
 	missingIn := maps.Clone(t.options.MissingIn)
 	maps.DeleteFunc(missingIn, func(name string, _ []string) bool { return !slices.Contains(t.dialect.names, name) }) // a stretch has no folders
 	return Options{
-		Columns: t.dialect.names, Missing: t.options.Missing, MissingIn: missingIn, Decimal: string(t.dialect.decimal),
+		Columns: t.dialect.names, Missing: t.options.Missing, MissingIn: missingIn, Decimal: t.dialect.settledMark(),
 		Separator: t.options.Separator, Quotes: t.options.Quotes, Encoding: t.options.Encoding,
 	}
 }
@@ -194,7 +197,7 @@ func (t *Table) Notes() []*notice.Notice { return slices.Clip(t.dialect.assumed)
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
-	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread}
+	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Dates: t.options.Dates}
 }
 
 // Close releases the first file, if no pass has.

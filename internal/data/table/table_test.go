@@ -208,7 +208,7 @@ func TestOneColumnIsNotSplitAtAStraySpace(t *testing.T) {
 
 func TestDoubtfulMarksAreNotedOrFollowTheFirstFile(t *testing.T) {
 	t.Parallel()
-	table, err := Open(inputs("y;x\n1;9.071\n0;800\n"), Options{})
+	table, err := Open(inputs("y;x\n1;9.071\n0;8.005\n"), Options{})
 	if err != nil || len(table.Notes()) != 1 || !strings.Contains(table.Notes()[0].Text, `"9.071" in part0 could be a decimal or thousands`) {
 		t.Errorf("%q, %v", table.Notes(), err)
 	}
@@ -295,7 +295,7 @@ func TestVerbatimKeepsWhatTheModelDrops(t *testing.T) {
 		for _, code := range block.Columns[0].Codes {
 			kept = append(kept, block.Columns[0].Texts[code].Text)
 		}
-		if x := block.Columns[1]; x.Numbers[0] != 7 || x.Missing != 3 {
+		if x := block.Columns[1]; x.Texts[x.Codes[0]].Number != 7 || x.Missing != 3 {
 			t.Errorf("the ordinary column is %+v", x)
 		}
 	}

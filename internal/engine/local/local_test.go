@@ -32,7 +32,7 @@ func text(rows int) string {
 	var b strings.Builder
 	b.WriteString("a,b,code\n")
 	for i := range rows - 1 {
-		fmt.Fprintf(&b, "%d,%s,0%d\n", i, []string{"1.50", "NA"}[i%2], i%3)
+		fmt.Fprintf(&b, "%d,%s,%d.0\n", i, []string{"1.50", "NA"}[i%2], i%3)
 	}
 	return b.String() + "0,0,word\n"
 }

@@ -4,7 +4,6 @@ package local
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -127,7 +126,7 @@ func (s *shelf) keeping(requests []table.Request, blocks iter.Seq2[*table.Block,
 func (s *shelf) add(columns []column, block *table.Block, held int64) (_ int64, err error) {
 	after := held
 	for _, c := range block.Columns {
-		after += int64(8*len(c.Numbers) + 2*len(c.Codes))
+		after += c.Bytes()
 	}
 	for i, c := range block.Columns {
 		p := piece{Column: c}
@@ -167,14 +166,10 @@ func (s *shelf) complete(parsed *table.Block, i int, requests []table.Request, f
 
 // asRequested gives a column the form that parsing would, so that no round depends on those before it.
 func asRequested(c table.Column, r table.Request) table.Column {
-	switch {
-	case r.AsText || r.Verbatim:
+	if r.AsText || r.Verbatim {
 		return *c.AsCodes()
-	case c.Codes == nil || slices.ContainsFunc(c.Texts[1:], func(t table.Text) bool { return !t.IsNumber }):
-		return c
 	}
-	numbers, _, _ := c.AsNumbers()
-	return table.Column{Numbers: numbers, Missing: c.Missing}
+	return c.Plainest()
 }
 
 // empty drops every column, and keeps the budget.

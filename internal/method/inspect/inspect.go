@@ -5,7 +5,6 @@ package inspect
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -28,10 +27,8 @@ type Description struct {
 	notice.Remarks
 }
 
-// The values of Column.Type.
+// The values of Column.Type, besides those of table.Kind.
 const (
-	Number = "number"
-	Text   = "text"
 	Empty  = "empty"
 	Unread = "unread"
 )
@@ -42,6 +39,8 @@ type Column struct {
 	Type    string    `json:"type"`
 	Missing int64     `json:"missing"`
 	Range   []float64 `json:"range,omitempty"`
+	// Dates holds the first and the last.
+	Dates []string `json:"dates,omitempty"`
 	// Strays lie far from all the other values.
 	Strays []stray.Value `json:"stray_values,omitempty"`
 	// Distinct and Commonest are left out for a column of Many values.
@@ -85,42 +84,61 @@ func Table(engine round.Engine) (*Description, error) {
 	}
 	d.Rows = tallies.Rows
 	for k, i := range read {
-		d.describe(&d.Columns[i], tallies.Columns[k])
+		d.describe(&d.Columns[i], tallies.Columns[k], t.Storage())
 	}
 	return d, nil
 }
 
-var date = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b`)
-
-func (d *Description) describe(c *Column, t Tally) {
+// count fills in the counts of the cells as the type reads them.
+func (c *Column) count(t Tally, kind table.Type) {
 	const shown = 5
-	c.Missing, c.Many, c.Distinct = t.Missing, t.Many, len(t.Counts)
-	values := slices.SortedFunc(maps.Keys(t.Counts), func(a, b string) int { return cmp.Or(cmp.Compare(t.Counts[b], t.Counts[a]), cmp.Compare(a, b)) })
-	for _, value := range values[:min(len(values), shown)] {
-		c.Commonest = append(c.Commonest, Value{value, t.Counts[value]})
+	counts := map[string]int64{}
+	for value, rows := range t.Counts {
+		counts[kind.Read(table.Cell(value)).Text] += rows
 	}
-	cells, name := t.Numbers+t.Words, formula.Quote(c.Name)
-	switch {
-	case cells == 0:
+	delete(counts, "")
+	c.Missing, c.Many, c.Distinct = t.Missing+t.Clues.Missing(kind), t.Many, len(counts)
+	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	for _, value := range values[:min(len(values), shown)] {
+		c.Commonest = append(c.Commonest, Value{value, counts[value]})
+	}
+}
+
+func (d *Description) describe(c *Column, t Tally, storage table.Storage) {
+	kind := storage.Type(c.Name, &t.Clues)
+	c.count(t, kind)
+	cells, name := d.Rows-c.Missing, formula.Quote(c.Name)
+	if c.Type = string(kind.Kind); cells == 0 {
 		c.Type = Empty
 		return
-	case table.IsText(t.Words, t.Numbers):
-		c.Type = Text
-	default:
-		c.Type, c.Range, c.Strays = Number, t.Range, t.Extremes.Strays()
+	}
+	d.Note(t.Clues.Notes(c.Name, kind)...)
+	isNumber := kind.Kind == table.Number
+	if isNumber {
+		c.Range, c.Strays = t.Range, t.Extremes.Strays()
 	}
 	if column := (stray.Column{Name: c.Name, Values: c.Strays}); c.Strays != nil {
 		d.Note(column.Notice("."))
 	}
 	unique := cells >= design.FewestKeys && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
-	switch {
-	case c.Type == Number && t.Stray != "":
+	switch conflict := t.Clues.Conflict(c.Name); {
+	case isNumber && t.Stray != "" && table.CouldBeThousands(t.Stray):
+		d.Note(notice.New(table.MaybeThousands, "%s holds %s (%v), which could be a decimal or thousands. A fit that uses it will stop there.", c.Name, words.Quote(t.Stray), t.StrayAt).In(c.Name))
+	case isNumber && t.Stray != "":
 		d.Note(notice.New(MostlyNumbers, "%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, or write factor(%s).",
 			c.Name, words.Quote(t.Stray), t.StrayAt, name).In(c.Name).With(t.Stray))
-	case c.Type == Text && date.MatchString(t.Stray):
-		d.Note(notice.New(DateColumn, "%s looks like a date, and each value would be a level. Leave it out with '- %s', or save it as a number of days.", c.Name, name).In(c.Name))
-	case c.Type == Text && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
-		c.Type == Number && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
+	case isNumber && conflict != nil:
+		conflict.Text += "."
+		d.Note(conflict)
+	case kind.Order == table.Unsettled:
+		d.Note(notice.New(table.UnclearDate, "%s holds dates such as %s, and none shows whether the day or the month comes first.", c.Name, words.Quote(t.Clues.Signs[table.OpenDate])).In(c.Name))
+	case kind.Kind == table.Date:
+		c.Dates = t.Clues.Span(kind)
+		d.Note(notice.New(DateColumn, "%s holds dates, and each would be a level. Write year(%[2]s), factor(month(%[2]s)) or as.numeric(%[2]s), or leave it out with '- %[2]s'.", c.Name, name).In(c.Name))
+	case kind.Digits:
+		d.Note(design.DigitsNote(c.Name, &t.Clues))
+	case kind.Kind == table.Label && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
+		isNumber && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
 		d.Note(notice.New(design.Identifier, "%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name).In(c.Name))
 	case c.Distinct == 1 && cells > 1:
 		d.Note(notice.New(ConstantColumn, "%s has only one value.", c.Name).In(c.Name))

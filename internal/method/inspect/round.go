@@ -32,11 +32,9 @@ type Tallies struct {
 
 // Tally describes some cells of one column.
 type Tally struct {
-	Missing int64 `json:"missing"`
-	// Numbers counts the cells that look like numbers, even "$5"; Words counts the rest.
-	Numbers int64 `json:"numbers"`
-	Words   int64 `json:"words"`
-	// Stray is the first cell that is no plain number.
+	Missing int64       `json:"missing"`
+	Clues   table.Clues `json:"clues"`
+	// Stray is the first cell that would stop a fit of numbers.
 	Stray   string       `json:"stray,omitempty"`
 	StrayAt notice.Place `json:"stray_at,omitzero"`
 	// Range is empty, or holds the least and the greatest number.
@@ -80,7 +78,8 @@ func (t *Tallies) merge(next Tallies) error {
 	t.Rows += next.Rows
 	for i, from := range next.Columns {
 		to := &t.Columns[i]
-		to.Missing, to.Numbers, to.Words = to.Missing+from.Missing, to.Numbers+from.Numbers, to.Words+from.Words
+		to.Missing += from.Missing
+		to.Clues.Merge(from.Clues)
 		to.Stray, to.StrayAt = cmp.Or(to.Stray, from.Stray), cmp.Or(to.StrayAt, from.StrayAt)
 		for _, v := range from.Range {
 			to.see(v)
@@ -112,29 +111,19 @@ func (t *Tally) see(v float64) {
 }
 
 func tally(block *table.Block, column *table.Column) Tally {
-	t := Tally{Missing: int64(column.Missing), Counts: map[string]int64{}}
+	t := Tally{Missing: int64(column.Missing), Clues: column.Clues(), Counts: map[string]int64{}}
 	if column.Codes == nil {
 		t.Extremes = stray.Of(column.Numbers)
 		t.tallyNumbers(column.Numbers)
 		return t
 	}
-	counts := make([]int64, len(column.Texts))
-	for _, code := range column.Codes {
-		counts[code]++
-	}
+	counts := column.Counts()
 	for code := 1; code < len(counts); code++ { // in order of appearance
 		text := column.Texts[code]
-		switch {
-		case text.IsNumber:
-			t.Numbers += counts[code]
+		if text.IsNumber {
 			t.see(text.Number)
 			t.Extremes.Merge(stray.Extremes{{Value: text.Number, Cells: counts[code]}})
-		case table.LooksNumeric(text.Text):
-			t.Numbers += counts[code]
-		default:
-			t.Words += counts[code]
-		}
-		if !text.IsNumber && t.Stray == "" {
+		} else if t.Stray == "" && (table.Type{Kind: table.Number}).Read(text).Text != "" {
 			t.Stray, t.StrayAt = text.Text, block.Place(slices.Index(column.Codes, uint16(code)))
 		}
 		t.Counts[text.Text] += counts[code]
@@ -149,7 +138,6 @@ func (t *Tally) tallyNumbers(numbers []float64) {
 		if math.IsNaN(v) {
 			continue
 		}
-		t.Numbers++
 		if t.see(v); len(counts) <= mostValues || !t.Fractions && !t.Repeats {
 			counts[v]++
 			t.Repeats = t.Repeats || counts[v] > 1

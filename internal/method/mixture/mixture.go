@@ -10,11 +10,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/internal/model/rowset"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -87,6 +89,9 @@ func fitWithPrior(engine round.Engine, request design.Request, settings fitted.M
 	surveyed, err := survey.Run(engine, request, family, survey.Sampling{Seed: settings.Seed, RowsPerOutcome: settings.SubsampleRows / 2})
 	if err != nil {
 		return nil, err
+	}
+	if spec := surveyed.Model.Spec; spec.Trials != "" {
+		return nil, notice.New(formula.BadFormula, "a mixture cannot take counts of trials, such as %s; give each trial a row, or give each outcome a row with a weight", spec.Trials)
 	}
 	f := &fitter{engine: engine, settings: settings, env: engine.Env(), seed: seed.Seed(settings.Seed).Branch(seed.Starting), survey: surveyed}
 	if err := f.prepare(); err != nil {

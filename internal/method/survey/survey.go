@@ -31,14 +31,18 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	t := engine.Table()
 	request.Plain = family.Priors == design.PlainPriors
 	spec, err := design.Draft(request, t.Columns())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Name(), err)
+	if err == nil {
+		err = spec.GuessTypes(engine.Env().Context, t)
 	}
 	var found Profiled
-	for again := true; again; again = spec.KeepSpelling(found.Profile) {
+	for again, left := true, 3; again && left > 0 && err == nil; left-- { // a condition on a column's type changes the rows that settle another's
 		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
 			return nil, err
 		}
+		again, err = spec.SettleTypes(found.Profile, t.Storage())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
 	if found.Profile.Rows == 0 {
 		return nil, notice.New(design.NoRows, "%s has a header but no rows", t.Name())

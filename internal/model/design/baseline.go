@@ -11,6 +11,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
 )
 
 // LevelOutcomes weighs the fitted rows by the key of their outcome, and then by their cell. A missing cell is "".
@@ -84,7 +85,7 @@ func (s *Spec) outcomesByLevel(variable int, e Evidence, sample *cells) (events,
 	}
 	eventKey := countedEvents
 	if s.Trials == "" {
-		eventKey = outcomeKey(typed(s.Outcome.Event))
+		eventKey = outcomeKey(table.Cell(s.Outcome.Event))
 	}
 	for key, weights := range e.Outcomes {
 		into := nonEvents
@@ -141,15 +142,36 @@ func (s *Spec) namedBaselines(baselines map[string]string) (map[int]int, error) 
 		names = append(names, name)
 	}
 	chosen := map[int]int{}
+	choose := func(i int, text string) error {
+		v := &s.Variables[i]
+		level := v.level(s.typeOf(*v).Read(table.Cell(text)))
+		if chosen[i] = slices.Index(v.Levels, level); chosen[i] < 0 {
+			return notice.New(UnknownBaseline, "%s has no level %s to be its baseline; its levels are %s", names[i], words.Quote(level), words.QuoteAll(v.Levels)).In(names[i])
+		}
+		return nil
+	}
+	for i, v := range s.Variables {
+		if v.call(formula.Relevel) == nil {
+			continue
+		}
+		ref := v.call(formula.Relevel).Arg("ref")
+		text := ref.Name
+		if o, _ := v.options(); ref.Kind != formula.Text { // as in R, a number is a place
+			if text = ref.String(); int(o["ref"][0]) <= len(v.Levels) {
+				text = v.Levels[int(o["ref"][0])-1]
+			}
+		}
+		if err := choose(i, text); err != nil {
+			return nil, formula.Locate(ref.Mismatch("%s", notice.Of(err).Text), "", s.Formula)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(baselines)) {
 		i, err := table.Find(names, name)
 		if err != nil {
 			return nil, notice.New(UnknownBaseline, "a baseline is given for %s, which is not a text column, factor(), cut() or lump() in the formula", words.Quote(name)).In(name)
 		}
-		v := &s.Variables[i]
-		level := v.level(typed(baselines[name]))
-		if chosen[i] = slices.Index(v.Levels, level); chosen[i] < 0 {
-			return nil, notice.New(UnknownBaseline, "%s has no level %s to be its baseline; its levels are %s", name, words.Quote(level), words.QuoteAll(v.Levels)).In(name)
+		if err := choose(i, baselines[name]); err != nil {
+			return nil, err
 		}
 	}
 	return chosen, nil

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
-	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/internal/model/stray"
@@ -23,6 +22,7 @@ type cells struct {
 	block *table.Block
 	// used lists the rows that are complete and count for something.
 	used               []int
+	out                []int // those that the condition leaves out
 	excluded, complete int
 	undecided          int // of those excluded
 
@@ -36,7 +36,7 @@ type cells struct {
 }
 
 func (s *Spec) read(block *table.Block) (*cells, error) {
-	c := &cells{spec: s, block: block, used: make([]int, block.Rows)}
+	c := &cells{spec: s, block: s.Typed(block, s.Columns), used: make([]int, block.Rows)}
 	for i := range c.used {
 		c.used[i] = i
 	}
@@ -47,9 +47,9 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 		}
 	}
 	c.complete = len(c.used)
-	c.weights = c.amounts(s.Weights, "a weight")
+	c.weights = c.amounts(columnNamed(s.Weights), "a weight")
 	c.used = dropZeros(c.used, c.weights)
-	c.trials = c.amounts(s.Trials, "a number of trials")
+	c.trials = c.amounts(s.trials(), "a number of trials")
 	if s.Outcome.Expr != nil {
 		c.outcome = c.value(s.Outcome.Expr)
 	}
@@ -57,7 +57,7 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 		c.checkCounts()
 		c.used = dropZeros(c.used, c.trials)
 	}
-	c.exposure = c.amounts(s.Exposure, "an exposure")
+	c.exposure = c.amounts(columnNamed(s.Exposure), "an exposure")
 	for _, e := range s.Offsets {
 		if c.offset == nil {
 			c.offset = make([]float64, block.Rows)
@@ -77,7 +77,8 @@ func dropZeros(rows []int, amounts []float64) []int {
 	return slices.DeleteFunc(rows, func(row int) bool { return amounts[row] == 0 })
 }
 
-func (c *cells) fail(row int, column string, problem *notice.Notice) {
+// Reject keeps the first fault.
+func (c *cells) Reject(row int, column string, problem *notice.Notice) {
 	if c.failure == nil {
 		c.failure = problem.At(c.block.Place(row)).In(column)
 	}
@@ -98,42 +99,47 @@ func (c *cells) column(name string) []float64 {
 func (c *cells) asNumbers(name string, column *table.Column) []float64 {
 	numbers, row, ok := column.AsNumbers()
 	if !ok {
-		c.fail(row, name, notANumber(column.Texts[column.Codes[row]].Text))
+		c.Reject(row, name, table.NotNumber(column.Texts[column.Codes[row]].Text))
 		return make([]float64, c.block.Rows)
 	}
 	return numbers
 }
 
-// Numbers serves an expression, in which the words true and false are 1 and 0.
+// Numbers serves an expression, in which a flag is 1 or 0, and a date counts days.
 func (c *cells) Numbers(name string) []float64 {
-	column := c.block.Columns[c.spec.column(name)]
+	column, t := c.block.Columns[c.spec.column(name)], c.spec.Types[name]
 	column.Texts = slices.Clone(column.Texts)
-	for code, text := range column.Texts {
-		if truth := slices.IndexFunc([]string{"false", "true"}, func(word string) bool { return strings.EqualFold(word, text.Text) }); truth >= 0 {
-			column.Texts[code].IsNumber, column.Texts[code].Number = true, float64(truth)
+	for code := 1; code < len(column.Texts); code++ {
+		text := &column.Texts[code]
+		if truth, isFlag := table.Truth(*text); isFlag && (t.Kind == table.Flag || strings.EqualFold(text.Text, strconv.FormatBool(truth))) {
+			if text.IsNumber, text.Number = true, 0; truth {
+				text.Number = 1
+			}
+		} else if t.Kind == table.Date {
+			if text.IsNumber = true; !text.IsDate {
+				c.rejectDate(name, &column, uint16(code))
+			}
 		}
 	}
 	return c.asNumbers(name, &column)
 }
 
-// Texts serves an expression that compares text.
-func (c *cells) Texts(name string, byValue bool) (codes []uint16, texts []string) {
-	column, spelling := c.block.Columns[c.spec.column(name)].AsCodes(), Variable{ByValue: byValue}
-	for _, text := range column.Texts {
-		texts = append(texts, spelling.level(text))
+func (c *cells) rejectDate(name string, column *table.Column, code uint16) {
+	if row := slices.Index(column.Codes, code); row >= 0 && c.failure == nil {
+		date, problem := c.spec.Types[name].Date(column.Texts[code])
+		if column.Texts[code].Number = date.Days(); problem != nil {
+			c.Reject(row, name, problem)
+		}
 	}
-	return column.Codes, texts
 }
 
-func notANumber(cell string) *notice.Notice {
-	kind, problem := "formatted", "a plain number; save the column without currency signs, percent signs or thousands separators"
-	if !table.LooksNumeric(cell) {
-		kind, problem = "word", "a number; correct the cell"
-	} else if strings.Contains(strings.ToLower(cell), "inf") {
-		kind, problem = "infinite", "a finite number; correct the cell"
-	}
-	return notice.New(NotANumber, "%s is not %s", words.Quote(cell), problem).With(cell, kind)
+// Cells serves an expression that goes by a column's type.
+func (c *cells) Cells(name string) (*table.Column, table.Type) {
+	return c.block.Columns[c.spec.column(name)].AsCodes(), c.spec.Types[name]
 }
+
+// RoundsQuotients is the spec's.
+func (c *cells) RoundsQuotients() bool { return c.spec.RoundsQuotients }
 
 // numbers computes an expression, which must be finite on the rows used.
 func (c *cells) numbers(e *formula.Expr) []float64 {
@@ -145,15 +151,15 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 		if !vec.IsFinite(values[row]) {
 			name, given, cell := "", "", ""
 			if names := e.Columns(); names != nil {
-				codes, texts := c.Texts(names[0], true)
-				name, cell = names[0], texts[codes[row]]
+				column, _ := c.Cells(names[0])
+				name, cell = names[0], column.Texts[column.Codes[row]].ByValue()
 				given = fmt.Sprintf(" where %s is %s", formula.Quote(name), cell)
 			}
 			problem := notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e)...)
 			if value, err := strconv.ParseFloat(cell, 64); err == nil && stray.IsCode(value) {
 				problem = notice.New(CodeNotFinite, "%s is not a finite number%s, which looks like a code for a missing cell", e, given).With(cell)
 			}
-			c.fail(row, name, problem)
+			c.Reject(row, name, problem)
 			break
 		}
 	}
@@ -179,14 +185,14 @@ func (s *Spec) otherRemedies(e *formula.Expr) []string {
 	return []string{condition}
 }
 
-func (c *cells) amounts(name, what string) []float64 {
-	if name == "" {
+func (c *cells) amounts(e *formula.Expr, what string) []float64 {
+	if e == nil {
 		return nil
 	}
-	values := c.column(name)
+	values, name := c.numbers(e), e.Label()
 	for _, row := range c.used {
 		if values[row] < 0 {
-			c.fail(row, name, notice.New(NegativeAmount, "%s cannot be negative, and this is %v; correct or remove the row", what, values[row]))
+			c.Reject(row, name, notice.New(NegativeAmount, "%s cannot be negative, and this is %v; correct or remove the row", what, values[row]))
 			break
 		}
 	}
@@ -201,11 +207,11 @@ func (c *cells) checkCounts() {
 		case c.failure != nil:
 			return
 		case n != math.Trunc(n):
-			c.fail(row, c.spec.Trials, notice.New(FractionalTrials, "%v is not a whole number of trials", n))
+			c.Reject(row, c.spec.Trials, notice.New(FractionalTrials, "%v is not a whole number of trials", n))
 		case k < 0 || k != math.Trunc(k):
-			c.fail(row, name, notice.New(NotACount, "%v is not a count; with trials the outcome is the number of events, not their share", k))
+			c.Reject(row, name, notice.New(NotACount, "%v is not a count; with trials the outcome is the number of events, not their share", k))
 		case k > n:
-			c.fail(row, name, notice.New(TooManyEvents, "there are more events (%v) than trials (%v); correct the row", k, n))
+			c.Reject(row, name, notice.New(TooManyEvents, "there are more events (%v) than trials (%v); correct the row", k, n))
 		}
 	}
 }

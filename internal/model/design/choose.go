@@ -37,36 +37,37 @@ func (c *cells) applyWhere() {
 	if c.spec.Where == nil {
 		return
 	}
-	var out []int
 	for row, v := range c.spec.Where.Evaluate(c.block.Rows, c) {
 		if v == 0 || math.IsNaN(v) {
-			out = append(out, row)
+			c.out = append(c.out, row)
 		}
 		if math.IsNaN(v) {
 			c.undecided++
 		}
 	}
-	if c.excluded = len(out); out == nil {
+	if c.excluded = len(c.out); c.out == nil {
 		return
 	}
-	c.used = slices.DeleteFunc(c.used, func(row int) bool { _, found := slices.BinarySearch(out, row); return found })
-	blanked := *c.block
-	blanked.Columns = slices.Clone(blanked.Columns)
-	for i := range c.spec.required() {
-		column := &blanked.Columns[i]
-		column.Numbers, column.Codes = slices.Clone(column.Numbers), slices.Clone(column.Codes)
-		for _, row := range out {
-			if column.IsMissing(row) {
-				continue
-			}
-			if column.Missing++; column.Codes != nil {
-				column.Codes[row] = 0
-			} else {
-				column.Numbers[row] = math.NaN()
-			}
+	c.used = slices.DeleteFunc(c.used, func(row int) bool { _, found := slices.BinarySearch(c.out, row); return found })
+	for i := range c.spec.required() { // the block is the cells' own copy
+		c.block.Columns[i] = blank(c.block.Columns[i], c.out)
+	}
+}
+
+// blank returns a copy of a column in which some rows are missing.
+func blank(column table.Column, rows []int) table.Column {
+	column.Numbers, column.Codes = slices.Clone(column.Numbers), slices.Clone(column.Codes)
+	for _, row := range rows {
+		if column.IsMissing(row) {
+			continue
+		}
+		if column.Missing++; column.Codes != nil {
+			column.Codes[row] = 0
+		} else {
+			column.Numbers[row] = math.NaN()
 		}
 	}
-	c.block = &blanked
+	return column
 }
 
 // soughtLabels lists the texts that the condition and the formula test columns for.
@@ -80,10 +81,9 @@ func (s *Spec) soughtLabels() (labels []formula.Label) {
 }
 
 // labelsHeld says which of the soughtLabels some row of a block holds, chosen or not.
-func (s *Spec) labelsHeld(block *table.Block) (held []bool) {
-	for _, label := range s.soughtLabels() {
-		texts := block.Columns[s.column(label.Column)].AsCodes().Texts
-		held = append(held, slices.ContainsFunc(texts, func(t table.Text) bool { return t.Text == label.Text }))
+func (c *cells) labelsHeld() (held []bool) {
+	for _, label := range c.spec.soughtLabels() {
+		held = append(held, label.HeldBy(c.Cells(label.Column)))
 	}
 	return held
 }

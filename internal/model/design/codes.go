@@ -6,8 +6,7 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 
 // The codes. A notice has Values only where its line says so.
 const (
-	NotANumber           notice.Code = "not-a-number" // the cell; "word", "infinite" or "formatted"; and the variable, if it could be a factor
-	NotFinite            notice.Code = "not-finite"   // unless rows are being scored: a condition that leaves such rows out, or ""; then any column that could be the exposure
+	NotFinite            notice.Code = "not-finite" // unless rows are being scored: a condition that leaves such rows out, or ""; then any column that could be the exposure
 	NegativeAmount       notice.Code = "negative-amount"
 	FractionalTrials     notice.Code = "fractional-trials"
 	NotACount            notice.Code = "not-a-count"
@@ -44,5 +43,9 @@ const (
 	BaselineMoved        notice.Code = "baseline-moved"     // the new baseline
 	ConstantTerm         notice.Code = "constant-term"
 	FewerKnots           notice.Code = "fewer-knots"
+	DigitsAsLabels       notice.Code = "digits-as-labels"
+	LongDivided          notice.Code = "long-divided"
+	NestedNumbers        notice.Code = "nested-numbers"
+	GivenTwice           notice.Code = "given-twice" // the trials or the weights
 	MissingKept          notice.Code = "missing-kept"
 )

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -22,20 +24,7 @@ type Findings struct {
 	Strays []stray.Column
 }
 
-// KeepSpelling marks the text columns that must be read as text, and reports
-// whether the profile has to be made again. That is rare: it takes a text column
-// with a whole block of numbers, whose "007" and "7" have been confused.
-func (s *Spec) KeepSpelling(p *Profile) (again bool) {
-	for i, e := range p.Variables {
-		if v := s.Variables[i]; e.isText() && v.Expr.Kind == formula.Column {
-			s.Columns[s.column(v.Expr.Name)].AsText = true
-			again = again || e.SpellingLost
-		}
-	}
-	return again
-}
-
-// Complete settles the event, the types, the levels, the knots and the terms. The table has rows, and the sample is nil only if no row is used.
+// Complete follows SettleTypes. It settles the event, the levels, the knots and the terms. The table has rows, and the sample is nil only if no row is used.
 func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings, error) {
 	switch {
 	case p.Excluded == p.Rows:
@@ -49,7 +38,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 		return nil, err
 	}
 	for i := range s.Variables {
-		if err := s.Variables[i].decideLevels(&p.Variables[i]); err != nil {
+		if err := s.decideLevels(&s.Variables[i], &p.Variables[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -59,8 +48,8 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	}
 	f := &Findings{Census: p.census(s), Strays: s.strays(p)}
 	s.warnOfLabels(p, f)
-	for i, v := range s.Variables {
-		v.noteMergedSpellings(p.Variables[i], f)
+	if err := s.reviewTypes(p, f); err != nil {
+		return nil, err
 	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight
 	sampled, err := s.readSample(sample)
@@ -70,7 +59,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	if err := s.learnShapes(p, sampled, f); err != nil {
 		return nil, formula.Locate(err, "", s.Formula)
 	}
-	if err := s.checkIdentifiers(p, sampled, f); err != nil {
+	if err := cmp.Or(s.checkNested(), s.checkIdentifiers(p, sampled, f)); err != nil {
 		return nil, err
 	}
 	if s.KeepsMissing {
@@ -88,13 +77,13 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	s.spreadBases()
 	s.compile()
 	for _, v := range s.Variables {
-		v.warnOfLevels(f)
+		v.warnOfLevels(s.typeOf(v), f)
 	}
 	return f, nil
 }
 
-func (v *Variable) decideLevels(e *Evidence) error {
-	if !v.groupsCells() && !e.isText() {
+func (s *Spec) decideLevels(v *Variable, e *Evidence) error {
+	if !s.hasLevels(*v) {
 		if e.Stray == nil {
 			return nil
 		}
@@ -102,9 +91,9 @@ func (v *Variable) decideLevels(e *Evidence) error {
 		return word.With(append(slices.Clone(word.Values), v.Expr.String())...)
 	}
 	texts := slices.Collect(maps.Values(e.Levels))
-	v.ByValue = v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
+	v.ByValue = s.typeOf(*v).Kind != table.Label && v.groupsCells() && !slices.ContainsFunc(texts, func(t table.Text) bool { return !t.IsNumber })
 	slices.SortFunc(texts, func(a, b table.Text) int {
-		if v.ByValue {
+		if v.ByValue || s.typeOf(*v).Kind == table.Flag { // false comes first
 			return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Text, b.Text))
 		}
 		return cmp.Compare(a.Text, b.Text)
@@ -122,13 +111,13 @@ func (v *Variable) decideLevels(e *Evidence) error {
 	return v.lump(counts)
 }
 
-// longestExactCode is the most digits that a float64 keeps apart.
-const longestExactCode = 15
-
 // level returns the name of the level that a cell belongs to.
 func (v *Variable) level(cell table.Text) string {
-	if v.ByValue && cell.IsNumber && math.Abs(cell.Number) < math.Pow10(longestExactCode) {
-		return table.FormatNumber(cell.Number)
+	switch {
+	case v.Logical && cell.IsNumber:
+		return strings.ToUpper(strconv.FormatBool(cell.Number != 0))
+	case v.ByValue:
+		return cell.ByValue()
 	}
 	return cell.Text
 }
@@ -146,23 +135,6 @@ func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
 		f.Warn(notice.New(BiasedDropping,
 			"Dropping rows with missing cells moves the event rate from %.3g%% to %.3g%%, so the fit may not describe the whole table.",
 			100*before, 100*after).In(f.Census.Missing[0].Column))
-	}
-}
-
-// chooseContrasts follows R: within a term, a factor's baseline needs no slope if
-// the rest of the term lies within an earlier one.
-func (s *Spec) chooseContrasts() {
-	for t := range s.Terms {
-		term := &s.Terms[t]
-		for k, v := range term.Variables {
-			rest := slices.Delete(slices.Clone(term.Variables), k, k+1)
-			covers := func(earlier Term) bool {
-				return !slices.ContainsFunc(rest, func(r int) bool { return !slices.Contains(earlier.Variables, r) })
-			}
-			if s.Variables[v].Levels != nil && len(rest) > 0 && !slices.ContainsFunc(s.Terms[:t], covers) {
-				term.WithBaseline = append(term.WithBaseline, v)
-			}
-		}
 	}
 }
 

@@ -3,7 +3,9 @@ package design
 // This file derives, from a fit's spec, those that read other tables.
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -27,12 +29,9 @@ func (s *Spec) keepColumns(names []string) *Spec {
 // ForPredicting returns the spec that encodes every row that has its predictors, with
 // counts of 0. It reads no outcome, trials or weights.
 func (s *Spec) ForPredicting(unseen string) *Spec {
-	d, names := s.unchosen(), []string{s.Exposure}
-	d.Outcome, d.Trials, d.Weights, d.Unseen = Outcome{}, "", "", unseen
-	for _, e := range s.predictors() {
-		names = append(names, e.Columns()...)
-	}
-	return d.keepColumns(names)
+	d := s.unchosen()
+	d.Outcome, d.Trials, d.TrialsFrom, d.Weights, d.Unseen = Outcome{}, "", nil, "", unseen
+	return d.keepColumns(append(columnsOf(s.predictors()...), s.Exposure))
 }
 
 // predictors lists the expressions that the linear predictor is made from.
@@ -47,12 +46,12 @@ func (s *Spec) predictors() (all []*formula.Expr) {
 func (s *Spec) ForOutcome() *Spec {
 	d := s.unchosen()
 	d.Variables, d.Terms, d.features, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, nil, "", ""
-	return d.keepColumns(append(s.Outcome.Expr.Columns(), s.Trials))
+	return d.keepColumns(columnsOf(s.Outcome.Expr, s.trials()))
 }
 
 // ForJudging returns the spec that encodes rows with their outcomes, held out or
 // not. A condition, unless it is empty, replaces the fit's.
-func (s *Spec) ForJudging(unseen, condition string, columns []string) (*Spec, error) {
+func (s *Spec) ForJudging(ctx context.Context, unseen, condition string, source table.Source) (*Spec, error) {
 	if condition == "" {
 		d := *s
 		d.Holdout, d.Unseen = nil, unseen
@@ -60,7 +59,13 @@ func (s *Spec) ForJudging(unseen, condition string, columns []string) (*Spec, er
 	}
 	d := s.unchosen()
 	d.Unseen = unseen
-	return d, d.setWhere(condition, columns)
+	if err := d.setWhere(condition, source.Columns()); err != nil {
+		return nil, err
+	}
+	untyped := slices.DeleteFunc(d.Where.Columns(), func(name string) bool { return s.Types[name].Kind != "" })
+	d.Types = table.GuessTypes(ctx, source, slices.Compact(slices.Sorted(slices.Values(untyped))), untyped)
+	maps.Copy(d.Types, s.Types)
+	return d, d.Where.CheckTypes(d.Types)
 }
 
 // Union lists the columns that any of the specs reads, so that one pass serves them all. Nil specs are passed over.

@@ -73,7 +73,7 @@ func (c *cells) counts() (events, nonEvents []float64) {
 				if into[code] = nonEvents; event {
 					into[code] = events
 				} else if !known {
-					c.fail(row, outcome.Expr.Label(), outcome.unknown(coded.Texts[code].Text))
+					c.Reject(row, outcome.Expr.Label(), outcome.unknown(coded.Texts[code].Text))
 				}
 			}
 			into[code][i] = 1
@@ -85,7 +85,7 @@ func (c *cells) counts() (events, nonEvents []float64) {
 	}
 	for i, exposure := range c.pick(c.exposure) {
 		if exposure == 0 && events[i] > 0 {
-			c.fail(c.used[i], c.spec.Exposure, noExposure())
+			c.Reject(c.used[i], c.spec.Exposure, noExposure())
 		}
 	}
 	return events, nonEvents

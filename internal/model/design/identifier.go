@@ -8,6 +8,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
 )
 
@@ -33,18 +34,19 @@ func (s *Spec) checkIdentifiers(p *Profile, sample *cells, f *Findings) error {
 	for i, v := range s.Variables {
 		name, span := v.source().Label(), p.Variables[i].Range
 		if v.Intervals == nil && LevelsAreKeys(len(v.Levels), rows) && (s.Trials == "" || LevelsAreKeys(len(v.Levels), f.Census.Events+f.Census.NonEvents)) {
-			return notice.New(Identifier, "%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula",
-				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr).In(name)
+			return notice.New(Identifier, "%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula%s",
+				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr, otherUse(v, s.typeOf(v))).In(name)
 		}
 		if v.Levels == nil && v.Expr.Kind == formula.Column && s.Trials == "" && span != nil &&
-			NumbersAreKeys(name, span[1]-span[0], float64(p.Rows)) && distinctAndWhole(sample.variables[i].Numbers) {
+			NumbersAreKeys(name, span[1]-span[0], float64(p.Rows)) && distinctAndWhole(sample.variables[i]) {
 			f.Note(notice.New(Identifier, "%s looks like an identifier, and was given a slope. To leave it out, add '- %s' to the formula.", name, v.Expr).In(name))
 		}
 	}
 	return nil
 }
 
-func distinctAndWhole(numbers []float64) bool {
+func distinctAndWhole(column *table.Column) bool {
+	numbers, _, _ := column.AsNumbers()
 	seen := map[float64]bool{}
 	for _, v := range numbers {
 		if v != math.Trunc(v) || seen[v] {

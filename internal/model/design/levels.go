@@ -34,7 +34,7 @@ func (c *cells) matchLevels() (known, strange [][]int, unseen int) {
 		known[i] = make([]int, len(column.Texts))
 		known[i][0] = max(slices.Index(v.Levels, v.FillLevel), 0)
 		for code := 1; code < len(column.Texts); code++ {
-			if known[i][code] = v.levelIndex(column.Texts[code]); known[i][code] < 0 && v.Other != "" {
+			if known[i][code] = slices.Index(v.Levels, v.level(column.Texts[code])); known[i][code] < 0 && v.Other != "" {
 				known[i][code] = slices.Index(v.Levels, v.Other)
 			}
 		}
@@ -79,7 +79,7 @@ func (c *cells) failUnseen(v *Variable, row int, cell string) {
 	default:
 		n.Values = append(n.Values, "no-shares")
 	}
-	c.fail(row, v.source().Label(), n)
+	c.Reject(row, v.source().Label(), n)
 }
 
 // coded returns the cells as codes or, under cut(), the intervals that hold them.

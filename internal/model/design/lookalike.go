@@ -25,7 +25,7 @@ func looseSpelling(level string) string {
 	}, norm.NFKC.String(level)), ".")
 }
 
-func (v Variable) warnOfLevels(f *Findings) {
+func (v Variable) warnOfLevels(t table.Type, f *Findings) {
 	first := map[string]string{}
 	var pairs, others []string
 	for _, level := range v.Levels {
@@ -42,7 +42,7 @@ func (v Variable) warnOfLevels(f *Findings) {
 	if pairs != nil {
 		f.Warn(notice.New(LookalikeLevels, "%s has levels that look alike, and each has its own slope: %s. If they are the same, give them one spelling.", name, words.List(pairs)).In(name))
 	}
-	if numbers := len(v.Levels) - len(others); !v.groupsCells() && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {
+	if numbers := len(v.Levels) - len(others); !v.groupsCells() && !t.Digits && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {
 		f.Warn(notice.New(NumbersAsText, "%s is read as text, since most of its cells are %s, but its other %d levels are numbers. "+
 			"If it is not numeric, write factor(%s).", name, words.QuoteAll(others), numbers, v.Expr).In(name).With(others...))
 	}
@@ -60,14 +60,4 @@ func (v Variable) noteMergedSpellings(e Evidence, f *Findings) {
 		}
 		first[level] = text
 	}
-}
-
-// levelIndex returns -1 for a level that the variable lacks. R, pandas and Parquet each write true and false in their own case.
-func (v *Variable) levelIndex(cell table.Text) int {
-	level := v.level(cell)
-	index := slices.Index(v.Levels, level)
-	if index < 0 && (strings.EqualFold(level, "true") || strings.EqualFold(level, "false")) {
-		index = slices.IndexFunc(v.Levels, func(known string) bool { return strings.EqualFold(known, level) })
-	}
-	return index
 }

@@ -34,6 +34,9 @@ func saved(t *testing.T, text string, request Request) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.GuessTypes(t.Context(), roundtest.Open(t, text)); err != nil {
+		return nil, err
+	}
 	block := firstBlock(t, text, s)
 	profile, _, err := s.Profile(block)
 	if err != nil {
@@ -79,7 +82,7 @@ func TestColumnsAreThoseOfR(t *testing.T) {
 	text := string(must(os.ReadFile("testdata/rows.csv")))
 	training := strings.Join(strings.SplitAfter(text, "\n")[:41], "")
 	var matrices map[string][][]float64
-	if err := json.Unmarshal(must(os.ReadFile("testdata/matrices.json")), &matrices); err != nil || len(matrices) < 17 {
+	if err := json.Unmarshal(must(os.ReadFile("testdata/matrices.json")), &matrices); err != nil || len(matrices) < 30 {
 		t.Fatal(len(matrices), err)
 	}
 	for formula, want := range matrices {
@@ -102,16 +105,25 @@ func TestColumnsAreThoseOfR(t *testing.T) {
 func TestMistakesAreShownInPlace(t *testing.T) {
 	text := string(must(os.ReadFile("testdata/rows.csv")))
 	for formula, want := range map[string]string{
-		"y ~ x + ns(twon, 3)":    "did you mean \"town\"?\n  y ~ x + ns(twon, 3)\n             ^",
-		"y ~ ns(x)":              "either df or knots",
-		"y ~ log(ns(x, 3))":      "make it a term of its own",
-		"y ~ poly(k, 3)":         "only 3 distinct values",
-		"y ~ cut(x, c(0, 50))":   "do not cover",
-		"y ~ ns(x, knots = 500)": "strictly between",
-		"y ~ ns(g, 2)":           "is not a number",
-		"y ~ lump(town)":         "number of levels to keep",
-		"y ~ I(g = 'a')":         "write ==",
-		"y ~ log(x)":             "line 50",
+		"y ~ x + ns(twon, 3)":            "did you mean \"town\"?\n  y ~ x + ns(twon, 3)\n             ^",
+		"y ~ ns(x)":                      "either df or knots",
+		"y ~ log(ns(x, 3))":              "make it a term of its own",
+		"y ~ poly(k, 3)":                 "only 3 distinct values",
+		"y ~ cut(x, c(0, 50))":           "do not cover",
+		"y ~ ns(x, knots = 500)":         "strictly between",
+		"y ~ ns(g, 2)":                   "is not a number",
+		"y ~ lump(town)":                 "number of levels to keep",
+		"y ~ I(g = 'a')":                 "write ==",
+		"y ~ log(x)":                     "line 50",
+		"y ~ x/z":                        "for the ratio write I(x/z); for what R means by the slash write x + x:z",
+		"y ~ s(x, k = 5)":                "write ns(x, 4)",
+		"y ~ interaction(g, k)":          "write factor(g) * factor(k)",
+		"y ~ I(x - mean(x))":             "scale(x, scale = FALSE)",
+		"y ~ factor(g, levels = c('b'))": `relevel(g, ref = "LEVEL")`,
+		"y ~ relevel(g, 'd')":            `g has no level "d"`,
+		"y ~ cbind(x, z)":                "only to the left",
+		"y ~ I(x > 'abc')":               "which is not a number",
+		"y ~ I(x < 2024-01-31)":          "a date goes in quotes",
 	} {
 		if _, err := saved(t, text, Request{Formula: formula}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", formula, err, want)

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/model/formula"
 )
 
 // MigrateFromVersion2 fills in what format version 2 implied. Its priors were plain, so each centre is a mean.
@@ -34,6 +37,23 @@ func (m *Model) MigrateFromVersion2() {
 	for i, column := range s.Columns[:s.required()] {
 		if s.mayLack(i) && !slices.Contains(lacked, column.Name) {
 			s.NeverMissing = append(s.NeverMissing, column.Name)
+		}
+	}
+}
+
+// MigrateUntyped keeps the meaning of a spec that was saved before columns had types. Its cells are still taken as
+// they are spelt, except that a pair of flags, which can mean nothing else, now matches the other pairs.
+func (s *Spec) MigrateUntyped() {
+	if s.Types != nil {
+		return
+	}
+	s.Types, s.RoundsQuotients = map[string]table.Type{}, true
+	for _, v := range s.Variables {
+		if source := v.source(); source.Kind == formula.Column && v.Other == "" {
+			levels := slices.DeleteFunc(slices.Clone(v.Levels), func(level string) bool { return level == v.FillLevel })
+			if t := table.TypeOfLevels(levels); t.Kind == table.Flag && len(levels) == 2 {
+				s.Types[source.Name] = t
+			}
 		}
 	}
 }

@@ -24,12 +24,7 @@ func (s *Spec) mayLack(index int) bool {
 	if !s.KeepsMissing {
 		return false
 	}
-	essential := append([]string{s.Trials, s.Weights, s.Exposure}, s.NeverMissing...)
-	for _, e := range append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...) {
-		if e != nil {
-			essential = append(essential, e.Columns()...)
-		}
-	}
+	essential := slices.Concat([]string{s.Weights, s.Exposure}, s.NeverMissing, columnsOf(s.Offsets...), columnsOf(s.Outcome.Expr, s.trials()))
 	return !slices.Contains(essential, s.Columns[index].Name)
 }
 

@@ -82,8 +82,10 @@ func (m *Model) Check() error {
 		return notice.New(DamagedModel, "it has no design")
 	}
 	expressions := append([]*formula.Expr{s.Outcome.Expr}, s.Offsets...)
-	if s.Where != nil {
-		expressions = append(expressions, s.Where)
+	for _, e := range []*formula.Expr{s.Where, s.trials()} {
+		if e != nil {
+			expressions = append(expressions, e)
+		}
 	}
 	if s.WhereColumns < 0 || s.WhereColumns >= len(s.Columns) || s.Holdout != nil && !(s.Holdout.Share > 0 && s.Holdout.Share < 1) {
 		return notice.New(DamagedModel, "its choice of rows makes no sense")
@@ -94,7 +96,7 @@ func (m *Model) Check() error {
 	for _, v := range s.Variables {
 		expressions = append(expressions, v.source())
 	}
-	names := slices.DeleteFunc([]string{s.Trials, s.Weights, s.Exposure}, func(name string) bool { return name == "" })
+	names := slices.DeleteFunc([]string{s.Weights, s.Exposure}, func(name string) bool { return name == "" })
 	for _, e := range expressions {
 		if e == nil || e.CheckArithmetic() != nil {
 			return notice.New(DamagedModel, "an expression is missing or cannot be computed")

@@ -23,7 +23,13 @@ type Outcome struct {
 	NonEvent string        `json:"non_event,omitempty"`
 }
 
-var usualOutcomes = map[string]bool{"1": true, "true": true, "yes": true, "0": false, "-1": false, "false": false, "no": false}
+// usualOutcome reads a flag, or the −1 that stands beside 1.
+func usualOutcome(text table.Text) (event, known bool) {
+	if text.IsNumber && text.Number == -1 {
+		return false, true
+	}
+	return table.Truth(text)
+}
 
 func outcomeKey(text table.Text) string {
 	if text.IsNumber {
@@ -32,20 +38,20 @@ func outcomeKey(text table.Text) string {
 	return strings.ToLower(text.Text)
 }
 
-func typed(text string) table.Text {
-	number, ok := table.ParseNumber(text)
-	return table.Text{Text: text, IsNumber: ok, Number: number}
-}
-
-// classify reports whether a value is the event, and whether it is a known value at all.
+// classify reports whether a value is the event, and whether it is a known value at all. A fit of one pair of flags knows the others.
 func (o Outcome) classify(text table.Text) (event, known bool) {
-	key := outcomeKey(text)
 	if o.NonEvent == "" {
-		event, known = usualOutcomes[key]
-		return event, known
+		return usualOutcome(text)
 	}
-	event = key == outcomeKey(typed(o.Event))
-	return event, event || key == outcomeKey(typed(o.NonEvent))
+	ownEvent, ownOther := table.Cell(o.Event), table.Cell(o.NonEvent)
+	if key := outcomeKey(text); key == outcomeKey(ownEvent) || key == outcomeKey(ownOther) {
+		return key == outcomeKey(ownEvent), true
+	}
+	eventTruth, first := usualOutcome(ownEvent)
+	otherTruth, second := usualOutcome(ownOther)
+	truth, third := table.Truth(text)
+	known = first && second && third && eventTruth != otherTruth
+	return known && truth == eventTruth, known
 }
 
 func (o Outcome) unknown(text string) *notice.Notice {
@@ -169,9 +175,13 @@ func (s *Spec) decideOutcome(p *Profile) (event, nonEvent *OutcomeValue, err err
 	case len(keys) == 1:
 		return nil, nil, notice.New(OneOutcome, "the outcome %s has only one value, %s; a fit needs both events and non-events", name, listed[0])
 	}
-	first, firstKnown := usualOutcomes[keys[0]]
-	second, secondKnown := usualOutcomes[keys[1]]
-	index := slices.Index(keys, outcomeKey(typed(s.Outcome.Event)))
+	first, firstKnown := usualOutcome(table.Cell(keys[0]))
+	second, secondKnown := usualOutcome(table.Cell(keys[1]))
+	kind := s.typeOf(Variable{Expr: s.Outcome.Expr})
+	index := slices.Index(keys, outcomeKey(kind.Read(table.Cell(s.Outcome.Event))))
+	if kind.Kind == table.Label && !table.Cell(keys[0]).IsNumber { // such as N and T, which are no pair
+		firstKnown = false
+	}
 	switch {
 	case s.Outcome.Event != "" && index < 0:
 		return nil, nil, notice.New(UnknownEvent, "the event is given as %s, but the outcome %s has the values %s; choose one of those", words.Quote(s.Outcome.Event), name, words.List(listed)).With(keys...)

@@ -30,14 +30,12 @@ type Profile struct {
 	Kept       []int64                  `json:"kept"`    // the missing cells of each in the rows used
 	Outcomes   map[string]*OutcomeValue `json:"outcomes"`
 	Variables  []Evidence               `json:"variables"`
+	Clues      []table.Clues            `json:"clues"`    // of each column, as it was parsed
 	Extremes   []stray.Extremes         `json:"extremes"` // of each column, in the rows used
 }
 
 // Evidence describes one variable. It covers held-out rows too, so that they can be scored.
 type Evidence struct {
-	// Numbers counts the cells that look like numbers, even "$5"; Words counts the rest.
-	Numbers int64 `json:"numbers"`
-	Words   int64 `json:"words"`
 	// Stray is the first cell that cannot be read as a number.
 	Stray *notice.Notice `json:"stray,omitempty"`
 	// SpellingLost says that a block held only numbers, and did not keep their text.
@@ -53,6 +51,8 @@ type Evidence struct {
 	Range []float64 `json:"range,omitempty"`
 	// Presence is gathered only if the spec KeepsMissing.
 	Presence Presence `json:"presence,omitzero"`
+	// Moments are gathered only for scale().
+	Moments Moments `json:"moments,omitzero"`
 }
 
 // The most levels that a variable can have, and the most values that lump() can choose them from.
@@ -65,7 +65,7 @@ const (
 func (s *Spec) NewProfile() *Profile {
 	n := len(s.Columns)
 	return &Profile{
-		LabelsHeld: make([]bool, len(s.soughtLabels())), Missing: make([]int64, n), Kept: make([]int64, n), Extremes: make([]stray.Extremes, n),
+		LabelsHeld: make([]bool, len(s.soughtLabels())), Missing: make([]int64, n), Kept: make([]int64, n), Extremes: make([]stray.Extremes, n), Clues: make([]table.Clues, n),
 		Outcomes: map[string]*OutcomeValue{}, Variables: make([]Evidence, len(s.Variables)),
 	}
 }
@@ -96,12 +96,17 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 		}
 	}
 	heldOut := c.holdOut()
+	for i, v := range s.Variables {
+		if v.Expr.Is(formula.Scale) {
+			p.Variables[i].Moments = c.moments(c.variables[i].Numbers)
+		}
+	}
 	if s.KeepsMissing {
 		p.countKept(c)
 	}
 	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
-	p.Undecided, p.LabelsHeld = int64(c.undecided), s.labelsHeld(block)
-	p.Used, p.HeldOut, p.Extremes = int64(len(c.used)), int64(len(heldOut)), c.extremes()
+	p.Undecided, p.LabelsHeld = int64(c.undecided), c.labelsHeld()
+	p.Used, p.HeldOut, p.Extremes, p.Clues = int64(len(c.used)), int64(len(heldOut)), c.extremes(), c.clues(block)
 	strata := p.tallyOutcome(c, heldOut)
 	for i, column := range coded {
 		p.Variables[i].Outcomes = c.levelOutcomes(column, p.Variables[i].Levels, strata)
@@ -110,7 +115,7 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 }
 
 func numberEvidence(c *cells, column *table.Column) Evidence {
-	e := Evidence{Numbers: int64(c.block.Rows - column.Missing)}
+	var e Evidence
 	if low, high := vec.Range(c.pick(column.Numbers)); low <= high {
 		e.SpellingLost, e.Range = true, []float64{low, high}
 	}
@@ -119,10 +124,7 @@ func numberEvidence(c *cells, column *table.Column) Evidence {
 
 func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 	e, name, lumped := Evidence{Levels: map[string]table.Text{}}, v.source().Label(), v.call(formula.Lump) != nil
-	counts, used := make([]int64, len(column.Texts)), make([]float64, len(column.Texts))
-	for _, code := range column.Codes {
-		counts[code]++
-	}
+	counts, used := column.Counts(), make([]float64, len(column.Texts))
 	for _, row := range c.used {
 		used[column.Codes[row]] += c.copies(row)
 	}
@@ -131,13 +133,8 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 	}
 	for code := 1; code < len(column.Texts); code++ { // in order of appearance
 		text := column.Texts[code]
-		if text.IsNumber || table.LooksNumeric(text.Text) {
-			e.Numbers += counts[code]
-		} else {
-			e.Words += counts[code]
-		}
 		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
-			e.Stray = notANumber(text.Text).At(c.block.Place(slices.Index(column.Codes, uint16(code)))).In(name)
+			e.Stray = table.NotNumber(text.Text).At(c.block.Place(slices.Index(column.Codes, uint16(code)))).In(name)
 		}
 		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
 			e.Levels[text.Text] = text
@@ -160,8 +157,6 @@ func (e *Evidence) widen(other []float64) {
 	}
 }
 
-func (e *Evidence) isText() bool { return table.IsText(e.Words, e.Numbers) }
-
 // Merge adds the profile of the rows that follow. It refuses a variable with too
 // many levels at once, so that a long table is not read to its end first.
 func (s *Spec) Merge(p, next *Profile) error {
@@ -173,6 +168,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 	for i, n := range next.Missing {
 		p.Missing[i], p.Kept[i] = p.Missing[i]+n, p.Kept[i]+next.Kept[i]
 		p.Extremes[i].Merge(next.Extremes[i])
+		p.Clues[i].Merge(next.Clues[i])
 	}
 	for _, key := range slices.Sorted(maps.Keys(next.Outcomes)) {
 		from := next.Outcomes[key]
@@ -182,7 +178,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 	}
 	for i, from := range next.Variables {
 		to, v := &p.Variables[i], s.Variables[i]
-		to.Numbers, to.Words = to.Numbers+from.Numbers, to.Words+from.Words
+		to.Moments.Merge(from.Moments)
 		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
 		to.widen(from.Range)
 		to.Presence = Presence{to.Presence.Absent + from.Presence.Absent, to.Presence.Present + from.Presence.Present, to.Presence.Sum + from.Presence.Sum}
@@ -204,9 +200,16 @@ func (s *Spec) Merge(p, next *Profile) error {
 				}
 			}
 		}
-		if len(to.Levels) > limit && (to.isText() || v.groupsCells()) {
-			return notice.New(TooManyLevels, "%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s",
-				words.Quote(v.source().Label()), words.Number(limit), words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr, advice).In(v.source().Label())
+		if len(to.Levels) <= limit {
+			continue
+		}
+		t := s.typeOf(v)
+		if t.Kind == table.Number { // the rows so far may belie the guess
+			t = p.Clues[s.column(v.source().Name)].Type("", "")
+		}
+		if v.groupsCells() || t.Kind != table.Number && t.Kind != "" {
+			return notice.New(TooManyLevels, "%s has over %s different values, such as %s, so it may be an identifier or a date; leave it out with '- %s' in the formula, or %s%s",
+				words.Quote(v.source().Label()), words.Number(limit), words.Quote(slices.Min(slices.Collect(maps.Keys(to.Levels)))), v.Expr, advice, otherUse(v, t)).In(v.source().Label())
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ package design
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -12,9 +13,10 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/basis"
 	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
-// learnShapes takes each range from the whole table, and all else from the sample.
+// learnShapes takes each range, and the moments for scale(), from the whole table, and all else from the sample.
 func (s *Spec) learnShapes(p *Profile, sample *cells, f *Findings) error {
 	for i := range s.Variables {
 		v := &s.Variables[i]
@@ -33,6 +35,8 @@ func (s *Spec) learnShapes(p *Profile, sample *cells, f *Findings) error {
 			err = v.Expr.Mismatch("%s is %s in every row used; leave it out", v.source(), table.FormatNumber(low))
 		case v.Expr.Is(formula.Spline):
 			err = v.learnSpline(o, basis.NewSample(values, weights), low, high, f)
+		case v.Expr.Is(formula.Scale):
+			err = v.learnScaling(o, p.Variables[i].Moments)
 		case v.Expr.Is(formula.Poly):
 			err = v.learnPolynomial(o, basis.NewSample(values, weights))
 		default:
@@ -78,6 +82,36 @@ func (v *Variable) learnPolynomial(o options, sample *basis.Sample) error {
 		return v.Expr.Mismatch("the powers of %s are too large or too small to compute with; rescale it", v.source())
 	}
 	return nil
+}
+
+// learnScaling follows R, in which the scale is the root mean square about the centre, whichever that is.
+func (v *Variable) learnScaling(o options, m Moments) error {
+	setting := func(name string, learnt, none float64) float64 {
+		switch arg := v.Expr.Arg(name); {
+		case arg == nil || arg.Name == "TRUE":
+			return learnt
+		case arg.Name == "FALSE":
+			return none
+		}
+		return o[name][0]
+	}
+	center := setting("center", m.Means[0], 0)
+	squares := m.Squares[0] + m.Weight*(m.Means[0]-center)*(m.Means[0]-center)
+	if v.Scaling = (&basis.Scaling{Center: center, Scale: setting("scale", math.Sqrt(squares/max(m.Weight-1, m.Weight/2)), 1)}); !v.Scaling.Valid() {
+		return v.Expr.Misuse("needs a finite center, and a scale that is not 0")
+	}
+	return nil
+}
+
+// moments measures a variable over the rows used. As in R, a row of many trials counts once.
+func (c *cells) moments(values []float64) Moments {
+	rows := &gevmodel.Rows{Columns: make([][]float64, 1)}
+	for _, row := range c.used {
+		if !math.IsNaN(values[row]) {
+			rows.Columns[0], rows.Events, rows.NonEvents = append(rows.Columns[0], values[row]), append(rows.Events, 0), append(rows.NonEvents, c.weight(row))
+		}
+	}
+	return Measure(rows)
 }
 
 // learnIntervals makes levels only of the intervals that the rows reach.

@@ -30,15 +30,19 @@ type Request struct {
 
 // Spec says how to encode rows. It is stored in fits and spec files.
 type Spec struct {
-	Formula   string          `json:"formula"`
-	Columns   []table.Request `json:"columns"` // those read; a row that is missing one is dropped
-	Outcome   Outcome         `json:"outcome"`
-	Trials    string          `json:"trials,omitempty"`
-	Weights   string          `json:"weights,omitempty"`
-	Exposure  string          `json:"exposure,omitempty"`
-	Offsets   []*formula.Expr `json:"offsets,omitempty"`
-	Variables []Variable      `json:"variables"`
-	Terms     []Term          `json:"terms"`
+	Formula string          `json:"formula"`
+	Columns []table.Request `json:"columns"` // those read; a row that is missing one is dropped
+	// Types has one for each column, by name, except in a fit that was saved before columns had them.
+	Types   map[string]table.Type `json:"types,omitempty"`
+	Outcome Outcome               `json:"outcome"`
+	// Trials names a column, or else is the text of TrialsFrom.
+	Trials     string          `json:"trials,omitempty"`
+	TrialsFrom *formula.Expr   `json:"trials_from,omitempty"`
+	Weights    string          `json:"weights,omitempty"`
+	Exposure   string          `json:"exposure,omitempty"`
+	Offsets    []*formula.Expr `json:"offsets,omitempty"`
+	Variables  []Variable      `json:"variables"`
+	Terms      []Term          `json:"terms"`
 
 	// Where picks the rows. The last WhereColumns of Columns serve only it, so they may be missing.
 	Where        *formula.Expr `json:"where,omitempty"`
@@ -52,8 +56,24 @@ type Spec struct {
 	NonEventsKept float64 `json:"non_events_kept,omitempty"`
 	// Unseen, set only for scoring, is what to do with a level that the fit never saw.
 	Unseen string `json:"unseen,omitempty"`
+	// RoundsQuotients is set in a fit that was saved when 0.5 %/% 0.1 gave 5.
+	RoundsQuotients bool `json:"rounds_quotients,omitempty"`
 
-	features []Feature // set once it is complete
+	features []Feature       // set once it is complete
+	nested   []*formula.Expr // in a draft
+}
+
+// trials is nil if each row is one.
+func (s *Spec) trials() *formula.Expr { return cmp.Or(s.TrialsFrom, columnNamed(s.Trials)) }
+
+// columnsOf lists the columns that some expressions read. It passes over nil.
+func columnsOf(all ...*formula.Expr) (names []string) {
+	for _, e := range all {
+		if e != nil {
+			names = append(names, e.Columns()...)
+		}
+	}
+	return names
 }
 
 // Kept returns the share of the population's non-events that the table holds.
@@ -82,15 +102,35 @@ func Draft(request Request, columns []string) (*Spec, error) {
 			unknown = cmp.Or(unknown, err)
 		}
 	}
-	outcome, terms, err := formula.Read(request.Formula, columns, s.Trials, s.Weights, s.Exposure)
+	response, terms, err := formula.Read(request.Formula, columns, s.Trials, s.Weights, s.Exposure)
 	if err = cmp.Or(err, unknown); err != nil {
 		return nil, err
 	}
-	s.Outcome = Outcome{Expr: outcome, Event: request.Event}
+	if err := s.setResponse(response, request.Event); err != nil {
+		return nil, err
+	}
 	if err := s.setTerms(terms); err != nil {
 		return nil, formula.Locate(err, "", request.Formula)
 	}
 	return s, s.setWhere(request.Where, columns)
+}
+
+func (s *Spec) setResponse(r formula.Response, event string) error {
+	s.Outcome = Outcome{Expr: r.Outcome, Event: event}
+	switch {
+	case r.Trials != nil && s.Trials != "", r.Weights != nil && s.Weights != "":
+		return notice.New(GivenTwice, "the left of the formula gives the trials or the weights, so they cannot be given apart from it too")
+	case r.Trials != nil && event != "":
+		return notice.New(GivenTwice, "the left of the formula counts events, so no value can be named as the event")
+	case r.Trials != nil:
+		if s.Trials = r.Trials.Label(); r.Trials.Kind != formula.Column {
+			s.TrialsFrom = r.Trials
+		}
+	}
+	if r.Weights != nil {
+		s.Weights = r.Weights.Name
+	}
+	return nil
 }
 
 // setTerms also lists the columns to read, with the outcome's first.
@@ -99,12 +139,18 @@ func (s *Spec) setTerms(terms *formula.Terms) error {
 		return err
 	}
 	outcomeColumns := len(s.Columns)
-	for _, name := range []string{s.Trials, s.Weights, s.Exposure} {
-		if name != "" && s.wantColumn(name) < outcomeColumns {
-			return notice.New(OutcomeReused, "%s is the outcome, so it cannot also be the trials, weights or exposure", name)
+	for _, e := range []*formula.Expr{s.trials(), columnNamed(s.Weights), columnNamed(s.Exposure)} {
+		if e == nil {
+			continue
+		}
+		if err := s.want(e); err != nil {
+			return err
+		}
+		if e.Kind == formula.Column && s.column(e.Name) < outcomeColumns {
+			return notice.New(OutcomeReused, "%s is the outcome, so it cannot also be the trials, weights or exposure", e.Name)
 		}
 	}
-	s.Offsets = terms.Offsets
+	s.Offsets, s.nested = terms.Offsets, terms.Nested
 	for _, offset := range terms.Offsets {
 		if err := s.want(offset); err != nil {
 			return err
@@ -132,6 +178,7 @@ func (s *Spec) setTerms(terms *formula.Terms) error {
 	if len(s.Terms) >= mostParameters {
 		return errTooManyParameters(len(s.Terms)+1, "")
 	}
+	s.markLogicals()
 	return nil
 }
 

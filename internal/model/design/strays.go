@@ -19,7 +19,7 @@ func (s *Spec) quantities() (columns []int) {
 		}
 	}
 	for i, request := range s.Columns {
-		if !request.AsText && names[request.Name] {
+		if !request.AsText && names[request.Name] && s.Types[request.Name].Kind != table.Date {
 			columns = append(columns, i)
 		}
 	}
@@ -49,6 +49,7 @@ func (s *Spec) strays(p *Profile) (found []stray.Column) {
 // StrayCells gives, for each row of a block, the count in the table of its rarest stray value, or 0 if it has none.
 func (s *Spec) StrayCells(block *table.Block, columns ...stray.Column) []int64 {
 	counts := make([]int64, block.Rows)
+	block = s.Typed(block, s.Columns)
 	for _, column := range columns {
 		numbers, _, _ := block.Columns[s.column(column.Name)].AsNumbers()
 		for row, cell := range numbers {

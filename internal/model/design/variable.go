@@ -22,28 +22,31 @@ type Variable struct {
 	Shares []float64 `json:"shares,omitempty"`
 	// ByValue says that the levels are numbers, so 1 and 1.0 are the same one.
 	ByValue bool `json:"by_value,omitempty"`
+	// Logical says that it is a comparison, with the levels FALSE and TRUE.
+	Logical bool `json:"logical,omitempty"`
 	// Other is the level of every value that lump() did not keep.
 	Other string `json:"other,omitempty"`
 	// Fill, or FillLevel, stands in for a missing value if the spec KeepsMissing.
 	Fill      *float64 `json:"fill,omitempty"`
 	FillLevel string   `json:"fill_level,omitempty"`
 
-	// What cut(), ns() or poly() learnt from the rows that were fitted.
+	// What cut(), ns(), poly() or scale() learnt from the rows that were fitted.
 	Intervals  *basis.Intervals  `json:"intervals,omitempty"`
 	Spline     *basis.Spline     `json:"spline,omitempty"`
 	Polynomial *basis.Polynomial `json:"polynomial,omitempty"`
+	Scaling    *basis.Scaling    `json:"scaling,omitempty"`
 }
 
 // shaping lists the calls around a variable's source, from the outside in.
 func (v Variable) shaping() (calls []*formula.Expr, source *formula.Expr) {
 	source = v.Expr
-	for source.Is(formula.Factor) || source.Is(formula.Lump) || source.Is(formula.Cut) {
+	for source.Is(formula.Factor) || source.Is(formula.Relevel) || source.Is(formula.Lump) || source.Is(formula.Cut) {
 		calls, source = append(calls, source), source.Arg("x")
 		if calls[len(calls)-1].Is(formula.Cut) {
 			return calls, source
 		}
 	}
-	if calls == nil && (source.Is(formula.Spline) || source.Is(formula.Poly)) {
+	if calls == nil && (source.Is(formula.Spline) || source.Is(formula.Poly) || source.Is(formula.Scale)) {
 		return []*formula.Expr{source}, source.Arg("x")
 	}
 	return calls, source
@@ -64,14 +67,14 @@ func (v Variable) call(function string) *formula.Expr {
 	return nil
 }
 
-// needsNumbers reports whether the variable is a cut(), an ns() or a poly().
+// needsNumbers reports whether the variable is a cut(), an ns(), a poly() or a scale().
 func (v Variable) needsNumbers() bool {
-	return v.Expr.Is(formula.Spline) || v.Expr.Is(formula.Poly) || v.call(formula.Cut) != nil
+	return v.Expr.Is(formula.Spline) || v.Expr.Is(formula.Poly) || v.Expr.Is(formula.Scale) || v.call(formula.Cut) != nil
 }
 
 // groupsCells reports whether the formula makes a level of each distinct value, even of numbers.
 func (v Variable) groupsCells() bool {
-	return (v.Expr.Is(formula.Factor) || v.Expr.Is(formula.Lump)) && !v.needsNumbers()
+	return (v.Logical || v.Expr.Is(formula.Factor) || v.Expr.Is(formula.Relevel) || v.Expr.Is(formula.Lump)) && !v.needsNumbers()
 }
 
 // LevelName names a level's indicator, as in region[north].
@@ -101,6 +104,8 @@ func (v Variable) columns(values []float64) [][]float64 {
 		return v.Spline.Columns(values)
 	case v.Polynomial != nil:
 		return v.Polynomial.Columns(values)
+	case v.Scaling != nil:
+		return [][]float64{v.Scaling.Column(values)}
 	}
 	return [][]float64{values}
 }
@@ -111,7 +116,8 @@ func (v Variable) valid() bool {
 		(v.Other == "" || slices.Contains(v.Levels, v.Other)) && (v.Shares == nil || len(v.Shares) == len(v.Levels)) &&
 		(v.Intervals != nil) == (v.call(formula.Cut) != nil) && (v.Intervals == nil || v.Intervals.Valid() && v.Levels != nil) &&
 		(v.Spline != nil) == v.Expr.Is(formula.Spline) && (v.Spline == nil || v.Spline.Valid() && v.Spline.Width() <= mostKnots+1) &&
-		(v.Polynomial != nil) == v.Expr.Is(formula.Poly) && (v.Polynomial == nil || v.Polynomial.Valid())
+		(v.Polynomial != nil) == v.Expr.Is(formula.Poly) && (v.Polynomial == nil || v.Polynomial.Valid()) &&
+		(v.Scaling != nil) == v.Expr.Is(formula.Scale) && (v.Scaling == nil || v.Scaling.Valid())
 }
 
 // Limits on the shaping calls.
@@ -143,6 +149,9 @@ func (v Variable) options() (options, error) {
 			return nil, call.Mistake("%s() cannot stand inside another", call.Name)
 		}
 		for name, arg := range call.Options() {
+			if arg.Kind == formula.Text && call.Is(formula.Relevel) {
+				continue
+			}
 			var err error
 			if o[name], err = arg.Constants(); err != nil {
 				return nil, err
@@ -176,6 +185,14 @@ func (o options) problem(call *formula.Expr) string {
 	case formula.Cut:
 		if !whole(breaks, 2, mostLevels) && (len(breaks) > mostLevels+1 || !(&basis.Intervals{Breaks: basis.GivenBreaks(breaks)}).Valid()) {
 			return fmt.Sprintf("needs from 2 to %d intervals, or their breaks with none repeated", mostLevels)
+		}
+	case formula.Relevel:
+		if o["ref"] != nil && !whole(o["ref"], 1, mostLevels) {
+			return "needs a level in quotes, or its place among the levels"
+		}
+	case formula.Scale:
+		if len(o["center"]) > 1 || len(o["scale"]) > 1 {
+			return "takes TRUE, FALSE or one number for each of center and scale"
 		}
 	case formula.Lump:
 		prop, least := o["prop"], o["min"]

@@ -8,6 +8,7 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 const (
 	BadFormula   notice.Code = "bad-formula"      // the text of a formula or a condition is wrong for any table
 	Unsuited     notice.Code = "formula-mismatch" // it is sound, but does not suit this table
+	DateAsNumber notice.Code = "date-as-number"
 	NoIntercept  notice.Code = "no-intercept"
 	TooManyTerms notice.Code = "too-many-terms"
 )

@@ -6,15 +6,21 @@ package formula
 import (
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Source gives the cells of some rows.
 type Source interface {
 	// Numbers has NaN where a cell is missing.
 	Numbers(column string) []float64
-	// Texts has code 0 where a cell is missing. With byValue, 1 and 1.0 have the same text.
-	Texts(column string, byValue bool) (codes []uint16, texts []string)
+	// Cells returns a column as codes, and the type by which it was read.
+	Cells(column string) (*table.Column, table.Type)
+	// Reject reports a cell that cannot serve.
+	Reject(row int, column string, problem *notice.Notice)
+	// RoundsQuotients says that %/% and %% are to floor the quotient as it was rounded.
+	RoundsQuotients() bool
 }
 
 func truth(holds bool) float64 {
@@ -54,8 +60,8 @@ var operators = map[string]func(a, b float64) float64{
 	"*":   func(a, b float64) float64 { return a * b },
 	"/":   func(a, b float64) float64 { return a / b },
 	"^":   math.Pow,
-	"%/%": func(a, b float64) float64 { return math.Floor(a / b) },
-	"%%":  func(a, b float64) float64 { return a - b*math.Floor(a/b) },
+	"%/%": quotient,
+	"%%":  func(a, b float64) float64 { return math.FMA(-quotient(a, b), b, a) },
 	"==":  comparison(func(a, b float64) bool { return a == b }),
 	"!=":  comparison(func(a, b float64) bool { return a != b }),
 	"<":   comparison(func(a, b float64) bool { return a < b }),
@@ -67,61 +73,47 @@ var operators = map[string]func(a, b float64) float64{
 	"|":   func(a, b float64) float64 { return not(and(not(a), not(b))) },
 }
 
+var roundedOperators = map[string]func(a, b float64) float64{
+	"%/%": func(a, b float64) float64 { return math.Floor(a / b) },
+	"%%":  func(a, b float64) float64 { return a - b*math.Floor(a/b) },
+}
+
+// quotient is the floor of the exact a/b, as in R. 0.5/0.1 rounds up to 5, and the remainder shows that it is less.
+func quotient(a, b float64) float64 {
+	q := math.Floor(a / b)
+	if left := math.FMA(-q, b, a); left/b < 0 {
+		q--
+	}
+	return q
+}
+
 func (e *Expr) isOperator(name string) bool { return e.Kind == Operator && e.Name == name }
 
 func (e *Expr) compares() bool {
 	return e.Kind == Operator && precedence[e.Name] == comparisonPrecedence
 }
 
-// members lists the right side of %in%.
-func (e *Expr) members() []*Expr {
-	if right := e.Args[1]; right.Is("c") {
-		return right.Args
+// IsLogical reports whether e is true or false, which R takes for a factor.
+func (e *Expr) IsLogical() bool {
+	if e.Is("I") || e.Kind == Group {
+		return e.Args[0].IsLogical()
 	}
-	return e.Args[1:]
-}
-
-// textColumn returns the column that e compares with quoted text, if it does.
-func (e *Expr) textColumn() *Expr {
-	switch {
-	case e.isOperator("%in%") && e.members()[0].Kind == Text, e.compares() && e.Args[1].Kind == Text:
-		return e.Args[0]
-	case e.compares() && e.Args[0].Kind == Text:
-		return e.Args[1]
-	}
-	return nil
-}
-
-// equatesColumns reports whether e is == or != between two columns, which may hold text.
-func (e *Expr) equatesColumns() bool {
-	return (e.isOperator("==") || e.isOperator("!=")) && e.Args[0].Kind == Column && e.Args[1].Kind == Column
-}
-
-// TextColumns lists the columns that e compares with quoted text, whose spelling must therefore be kept.
-func (e *Expr) TextColumns() (names []string) {
-	if column := e.textColumn(); column != nil {
-		return column.Columns()
-	}
-	for _, arg := range e.Args {
-		names = append(names, arg.TextColumns()...)
-	}
-	return names
+	return e.isOperator("%in%") || e.Kind == Operator && precedence[e.Name] <= comparisonPrecedence // ! has none
 }
 
 // Jumps reports whether e's value can jump as the column changes.
 func (e *Expr) Jumps(column string) bool {
-	steps := e.Is(Factor) || e.Is(Cut) || e.Is(Lump) || e.Is("floor") ||
-		e.Kind == Operator && (precedence[e.Name] <= comparisonPrecedence || e.Name[0] == '%')
+	steps := e.function().jumps || e.Kind == Operator && (e.IsLogical() || e.Name[0] == '%')
 	return steps && slices.Contains(e.Columns(), column) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Jumps(column) })
 }
 
 // CheckArithmetic refuses an expression that Evaluate cannot compute.
 func (e *Expr) CheckArithmetic() error {
-	f := functions[e.Name]
+	f := e.function()
 	switch column := e.textColumn(); {
 	case column != nil && column.Kind != Column:
 		return column.Mistake("only a column can be compared with text in quotes")
-	case e.isOperator("%in%") && slices.ContainsFunc(e.members(), func(m *Expr) bool { return (m.Kind == Text) != (column != nil) }):
+	case e.isOperator("%in%") && slices.ContainsFunc(e.members(), func(m *Expr) bool { return (m.Kind == Text) != (e.members()[0].Kind == Text) }):
 		return e.Args[1].Mistake("%%in%% needs all numbers or all quoted text, as in x %%in%% c(1, 2)")
 	case column != nil:
 		return nil
@@ -130,13 +122,15 @@ func (e *Expr) CheckArithmetic() error {
 			return err
 		}
 		return e.Args[0].CheckArithmetic()
-	case e.Is("is.na") && e.Args[0].Kind != Column:
+	case f.readsCell() && e.Args[0].Kind != Column:
 		return e.Misuse("takes a column")
 	case e.Kind == Text:
 		return e.Mistake(`text in quotes can only be compared with a column, as in region == "north"; a column's name goes in backticks`)
 	case e.Is("c"), e.Is("seq"):
 		return e.Mistake("%s() can only list knots, breaks or the values after %%in%%", e.Name)
-	case e.Kind == Dot, e.isOperator(":"), e.Kind == Call && f.one == nil && f.pair == nil && !e.Is("ifelse") && !e.Is("is.na"):
+	case e.Is(bind), e.Is(trials), e.Is(weights):
+		return e.Misuse("stands only to the left of the ~")
+	case e.Kind == Dot, e.isOperator(":"), e.Kind == Call && f.one == nil && f.pair == nil && !e.Is("ifelse") && !f.readsCell():
 		return e.Mistake("%s is not one number for each row, so it cannot stand here; make it a term of its own", e)
 	}
 	for _, arg := range e.Args {
@@ -157,8 +151,10 @@ func (e *Expr) Evaluate(n int, source Source) []float64 {
 		return slices.Repeat([]float64{e.Value}, n)
 	case e.Kind == Group:
 		return e.Args[0].Evaluate(n, source)
-	case e.textColumn() != nil || e.Is("is.na"):
-		return e.testText(source)
+	case e.textColumn() != nil:
+		return eachCell(source, e.textColumn().Name, e.test)
+	case e.function().readsCell():
+		return eachCell(source, e.Args[0].Name, functions[e.Name].reader)
 	case e.equatesColumns():
 		return e.equate(source)
 	case e.isOperator("%in%"):
@@ -178,6 +174,8 @@ func (e *Expr) Evaluate(n int, source Source) []float64 {
 	case e.Kind == Operator:
 		if pair = operators[e.Name]; len(args) == 1 {
 			args = [][]float64{make([]float64, n), args[0]}
+		} else if e.Name[0] == '%' && source != nil && source.RoundsQuotients() {
+			pair = roundedOperators[e.Name]
 		}
 	}
 	out := slices.Clone(args[0])
@@ -209,50 +207,12 @@ func choose(test, yes, no []float64) []float64 {
 	return out
 }
 
-// testText answers once for each distinct cell. Text is ordered by its bytes, which suits dates such as 2013-06-01.
-func (e *Expr) testText(source Source) []float64 {
-	codes, texts := source.Texts(e.Columns()[0], false)
-	answers := make([]float64, len(texts))
-	for code, text := range texts {
-		switch {
-		case e.Is("is.na"):
-			answers[code] = truth(code == 0)
-		case e.isOperator("%in%"):
-			answers[code] = truth(code > 0 && slices.ContainsFunc(e.members(), func(m *Expr) bool { return m.Name == text }))
-		case code == 0:
-			answers[code] = math.NaN()
-		case e.Args[0].Kind == Text:
-			answers[code] = operators[e.Name](float64(strings.Compare(e.Args[0].Name, text)), 0)
-		default:
-			answers[code] = operators[e.Name](float64(strings.Compare(text, e.Args[1].Name)), 0)
-		}
-	}
-	out := make([]float64, len(codes))
-	for i, code := range codes {
-		out[i] = answers[code]
-	}
-	return out
-}
-
-func (e *Expr) equate(source Source) []float64 {
-	left, leftTexts := source.Texts(e.Args[0].Name, true)
-	right, rightTexts := source.Texts(e.Args[1].Name, true)
-	out := make([]float64, len(left))
-	for i := range out {
-		if out[i] = truth((leftTexts[left[i]] == rightTexts[right[i]]) == (e.Name == "==")); left[i] == 0 || right[i] == 0 {
-			out[i] = math.NaN()
-		}
-	}
-	return out
-}
-
 // CheckCondition refuses what is not true or false for each row. A bare column may hold either.
 func (e *Expr) CheckCondition() error {
 	switch {
 	case e.Kind == Group:
 		return e.Args[0].CheckCondition()
-	case e.Kind == Column, e.Kind == Number && e.Name == "TRUE", e.Is("is.na"), e.isOperator("%in%"),
-		e.Kind == Operator && (e.Name == "!" || precedence[e.Name] <= comparisonPrecedence):
+	case e.Kind == Column, e.Kind == Number && e.Name == "TRUE", e.Is("is.na"), e.IsLogical():
 		return e.CheckArithmetic()
 	}
 	return e.Mistake(`%s is not a condition; write one such as age >= 18 & region != "north"`, e)

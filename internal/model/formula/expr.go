@@ -18,7 +18,7 @@ type Kind int
 // The kinds of expression.
 const (
 	Column   Kind = iota // Name
-	Number               // Value, and Name if it is TRUE, FALSE or Inf
+	Number               // Value, and Name if it is TRUE, FALSE, Inf, or has more digits than Value keeps
 	Call                 // Name and Args
 	Operator             // Name, and one or two Args
 	Group                // one of Args, in parentheses
@@ -34,6 +34,8 @@ type Expr struct {
 	Args  []*Expr
 	// Key is the name that an argument was given, as in df = 4.
 	Key string
+	// Doubled says that | was written ||.
+	Doubled bool
 	// At is where the expression starts in its source, in bytes.
 	At int
 }
@@ -130,27 +132,4 @@ func formatNumber(v float64) string {
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)
-}
-
-// Label is some text that a condition seeks in a column.
-type Label struct{ Column, Text string }
-
-// Labels lists the texts that columns are tested for, with ==, != or %in%.
-func (e *Expr) Labels() (labels []Label) {
-	var sought []*Expr
-	switch {
-	case e.isOperator("%in%"):
-		sought = e.members()
-	case e.isOperator("==") || e.isOperator("!="):
-		sought = e.Args
-	}
-	for _, text := range sought {
-		if columns := e.Columns(); text.Kind == Text && columns != nil {
-			labels = append(labels, Label{columns[0], text.Name})
-		}
-	}
-	for _, arg := range e.Args {
-		labels = append(labels, arg.Labels()...)
-	}
-	return labels
 }

@@ -4,6 +4,9 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 func expanded(source string) (string, error) {
@@ -75,13 +78,20 @@ type three struct{}
 
 func (three) Numbers(string) []float64 { return []float64{3} }
 
-func (three) Texts(string, bool) ([]uint16, []string) { return []uint16{1}, []string{"", "3"} }
+func (three) Cells(string) (*table.Column, table.Type) {
+	return (&table.Column{Numbers: []float64{3}}).AsCodes(), table.Type{Kind: table.Number}
+}
+
+func (three) Reject(_ int, _ string, problem *notice.Notice) { panic(problem) }
+
+func (three) RoundsQuotients() bool { return false }
 
 func TestArithmetic(t *testing.T) {
 	for source, want := range map[string]float64{
 		"-x^2": -9, "2^x^2": 512, "10 - x - 2": 5, "12/x/2": 2, "1 + 2*(x + 1)": 9, "x^-1": 1. / 3,
 		"log1p(sqrt(x + 1))": math.Log(3), "pmin(x, 2) + pmax(x, 2)": 5,
 		"(x > 2) + (x <= 2)": 1, "x %% 2 + x %/% 2": 2, "!x == 3 | x %in% c(1, 3)": 1, "ifelse(x > 5, 1, -x)": -3, `x == "3"`: 1, "log(9, base = x)": 2,
+		"0.5 %/% 0.1": 4, "-x %% 2": 1, `x < "20"`: 1, `"20" < x`: 0, "x**2": 9, "np.power(x - 1, x)": 8, "np.where(x > 2, np.log1p(0), 1)": 0, `Q("a b") + 1L`: 4,
 	} {
 		e, err := ParseExpr(source)
 		if err != nil {

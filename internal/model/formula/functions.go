@@ -9,16 +9,31 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gevreg/gevreg/internal/data/calendar"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // The functions that make a whole term, and that Evaluate does not compute.
 const (
-	Factor = "factor"
-	Offset = "offset"
-	Cut    = "cut"
-	Lump   = "lump"
-	Poly   = "poly"
-	Spline = "ns"
+	Factor  = "factor"
+	Relevel = "relevel"
+	Offset  = "offset"
+	Cut     = "cut"
+	Lump    = "lump"
+	Poly    = "poly"
+	Spline  = "ns"
+	Scale   = "scale"
+)
+
+// AsNumeric takes a label's digits, or a date's days since 1970, as a number.
+const AsNumeric = "as.numeric"
+
+// The functions that stand only to the left of the ~.
+const (
+	bind    = "cbind"
+	trials  = "trials"
+	weights = "weights"
 )
 
 type function struct {
@@ -27,20 +42,61 @@ type function struct {
 	required   int
 	variadic   bool
 	example    string
-	// one computes a function of one number; pair folds two or more.
-	one  func(float64) float64
-	pair func(a, b float64) float64
+	// jumps says that it is not continuous.
+	jumps bool
+	// one computes a function of one number; pair folds two or more; reader takes a column's cells.
+	one    func(float64) float64
+	pair   func(a, b float64) float64
+	reader func(table.Type) cellReader
 }
+
+// function is the zero value for anything but a call, as a column can have a function's name.
+func (e *Expr) function() function {
+	if e.Kind != Call {
+		return function{}
+	}
+	return functions[e.Name]
+}
+
+func (f function) readsCell() bool { return f.reader != nil }
 
 func unary(name string, f func(float64) float64) function {
 	return function{parameters: []string{"x"}, required: 1, example: name + "(x)", one: f}
 }
 
+func stepped(name string, f func(float64) float64) function {
+	steps := unary(name, f)
+	steps.jumps = true
+	return steps
+}
+
+func ofCell(name string, reader func(table.Type) cellReader) function {
+	f := stepped(name, nil)
+	f.reader = reader
+	return f
+}
+
+func same(v float64) float64 { return v }
+
+func sign(v float64) float64 {
+	if v == 0 || math.IsNaN(v) {
+		return v
+	}
+	return math.Copysign(1, v)
+}
+
 var functions = map[string]function{
-	Factor: unary(Factor, nil), Offset: unary(Offset, nil), "is.na": unary("is.na", nil),
-	"I": unary("I", func(v float64) float64 { return v }), "abs": unary("abs", math.Abs), "exp": unary("exp", math.Exp),
+	Factor: stepped(Factor, nil), Offset: unary(Offset, nil), trials: unary(trials, nil), weights: unary(weights, nil),
+	"I": unary("I", same), AsNumeric: unary(AsNumeric, same), "abs": unary("abs", math.Abs), "exp": unary("exp", math.Exp),
 	"log1p": unary("log1p", math.Log1p), "log2": unary("log2", math.Log2), "log10": unary("log10", math.Log10),
-	"sqrt": unary("sqrt", math.Sqrt), "floor": unary("floor", math.Floor), "sin": unary("sin", math.Sin), "cos": unary("cos", math.Cos),
+	"sqrt": unary("sqrt", math.Sqrt), "sin": unary("sin", math.Sin), "cos": unary("cos", math.Cos),
+	"floor": stepped("floor", math.Floor), "ceiling": stepped("ceiling", math.Ceil), "round": stepped("round", math.RoundToEven),
+	"as.integer": stepped("as.integer", math.Trunc), "sign": stepped("sign", sign),
+
+	"is.na":   ofCell("is.na", isMissing),
+	"year":    ofCell("year", datePart(func(d calendar.Date) (int, bool) { return d.Year(), true })),
+	"month":   ofCell("month", datePart(func(d calendar.Date) (int, bool) { return int(d.Month()), true })),
+	"weekday": ofCell("weekday", datePart(func(d calendar.Date) (int, bool) { return 1 + (int(d.Weekday())+6)%7, !d.MonthOnly })), // from Monday, as in ISO 8601
 	"log": {
 		parameters: []string{"x", "base"}, required: 1, example: "log(x)",
 		one: math.Log, pair: func(x, base float64) float64 { return math.Log(x) / math.Log(base) },
@@ -50,10 +106,13 @@ var functions = map[string]function{
 	"ifelse": {parameters: []string{"test", "yes", "no"}, required: 3, example: "ifelse(x < 0, 0, x)"},
 	"c":      {required: 1, variadic: true, example: "c(10, 20, 50)"},
 	"seq":    {parameters: []string{"from", "to", "by"}, required: 3, example: "seq(0, 100, 10)"},
-	Cut:      {parameters: []string{"x", "breaks", "include.lowest", "right"}, required: 2, example: "cut(x, 5) or cut(x, c(-Inf, 30, 60, Inf))"},
-	Lump:     {parameters: []string{"x", "n", "prop", "min"}, required: 1, example: "lump(x, 10), lump(x, prop = 0.01) or lump(x, min = 50)"},
+	bind:     {parameters: []string{"events", "others"}, required: 2, example: "cbind(events, trials - events) ~ x"},
+	Cut:      {parameters: []string{"x", "breaks", "include.lowest", "right"}, required: 2, jumps: true, example: "cut(x, 5) or cut(x, c(-Inf, 30, 60, Inf))"},
+	Lump:     {parameters: []string{"x", "n", "prop", "min"}, required: 1, jumps: true, example: "lump(x, 10), lump(x, prop = 0.01) or lump(x, min = 50)"},
+	Relevel:  {parameters: []string{"x", "ref"}, required: 2, jumps: true, example: `relevel(region, ref = "north")`},
 	Poly:     {parameters: []string{"x", "degree", "raw"}, required: 2, example: "poly(x, 2)"},
 	Spline:   {parameters: []string{"x", "df", "knots", "Boundary.knots"}, required: 1, example: "ns(x, 4) or ns(x, knots = c(30, 60))"},
+	Scale:    {parameters: []string{"x", "center", "scale"}, required: 1, example: "scale(x) or scale(x, scale = FALSE)"},
 }
 
 func functionNames() string {
@@ -73,6 +132,8 @@ func (e *Expr) checkArguments() string {
 	for _, arg := range e.Args {
 		switch {
 		case arg.Key == "":
+		case otherArguments[e.Name+" "+arg.Key] != "":
+			return e.equivalent(fmt.Sprintf("%s() has no argument %s", e.Name, arg.Key), otherArguments[e.Name+" "+arg.Key])
 		case !slices.Contains(f.parameters, arg.Key) && len(f.parameters) > 1:
 			return fmt.Sprintf("%s() has no argument %s; it has %s. To compare, write ==", e.Name, arg.Key, strings.Join(f.parameters, ", "))
 		case len(f.parameters) <= 1:
@@ -122,10 +183,13 @@ func (e *Expr) arguments() (args []*Expr) {
 // longestList bounds what seq() can make.
 const longestList = 1000
 
-// Constants computes a number, a c() or a seq(), which must use no column.
+// Constants computes a number, a c(), a seq() or a range such as 1:5, which must use no column.
 func (e *Expr) Constants() (values []float64, err error) {
 	if len(e.Columns()) > 0 {
 		return nil, e.Mistake("%s must be numbers, not columns", e)
+	}
+	if e.isOperator(":") {
+		return (&Expr{Kind: Call, Name: "seq", At: e.At, Args: append(e.Args[:2:2], &Expr{Kind: Number, Value: 1})}).Constants()
 	}
 	if !e.Is("c") && !e.Is("seq") {
 		if err := e.CheckArithmetic(); err != nil {

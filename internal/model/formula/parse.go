@@ -3,6 +3,7 @@ package formula
 // This file parses text into expressions, with R's precedence.
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // Formula is an outcome and the right-hand side that explains it.
@@ -32,7 +34,9 @@ const (
 	signPrecedence       = 9
 )
 
-var operatorPattern = regexp.MustCompile(`^(%in%|%/?%|[=!<>]=|&&?|\|\|?|[-+*/:^<>])`)
+var operatorPattern = regexp.MustCompile(`^(%in%|%/?%|[=!<>]=|&&?|\|\|?|\*\*?|[-+/:^<>])`)
+
+var otherOperators = map[string]string{"&&": "&", "||": "|", "**": "^"}
 
 type parser struct {
 	source    string
@@ -116,7 +120,7 @@ func (p *parser) expression(floor int) *Expr {
 	for previous := 0; ; {
 		left.At = start
 		token := operatorPattern.FindString(p.rest())
-		operator := strings.Replace(strings.Replace(token, "&&", "&", 1), "||", "|", 1)
+		operator := cmp.Or(otherOperators[token], token)
 		binding := precedence[operator]
 		if binding <= floor {
 			return left
@@ -129,16 +133,22 @@ func (p *parser) expression(floor int) *Expr {
 		if previous = binding; operator == "^" { // it groups to the right
 			binding--
 		}
-		left = &Expr{Kind: Operator, Name: operator, Args: []*Expr{left, p.expression(binding)}}
+		left = &Expr{Kind: Operator, Name: operator, Doubled: token == "||", Args: []*Expr{left, p.expression(binding)}}
 	}
 }
 
-var numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
+var (
+	numberPattern   = regexp.MustCompile(`^(-\d{16,}\b|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)`)
+	bareDatePattern = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})\b`)
+)
 
 func (p *parser) operand() *Expr {
 	rest := p.rest()
 	first, _ := utf8.DecodeRuneInString(rest)
 	switch number := numberPattern.FindString(rest); {
+	case bareDatePattern.MatchString(rest):
+		p.fail(`a date goes in quotes, as in "2024-07-01"`)
+		return &Expr{}
 	case number != "":
 		value, err := strconv.ParseFloat(number, 64)
 		if err != nil {
@@ -146,6 +156,12 @@ func (p *parser) operand() *Expr {
 			return &Expr{}
 		}
 		p.at += len(number)
+		if strings.HasPrefix(rest[len(number):], "L") { // R's mark of an integer
+			p.at++
+		}
+		if table.IsLong(number) {
+			return &Expr{Kind: Number, Name: number, Value: value}
+		}
 		return &Expr{Kind: Number, Value: value}
 	case p.accept("-"), p.accept("+"):
 		return &Expr{Kind: Operator, Name: string(first), Args: []*Expr{p.expression(signPrecedence)}}
@@ -199,6 +215,10 @@ func (p *parser) name() string {
 func (p *parser) named() *Expr {
 	start := p.at
 	name := p.name()
+	if strings.HasPrefix(p.source[p.at:], "::") { // an R package
+		p.at += len("::")
+		name = p.name()
+	}
 	if value, ok := constants[name]; ok {
 		return &Expr{Kind: Number, Name: name, Value: value}
 	}
@@ -209,24 +229,22 @@ func (p *parser) named() *Expr {
 		return &Expr{Kind: Column, Name: name}
 	}
 	call := &Expr{Kind: Call, Name: name, At: start}
-	if _, known := functions[name]; !known {
-		p.at = start
-		p.fail(fmt.Sprintf("there is no function %s(); there are %s", name, functionNames()))
-	}
 	for more := true; more; more = p.accept(",") {
 		call.Args = append(call.Args, p.argument())
 	}
-	if p.closed(call); p.failure == nil {
-		if problem := call.checkArguments(); problem != "" {
-			p.at = start
-			p.fail(problem)
-		}
+	if p.closed(call); p.failure != nil {
+		return call
+	}
+	call, problem := call.translated()
+	if problem != "" {
+		p.at = start
+		p.fail(problem)
 	}
 	return call
 }
 
 func (p *parser) argument() *Expr {
-	start := p.at
+	start := len(p.source) - len(p.rest())
 	key := p.name()
 	if key == "" || strings.HasPrefix(p.rest(), "==") || !p.accept("=") {
 		p.at, key = start, ""

@@ -18,6 +18,8 @@ type Terms struct {
 	// Products lists each term's Variables, ascending. Terms of fewer variables come first.
 	Products [][]int
 	Offsets  []*Expr
+	// Nested lists each a/b, which someone could have meant as a ratio.
+	Nested []*Expr
 }
 
 // mostTerms stops a product of sums from growing without bound.
@@ -27,6 +29,7 @@ type expander struct {
 	dot       []string
 	variables []*Expr
 	indexes   map[string]int
+	nested    []*Expr
 }
 
 // termSet is an ordered set of terms.
@@ -46,6 +49,11 @@ func (s *termSet) add(terms ...[]int) {
 	}
 }
 
+// joined is the product of all the terms.
+func (s termSet) joined() termSet {
+	return termSet{terms: [][]int{slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.terms...))))}}
+}
+
 // Expand lists the terms. A dot stands for the given columns.
 func (f *Formula) Expand(dot []string) (*Terms, error) {
 	x := &expander{dot: dot, indexes: map[string]int{}}
@@ -54,7 +62,7 @@ func (f *Formula) Expand(dot []string) (*Terms, error) {
 		return nil, err
 	}
 	slices.SortStableFunc(all.terms, func(a, b []int) int { return cmp.Compare(len(a), len(b)) })
-	t := &Terms{}
+	t := &Terms{Nested: x.nested}
 	var used []int
 	for _, term := range all.terms {
 		isOffset := slices.ContainsFunc(term, func(v int) bool { return x.variables[v].Is(Offset) })
@@ -106,9 +114,9 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 		set.add([]int{})
 	case e.Kind == Number && e.Value == 0, e.Name == "-" && e.Args[len(e.Args)-1].Kind == Number:
 		return set, &SyntaxError{At: e.last().At, Problem: notice.New(NoIntercept, "every model has an intercept, so remove the 0 or -1")}
-	case len(e.Args) == 2 && slices.Contains([]string{"+", "-", ":", "*"}, e.Name):
+	case len(e.Args) == 2 && slices.Contains([]string{"+", "-", ":", "*"}, e.Name), (e.Name == "/" || e.Name == "%in%") && e.Args[1].Columns() != nil:
 		return x.combine(e)
-	case e.Name == "^" && e.Args[0].Kind == Group && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
+	case e.Name == "^" && (e.Args[0].Kind == Group || e.Args[0].Kind == Dot) && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
 		return x.power(e)
 	case e.isOperator("|") && e.Args[0].Kind == Number:
 		return set, e.Mistake("there are no random effects; give each group its own coefficient with factor(%s)", e.Args[1])
@@ -118,9 +126,9 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 	return set, nil
 }
 
-// last is an operator's right side, or anything else itself.
+// last is an operator's right side, a call's last argument, or anything else itself.
 func (e *Expr) last() *Expr {
-	if e.Kind != Operator {
+	if e.Args == nil {
 		return e
 	}
 	return e.Args[len(e.Args)-1]
@@ -145,6 +153,13 @@ func (x *expander) combine(e *Expr) (termSet, error) {
 		return rest, nil
 	case ":":
 		return cross(left, right)
+	case "%in%":
+		return cross(left, right.joined())
+	case "/":
+		within, err := cross(left.joined(), right)
+		left.add(within.terms...)
+		x.nested = append(x.nested, e)
+		return left, err
 	}
 	products, err := cross(left, right)
 	left.add(slices.Concat(right.terms, products.terms)...)

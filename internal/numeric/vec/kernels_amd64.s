@@ -10497,6 +10497,12 @@ cell:
 	VPMOVMSKB   X11, R10
 	BZHIQ       R9, R10, R8
 	JZ          done
+	VPCMPEQB    X9, X2, X12
+	VPMOVMSKB   X12, R11
+	SHRQ        $0x01, R8
+	ANDQ        R8, R11
+	TESTQ       $0x00000001, R11
+	JNZ         done
 	NOTQ        R10
 	VPCMPEQB    X9, X4, X12
 	VPMOVMSKB   X12, R8

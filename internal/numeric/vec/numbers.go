@@ -36,7 +36,8 @@ func ShortNumber(line []byte, at int, decimal byte) (value float64, end int, ok 
 const SpareBytes = 16
 
 // ShortCells reads the cells from line[at:] into the given row of one column after another, until a
-// cell is not a ShortNumber or a column lacks the row. It returns how many it read, and where the next
+// cell is not a ShortNumber or a column lacks the row. It also stops at a cell whose spelling may matter:
+// one with a leading zero, as in 007, or with 16 digits and no mark. It returns how many it read, and where the next
 // starts, which is past the line's end after its last. The separator must be no part of a number.
 func ShortCells(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int) {
 	if cap(line)-len(line) >= SpareBytes {
@@ -51,7 +52,7 @@ func ShortCells(columns [][]float64, row int, line []byte, at int, separator, de
 func shortCells(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int) {
 	for ; cells < len(columns) && row < len(columns[cells]); cells++ {
 		value, end, ok := ShortNumber(line, at, decimal)
-		if !ok || end < len(line) && line[end] != separator {
+		if !ok || end < len(line) && line[end] != separator || end-at > 1 && line[at] == '0' && line[at+1] != decimal || math.Abs(value) >= 1e15 {
 			break
 		}
 		columns[cells][row], at = value, end+1

@@ -54,5 +54,6 @@ func openModel(header Header, m *design.Model) error {
 	if header.FormatVersion <= 2 {
 		m.MigrateFromVersion2()
 	}
+	m.Spec.MigrateUntyped()
 	return nil
 }

@@ -45,6 +45,9 @@ func columnValues(c inspect.Column) string {
 	if c.Range != nil && (c.Many || c.Distinct > 2) {
 		return table.FormatNumber(c.Range[0]) + " to " + table.FormatNumber(c.Range[1])
 	}
+	if c.Dates != nil {
+		return strings.Join(c.Dates, " to ")
+	}
 	const width = 50
 	var shown []string
 	for _, v := range c.Commonest {

@@ -75,6 +75,28 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	return nil, "binary, an interval or a 16-bit float"
 }
 
+// declared says whether a column's type is that of text, or of numbers.
+func declared(column *parquet.Column) table.Kind {
+	if !column.Leaf() {
+		return ""
+	}
+	if annotation := column.Type().LogicalType(); annotation != nil {
+		switch annotation.Value.(type) {
+		case *format.DecimalType, *format.IntType:
+			return table.Number
+		case *format.DateType, *format.TimeType, *format.TimestampType, *format.NullType:
+			return ""
+		}
+	}
+	switch column.Type().Kind() {
+	case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
+		return table.Number
+	case parquet.ByteArray:
+		return table.Label
+	}
+	return ""
+}
+
 // integers may return the page's own memory.
 func integers(data encoding.Values, n int) []int64 {
 	if data.Kind() == encoding.Int64 {

@@ -71,7 +71,7 @@ func (f *reader) describe() error {
 	}
 	f.columns = f.file.Root().Columns()
 	for _, column := range f.columns {
-		field := table.Field{Name: column.Name()}
+		field := table.Field{Name: column.Name(), Declared: declared(column)}
 		if _, field.Unread = converterFor(column); field.Name == pandasIndex {
 			field.Name = ""
 		}

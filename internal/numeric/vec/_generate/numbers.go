@@ -89,7 +89,7 @@ func shortCells() {
 	build.CMPQ(size, operand.U8(window))
 	build.JGE(done)
 
-	// The cell must hold a digit, and besides digits only a leading minus and one mark.
+	// The cell must hold a digit, and besides digits only a leading minus and one mark. No digit may follow a leading zero.
 	digits, isDigit, others := build.XMM(), build.XMM(), build.GP64()
 	build.VPSUBB(zero, text, digits)
 	build.VPMINUB(nine, digits, isDigit)
@@ -97,6 +97,11 @@ func shortCells() {
 	build.VPMOVMSKB(isDigit, others.As32())
 	build.BZHIQ(size, others, left)
 	build.JZ(done)
+	padded := matches(text, zero)
+	build.SHRQ(operand.U8(1), left)
+	build.ANDQ(left, padded)
+	build.TESTQ(operand.U32(1), padded)
+	build.JNZ(done)
 	build.NOTQ(others)
 	negative, mark := matches(text, minus), matches(text, decimal)
 	build.ANDQ(operand.U8(1), negative)

@@ -80,7 +80,7 @@ func (f *Fit) Watchable(r *Reference) error {
 	suits := func(w watched, s Spread) bool {
 		return w.name == s.Name && len(s.Shares) == s.bins() && (w.level == nil) == (s.Levels == nil) && (s.Levels == nil || len(s.Levels) > len(s.Breaks))
 	}
-	if !suits(watchedScore, r.Score) || !slices.EqualFunc(f.watched(), r.Predictors, suits) {
+	if inputs, _ := f.watched(); !suits(watchedScore, r.Score) || !slices.EqualFunc(inputs, r.Predictors, suits) {
 		return notice.New(design.DamagedModel, "%s is damaged, as the spread of its predictors does not match its formula; copy it again, or make it again", f.Name)
 	}
 	return nil
@@ -88,17 +88,12 @@ func (f *Fit) Watchable(r *Reference) error {
 
 // FindDrift makes one pass. The fit must be Watchable, and have OverviewDraws. A condition, unless it is empty, chooses the rows.
 func FindDrift(engine round.Engine, fit *Fit, reference *Reference, condition string, limits Limits) (_ *Drift, err error) {
-	t, spec, plan := engine.Table(), fit.Model.Spec, Drifting{Fit: fit, Reference: reference}
+	t, spec, plan := engine.Table(), fit.Model.Spec, Drifting{Fit: fit, Reference: reference, Sizes: fit.Model.Spec.ForSizes(engine.Table().Columns())}
 	if err := plan.predictors().Lacks(t.Columns()); err != nil {
 		return nil, fmt.Errorf("%s lacks a predictor of %s: %w", t.Name(), fit.Name, err)
 	}
-	if plan.Where, err = design.Choosing(condition, t.Columns()); err != nil {
+	if plan.Where, err = spec.ForChoosing(engine.Env().Context, condition, t); err != nil {
 		return nil, err
-	}
-	for _, name := range []string{spec.Weights, spec.Trials} {
-		if _, err := table.Find(t.Columns(), name); err == nil {
-			plan.Sizes = append(plan.Sizes, name)
-		}
 	}
 	found, err := round.Run(engine, plan)
 	switch {
@@ -132,8 +127,8 @@ const leastShare = 1e-4
 func (l Limits) shift(was Spread, now Binned, all Drifted) Shift {
 	s := Shift{Name: was.Name, Missing: float64(now.Lacking) / float64(all.Rows), FittedMissing: was.Missing, UnseenLevels: now.Strangers, Past: []string{}, Bins: []Bin{}}
 	present := floats.Sum(now.Bins) + now.Unseen
-	if now.Filled > 0 {
-		s.Missing = now.Filled / (now.Filled + present)
+	if now.Missing > 0 {
+		s.Missing = now.Missing / (now.Missing + present)
 	}
 	if present > 0 {
 		s.Unseen, s.OutOfRange = (1-s.Missing)*now.Unseen/present, (1-s.Missing)*now.Outside/present
@@ -146,7 +141,7 @@ func (l Limits) shift(was Spread, now Binned, all Drifted) Shift {
 		before, after := max(b.Fitted, leastShare), max(b.New, leastShare)
 		s.PSI += Figure((after - before) * math.Log(after/before))
 	}
-	if present == 0 && s.Missing < 1 { // other columns left no row to score
+	if present == 0 && s.Missing < 1 { // other columns left no row to count
 		s.PSI, s.Bins = Figure(math.NaN()), s.Bins[:0]
 	}
 	for i, past := range []bool{float64(s.PSI) > l.PSI, s.Missing-s.FittedMissing > l.Share, s.Unseen > l.Share, s.OutOfRange > l.Share} {

@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -18,12 +17,12 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// Binned describes one column. The weights are of the rows that can be scored, as the fitted ones could.
+// Binned weighs the cells of one column.
 type Binned struct {
 	Bins    []float64 `json:"bins"`
 	Unseen  float64   `json:"unseen"`
 	Outside float64   `json:"outside"`
-	Filled  float64   `json:"filled"`
+	Missing float64   `json:"missing"`
 	// Lacking counts the rows that cannot be scored for want of the cell.
 	Lacking int64 `json:"lacking"`
 	// Strangers are the first few unseen levels, in alphabetical order.
@@ -36,7 +35,7 @@ func (b *Binned) add(next Binned) {
 		b.Bins = make([]float64, len(next.Bins))
 	}
 	floats.Add(b.Bins, next.Bins)
-	b.Unseen, b.Outside, b.Filled, b.Lacking = b.Unseen+next.Unseen, b.Outside+next.Outside, b.Filled+next.Filled, b.Lacking+next.Lacking
+	b.Unseen, b.Outside, b.Missing, b.Lacking = b.Unseen+next.Unseen, b.Outside+next.Outside, b.Missing+next.Missing, b.Lacking+next.Lacking
 	b.Strangers = slices.Compact(slices.Sorted(slices.Values(append(b.Strangers, next.Strangers...))))
 	b.Strangers = b.Strangers[:min(len(b.Strangers), mostStrangers)]
 }
@@ -66,21 +65,29 @@ func newBinner(w watched, s Spread) binner {
 	return b
 }
 
-// count takes the rows that can be scored, and a weight for each.
-func (b binner) count(column *table.Column, rows []int, weights []float64) Binned {
+// leaveOut takes the weight from the rows that lack a cell for want of which the fit dropped rows too. They are not in the reference.
+func (b binner) leaveOut(column *table.Column, weights []float64) {
+	for row := 0; !b.filled && b.Missing > 0 && row < len(weights); row++ {
+		if column.IsMissing(row) {
+			weights[row] = 0
+		}
+	}
+}
+
+// count takes a weight for each row.
+func (b binner) count(column *table.Column, weights []float64) Binned {
 	found := Binned{Bins: make([]float64, b.bins())}
 	if !b.filled {
 		found.Lacking = int64(column.Missing)
 	}
 	if b.level != nil {
-		b.countLevels(&found, column.AsCodes(), rows, weights)
+		b.countLevels(&found, column.AsCodes(), weights)
 		return found
 	}
-	numbers, _, ok := column.AsNumbers()
-	for i := 0; ok && i < len(rows); i++ {
-		v := numbers[rows[i]]
+	numbers, _, _ := column.AsNumbers() // none if there is text, which encoding refuses
+	for i, v := range numbers {
 		if math.IsNaN(v) {
-			found.Filled += weights[i]
+			found.Missing += weights[i]
 			continue
 		}
 		if found.Bins[sort.SearchFloat64s(b.Breaks, v)] += weights[i]; outside(b.span, v) {
@@ -90,12 +97,12 @@ func (b binner) count(column *table.Column, rows []int, weights []float64) Binne
 	return found
 }
 
-func (b binner) countLevels(found *Binned, column *table.Column, rows []int, weights []float64) {
+func (b binner) countLevels(found *Binned, column *table.Column, weights []float64) {
 	byCode := make([]float64, len(column.Texts))
-	for i, row := range rows {
-		byCode[column.Codes[row]] += weights[i]
+	for row, code := range column.Codes {
+		byCode[code] += weights[row]
 	}
-	found.Filled = byCode[0]
+	found.Missing = byCode[0]
 	for code := 1; code < len(byCode); code++ {
 		level, seen := b.level(column.Texts[code])
 		switch bin, listed := b.places[level]; {
@@ -116,8 +123,8 @@ type Drifting struct {
 	Reference *Reference `json:"reference"`
 	// Where, unless it is nil, uses the rows that meet a condition.
 	Where *design.Spec `json:"where,omitempty"`
-	// Sizes names the fit's columns of weights and trials, if the table has them.
-	Sizes []string `json:"sizes,omitempty"`
+	// Sizes reads the fit's weights and trials, if the table has them.
+	Sizes *design.Spec `json:"sizes"`
 }
 
 // Drifted describes some rows.
@@ -150,11 +157,7 @@ func (d Drifting) predictors() *design.Spec {
 
 // Info names the round. The predictors come first.
 func (d Drifting) Info() round.Info {
-	sizes := &design.Spec{}
-	for _, name := range d.Sizes {
-		sizes.Columns = append(sizes.Columns, table.Request{Name: name})
-	}
-	return round.Info{Name: "drift", Columns: design.Union(d.predictors(), d.Where, sizes), Once: true}
+	return round.Info{Name: "drift", Columns: design.Union(d.predictors(), d.Where, d.Sizes), Once: true}
 }
 
 // Map emits the split's counts.
@@ -162,7 +165,8 @@ func (d Drifting) Map(split *round.Split, emit func(int, Drifted)) error {
 	var total Drifted
 	var binners []binner
 	spec, read, model, scores := d.predictors(), d.Info().Columns, d.Fit.forecaster(), newBinner(watchedScore, d.Reference.Score)
-	for j, w := range d.Fit.watched() {
+	inputs, cellsOf := d.Fit.watched()
+	for j, w := range inputs {
 		binners = append(binners, newBinner(w, d.Reference.Predictors[j]))
 	}
 	err := round.Fold(split, func(block *table.Block) (part Drifted, err error) {
@@ -177,37 +181,24 @@ func (d Drifting) Map(split *round.Split, emit func(int, Drifted)) error {
 		if err != nil {
 			return part, err
 		}
-		weights, err := d.weights(block, read, rows.Used)
-		p, hashes, places := model.forecast(rows, false).event, spec.Hashes(block), make([]int, rows.Len())
+		sizes, err := d.Sizes.Sizes(d.Sizes.Own(block, read))
+		p, weights, hashes := model.forecast(rows, false).event, table.Pick(sizes, rows.Used), spec.Hashes(block)
 		part = Drifted{Rows: int64(block.Rows), Scored: int64(rows.Len()), Weight: floats.Sum(weights), Expected: floats.Dot(weights, p)}
-		for i, row := range rows.Used {
-			part.Fingerprint, places[i] = part.Fingerprint+fingerprint.Sum(hashes[row]), i
+		for _, row := range rows.Used {
+			part.Fingerprint += fingerprint.Sum(hashes[row])
+		}
+		columns := cellsOf(block)
+		for j, b := range binners {
+			b.leaveOut(&columns[j], sizes)
 		}
 		for j, b := range binners {
-			part.Columns = append(part.Columns, b.count(&block.Columns[j], rows.Used, weights))
+			part.Columns = append(part.Columns, b.count(&columns[j], sizes))
 		}
-		part.Columns = append(part.Columns, scores.count(&table.Column{Numbers: p}, places, weights))
+		part.Columns = append(part.Columns, scores.count(&table.Column{Numbers: p}, weights))
 		return part, err
 	}, total.add)
 	emit(split.Index, total)
 	return err
-}
-
-// weights counts the observations in each of some rows. An empty cell counts one, as it may not be known yet.
-func (d Drifting) weights(block *table.Block, read []table.Request, rows []int) ([]float64, error) {
-	weights := slices.Repeat([]float64{1}, len(rows))
-	for _, name := range d.Sizes {
-		sizes, bad, ok := block.Columns[slices.IndexFunc(read, func(r table.Request) bool { return r.Name == name })].AsNumbers()
-		for i := 0; ok && i < len(rows); i++ {
-			if bad = rows[i]; !math.IsNaN(sizes[bad]) {
-				weights[i], ok = weights[i]*sizes[bad], sizes[bad] >= 0
-			}
-		}
-		if !ok {
-			return weights, notice.New(design.NegativeAmount, "a weight or a number of trials must be a number, and not negative; correct or remove the row").At(block.Place(bad)).In(name)
-		}
-	}
-	return weights, nil
 }
 
 // Reduce adds up the counts.

@@ -56,23 +56,23 @@ func (s *Scorer) flag(p *Predictions, block *table.Block, rows design.Encoded) {
 		tally.count(column, 1)
 		tally.Rows, counted[tally][row] = tally.Rows+oneIf(!counted[tally][row]), true
 	}
-	for j, request := range s.predictors.Columns {
-		column := &block.Columns[j]
+	for j, column := range s.predictors.Cells(s.inputs, block) {
+		name := s.inputs[j].Name
 		for row := 0; column.Missing > 0 && row < block.Rows; row++ {
 			if !column.IsMissing(row) {
 				continue
 			}
 			if _, scored := slices.BinarySearch(rows.Used, row); scored {
-				mark(row, flagFilled, request.Name, &p.Filled)
+				mark(row, flagFilled, name, &p.Filled)
 			} else {
-				mark(row, flagMissing, request.Name, nil)
+				mark(row, flagMissing, name, nil)
 			}
 		}
-		if span, known := s.ranges[request.Name]; known {
+		if span, known := s.ranges[name]; known {
 			numbers, _, _ := column.AsNumbers()
 			for row, v := range numbers {
 				if outside(span, v) {
-					mark(row, flagOutside, request.Name, &p.Outside)
+					mark(row, flagOutside, name, &p.Outside)
 				}
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -39,61 +38,53 @@ type Spread struct {
 
 func (s Spread) bins() int { return max(len(s.Levels), len(s.Breaks)+1) }
 
-// watched is a column that shapes a row's probability. Drift knows a column only by this.
+// watched is one of the model's inputs. Drift knows it only by this.
 type watched struct {
 	name string
-	// A number has the span of the fitted rows. Any other column has level, which names a cell's, or reports that it is unseen.
+	// A number has the span of the fitted rows. Any other input has level, which names a cell's, or reports that it is unseen.
 	span  [2]float64
 	level func(cell table.Text) (name string, seen bool)
 	// filled says that a row is scored even if it lacks the cell.
 	filled bool
 }
 
-// watched has an element for each column that predicting reads, in their order.
-func (f *Fit) watched() (all []watched) {
+// watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
+func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column) {
 	spec := f.Model.Spec.ForPredicting(design.UnseenAverage)
-	for _, column := range spec.Columns {
-		span, numeric := f.Data.Ranges[column.Name]
-		w := watched{name: column.Name, span: span, filled: spec.Fills(column.Name)}
-		if v := spec.Categorical(column.Name); v != nil {
+	inputs := spec.Inputs()
+	for _, in := range inputs {
+		span, numeric := f.Data.Ranges[in.Name]
+		w := watched{name: in.Name, span: span, filled: in.Filled}
+		switch v := in.Categorical; {
+		case v != nil:
 			w.level = func(cell table.Text) (string, bool) {
 				i := v.LevelOf(cell)
 				return v.Levels[max(i, 0)], i >= 0
 			}
-		} else if !numeric {
-			w.level = spelling
+		case in.Dated: // new rows have new dates, so only their absence is news
+			w.level = func(table.Text) (string, bool) { return "any", true }
+		case !numeric: // the formula only tests it, as in zone == "north"
+			w.level = func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 		}
 		all = append(all, w)
 	}
-	return all
-}
-
-// spelling serves a column that the formula only tests, as in zone == "north". No value of it is unseen.
-func spelling(cell table.Text) (string, bool) {
-	switch lower := strings.ToLower(cell.Text); {
-	case cell.IsNumber:
-		return table.FormatNumber(cell.Number), true
-	case lower == "true" || lower == "false":
-		return lower, true
-	}
-	return cell.Text, true
+	return all, func(block *table.Block) []table.Column { return spec.Cells(inputs, block) }
 }
 
 // reference takes the subsample's rows with their probabilities and their weights in the population.
 func (f *Fit) reference(p, weights []float64) *Reference {
-	raw, census, rows := f.Data.Subsample.Raw.Block, f.Data.Census, make([]int, len(p))
-	for i := range rows {
-		rows[i] = i
-	}
+	raw, census := f.Data.Subsample.Raw.Block, f.Data.Census
 	describe := func(w watched, s Spread, column *table.Column) Spread {
-		found := newBinner(w, s).count(column, rows, weights)
-		s.Shares, s.Missing = found.shares(), found.Filled/floats.Sum(weights)
+		found := newBinner(w, s).count(column, weights)
+		s.Shares, s.Missing = found.shares(), found.Missing/floats.Sum(weights)
 		return s
 	}
 	r := &Reference{MeanP: floats.Dot(p, weights) / floats.Sum(weights), Predictors: []Spread{}}
 	r.Score = describe(watchedScore, Spread{Name: watchedScore.name, Breaks: deciles(p, weights, true)}, &table.Column{Numbers: p})
-	for _, w := range f.watched() {
-		column, s := &raw.Columns[slices.IndexFunc(f.Model.Spec.Columns, func(c table.Request) bool { return c.Name == w.name })], Spread{Name: w.name}
+	inputs, cellsOf := f.watched()
+	columns := cellsOf(f.Model.Spec.ForPredicting(design.UnseenAverage).Own(raw, f.Model.Spec.Columns))
+	for j, w := range inputs {
+		column, s := &columns[j], Spread{Name: w.name}
 		if numbers, _, _ := column.AsNumbers(); w.level == nil {
 			s.Breaks = deciles(numbers, weights, false)
 		} else {
@@ -110,10 +101,10 @@ func (f *Fit) reference(p, weights []float64) *Reference {
 
 var watchedScore = watched{name: "score", span: [2]float64{0, 1}}
 
-// deciles finds the breaks on up to 2,000 of the values. A value that spans a decile, or that is the greatest, gets a bin to itself.
+// deciles finds the breaks on up to 4,000 of the values. A value that spans a decile, or that is the greatest, gets a bin to itself.
 // With midway each break lies between two values, so that rounding cannot move a tie across it.
 func deciles(values, weights []float64, midway bool) (breaks []float64) {
-	const bins, most = 10, 2000
+	const bins, most = 10, 4000
 	var some, theirs []float64
 	for i, stride := 0, (len(values)+most-1)/most; i < len(values); i += stride {
 		if !math.IsNaN(values[i]) {

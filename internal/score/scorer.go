@@ -25,6 +25,7 @@ type Scorer struct {
 	floor               float64
 	predictors, outcome *design.Spec
 	columns             []table.Request
+	inputs              []design.Input
 	ranges              map[string][2]float64
 	explainer           *explainer
 }
@@ -32,7 +33,7 @@ type Scorer struct {
 // Scorer prepares to predict. withOutcome says that blocks will hold the outcome, which only a mixture's components use.
 func (f *Fit) Scorer(rules Rules, withOutcome bool) *Scorer {
 	s := &Scorer{model: f.forecaster(), floor: rules.Floor, predictors: f.Model.Spec.ForPredicting(rules.Unseen), ranges: f.Data.Ranges}
-	if rules.Reasons > 0 {
+	if s.inputs = s.predictors.Inputs(); rules.Reasons > 0 {
 		s.explainer = f.explainer(rules.Reasons)
 	}
 	if withOutcome {

@@ -85,7 +85,7 @@ func Validate(engine round.Engine, plan Validating) (*Validation, error) {
 		var found Evaluated
 		if err == nil {
 			evaluating.Fit = Thin(fmt.Sprint("fold ", k+1), saved, cmp.Or(plan.Draws, FoldDraws))
-			evaluating.Judged = saved.Model.Spec.ForTesting()
+			evaluating.Judged = saved.Model.Spec.ForTable(engine.Env().Context, t).ForTesting()
 			found, err = round.Run(folds.Side{Division: division, Fold: k, Tested: true}.Of(engine), evaluating)
 		}
 		if err == nil {

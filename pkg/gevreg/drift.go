@@ -47,10 +47,10 @@ func (m *Model) Drift(ctx context.Context, data Table, options DriftOptions) (_ 
 		return nil, err
 	}
 	source := data.source()
-	source.once = true
+	source.once = !scoring.Model.Spec.HasDates() && options.Where == "" // or the types take a look at the table first
 	source.options.MissingLike(m.data().Options)
 	d, err := on(ctx, source, options.Run, func(engine round.Engine) (*Drift, error) {
-		return score.FindDrift(engine, scoring, reference, options.Where, score.Limits{PSI: options.MaxPSI, Share: options.MaxShare})
+		return score.FindDrift(engine, scoring.For(ctx, engine.Table()), reference, options.Where, score.Limits{PSI: options.MaxPSI, Share: options.MaxShare})
 	})
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 // Prefix starts the name of a round that runs over a fold. The round's own name follows.
 const Prefix = "fold-"
 
-// Of returns an engine whose table has only the side's rows.
+// Of returns an engine whose rounds see only the side's rows.
 func (s Side) Of(whole round.Engine) round.Engine {
 	env, outer := whole.Env(), whole.Env().Progress
 	env.Progress = &progress.Board{Notify: func(status string) { outer.Set(fmt.Sprintf("Fold %d of %d. %s", s.Fold+1, s.Folds, status)) }}
@@ -30,6 +30,15 @@ type engine struct {
 }
 
 func (e engine) Env() parallel.Env { return e.env }
+
+func (e engine) Table() table.Source { return source{e.Engine.Table(), e.side.storage} }
+
+type source struct {
+	table.Source
+	storage table.Storage
+}
+
+func (s source) Storage() table.Storage { return s.storage }
 
 func (e engine) Run(inner round.Job) (round.Data, error) { return e.Engine.Run(job{inner, e.side}) }
 

@@ -30,9 +30,14 @@ type Rule struct {
 // Division sorts rows into parts: one for each fold and, under After, one more before them that is only fitted.
 type Division struct {
 	Rule
+	// Type is that of the rule's column.
+	Type table.Type `json:"type,omitzero"`
 	// Keys ascend. Under After each starts a part. Under By they are groups, each in one of the Parts; any other goes by its hash.
 	Keys  []float64 `json:"keys,omitempty"`
 	Parts []int     `json:"parts,omitempty"`
+
+	// storage tells each fold how the whole table spells its dates and labels, which some of its rows may not show.
+	storage table.Storage
 }
 
 // folding is the seed's branch for folds.
@@ -50,23 +55,42 @@ func (r Rule) reading(columns []table.Request) ([]table.Request, int) {
 }
 
 // keys gives each row's value under After, and its group's hash under By. They are NaN where the cell is missing.
-func (r Rule) keys(block *table.Block, at int) ([]float64, error) {
-	column := &block.Columns[at]
-	if r.After != "" {
-		numbers, row, ok := column.AsNumbers()
-		if !ok {
-			cell := column.Texts[column.Codes[row]].Text
-			return nil, notice.New(NoOrder, "%s is not a number or a date, so it cannot put the rows in order; correct the cell", words.Quote(cell)).At(block.Place(row)).In(r.After)
-		}
-		return numbers, nil
+func (d Division) keys(block *table.Block, at int) ([]float64, error) {
+	column := d.Type.Apply(block.Columns[at])
+	if d.After != "" {
+		return d.values(block, column)
 	}
-	keys, from := make([]float64, block.Rows), seed.Seed(r.Seed).Branch(folding)
-	for row, hash := range fingerprint.Hashes(block.Columns[at:at+1], block.Rows) {
+	keys, from := make([]float64, block.Rows), seed.Seed(d.Seed).Branch(folding)
+	for row, hash := range fingerprint.Hashes([]table.Column{column}, block.Rows) {
 		if keys[row] = from.Branch(int(hash >> 1)).Uniform(); column.IsMissing(row) {
 			keys[row] = math.NaN()
 		}
 	}
 	return keys, nil
+}
+
+// values counts a date in days.
+func (d Division) values(block *table.Block, column table.Column) ([]float64, error) {
+	if column.Codes == nil {
+		return column.Numbers, nil
+	}
+	values := make([]float64, block.Rows)
+	for row, code := range column.Codes {
+		switch cell := column.Texts[code]; {
+		case code == 0:
+			values[row] = math.NaN()
+		case cell.IsDate || cell.IsNumber && d.Type.Kind != table.Date:
+			values[row] = cell.Number
+		case d.Type.Kind != table.Date:
+			return nil, notice.New(NoOrder, "%s is not a number or a date, so it cannot put the rows in order; correct the cell", words.Quote(cell.Text)).At(block.Place(row)).In(d.After)
+		default:
+			date, problem := d.Type.Date(cell)
+			if values[row] = date.Days(); problem != nil {
+				return nil, problem.At(block.Place(row)).In(d.After)
+			}
+		}
+	}
+	return values, nil
 }
 
 // parts gives each row's, or -1 for a row that is in none.

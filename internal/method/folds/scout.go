@@ -17,6 +17,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fingerprint"
@@ -26,7 +27,7 @@ import (
 
 // Scouting is the round. It reads the model's columns too, to know which rows can be used.
 type Scouting struct {
-	Rule
+	Division
 	Draft *design.Spec `json:"draft"`
 }
 
@@ -35,6 +36,8 @@ type Scouted struct {
 	Rows    int64 `json:"rows"`
 	Used    int64 `json:"used"`
 	HeldOut int64 `json:"held_out"`
+	// Clues has those of each of the draft's columns.
+	Clues []table.Clues `json:"clues"`
 	// The rest is of those used. Keyless rows lack the rule's cell.
 	Keyless     int64                    `json:"keyless"`
 	Fingerprint fingerprint.Sum          `json:"fingerprint"`
@@ -54,6 +57,12 @@ func (s *Scouted) add(next Scouted) error {
 	s.Rows, s.Used, s.HeldOut, s.Keyless = s.Rows+next.Rows, s.Used+next.Used, s.HeldOut+next.HeldOut, s.Keyless+next.Keyless
 	s.Fingerprint += next.Fingerprint
 	s.Keys.Merge(&next.Keys)
+	for i, clues := range next.Clues {
+		if i == len(s.Clues) {
+			s.Clues = append(s.Clues, table.Clues{})
+		}
+		s.Clues[i].Merge(clues)
+	}
 	return nil
 }
 
@@ -75,6 +84,9 @@ func (s Scouting) Map(split *round.Split, emit func(int, Scouted)) error {
 			keys, err = s.keys(block, at)
 		}
 		part.Rows, part.Used, part.HeldOut = int64(block.Rows), int64(len(used)), int64(len(heldOut))
+		for i := range s.Draft.Columns {
+			part.Clues = append(part.Clues, block.Columns[i].Clues())
+		}
 		for _, row := range used {
 			switch part.Fingerprint += fingerprint.Sum(hashes[row]); {
 			case keys == nil:
@@ -114,13 +126,20 @@ func Divide(engine round.Engine, request design.Request, rule Rule) (d Division,
 		*name = t.Columns()[i]
 	}
 	draft, err := design.Draft(request, t.Columns())
+	if err == nil {
+		err = draft.GuessTypes(engine.Env().Context, t)
+	}
 	if err != nil {
 		return d, found, fmt.Errorf("%s: %w", t.Name(), err)
 	}
-	if found, err = round.Run(engine, Scouting{rule, draft}); err != nil {
+	if d.Rule = rule; rule.column() != "" {
+		d.Type = table.GuessTypes(engine.Env().Context, t, []string{rule.column()}, []string{rule.After})[rule.column()]
+	}
+	if found, err = round.Run(engine, Scouting{d, draft}); err != nil {
 		return d, found, err
 	}
-	d, rows := Division{Rule: rule}, map[float64]float64{}
+	d.storage = settled(t.Storage(), draft.Columns, found.Clues)
+	rows := map[float64]float64{}
 	for _, batch := range found.Keys.Batches {
 		for _, key := range batch.Rows {
 			rows[key]++
@@ -140,6 +159,28 @@ func Divide(engine round.Engine, request design.Request, rule Rule) (d Division,
 		d.balance(rows)
 	}
 	return d, found, err
+}
+
+// settled declares the columns whose leading zeros make them labels, and the order of dates if the table has just one.
+func settled(storage table.Storage, columns []table.Request, clues []table.Clues) table.Storage {
+	declared, orders := map[string]table.Kind{}, map[calendar.Order]bool{}
+	maps.Copy(declared, storage.Declared)
+	for i := range clues {
+		t := storage.Type(columns[i].Name, &clues[i])
+		if t.Digits {
+			declared[columns[i].Name] = table.Label
+		}
+		if t.Order != "" {
+			orders[t.Order] = true
+		}
+	}
+	for order := range orders {
+		if len(orders) == 1 && order != table.Unsettled {
+			storage.Dates = order
+		}
+	}
+	storage.Declared = declared
+	return storage
 }
 
 // tooFew gives a notice the most folds that would do.
@@ -193,8 +234,11 @@ func (d Division) Warnings(found Scouted) []*notice.Notice {
 
 // Start spells the least value that a fold tests, under After.
 func (d Division) Start(fold int) string {
-	if d.After == "" {
+	switch {
+	case d.After == "":
 		return ""
+	case d.Type.Kind == table.Date:
+		return calendar.AfterDays(d.Keys[fold]).String()
 	}
 	return table.FormatNumber(d.Keys[fold])
 }

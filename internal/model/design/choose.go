@@ -129,3 +129,13 @@ func (c *cells) holdOut() (heldOut []int) {
 
 // holdingOut is the seed's branch for the holdout. Saved fits rely on it, so it stands apart from the other purposes.
 const holdingOut = -1
+
+// Usable lists the rows of a block that a spec, which may be a draft, would use and would hold out.
+func (s *Spec) Usable(block *table.Block) (used, heldOut []int, err error) {
+	c, err := s.read(block)
+	if err != nil {
+		return nil, nil, err
+	}
+	heldOut = c.holdOut()
+	return c.used, heldOut, nil
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -68,6 +69,59 @@ func (s *Spec) ForJudging(ctx context.Context, unseen, condition string, source 
 	return d, d.Where.CheckTypes(d.Types)
 }
 
+// ForTesting returns the spec for the rows that a fold left out. It keeps the holdout, and averages over unseen levels.
+func (s *Spec) ForTesting() *Spec {
+	d := *s
+	d.Unseen = UnseenAverage
+	return &d
+}
+
+// ForChoosing returns the spec that only picks the rows which meet a condition, or nil if that is empty.
+func (s *Spec) ForChoosing(ctx context.Context, condition string, source table.Source) (*Spec, error) {
+	if condition == "" {
+		return nil, nil
+	}
+	return (&Spec{Types: s.Types}).ForJudging(ctx, UnseenError, condition, source)
+}
+
+// ForSizes returns the spec that reads only the weights and the trials, as far as a table has them.
+func (s *Spec) ForSizes(columns []string) *Spec {
+	d := &Spec{Types: s.Types}
+	has := func(e *formula.Expr) bool {
+		lacks := func(name string) bool { _, err := table.Find(columns, name); return err != nil }
+		if e == nil || slices.ContainsFunc(e.Columns(), lacks) {
+			return false
+		}
+		d.wantColumnsOf(e)
+		return true
+	}
+	if has(columnNamed(s.Weights)) {
+		d.Weights = s.Weights
+	}
+	if has(s.trials()) {
+		d.Trials, d.TrialsFrom = s.Trials, s.TrialsFrom
+	}
+	return d
+}
+
+// Sizes counts the observations in each row. An empty cell counts one, as it may not be known yet.
+func (s *Spec) Sizes(block *table.Block) ([]float64, error) {
+	c, sizes := &cells{spec: s, block: s.Typed(block, s.Columns)}, slices.Repeat([]float64{1}, block.Rows)
+	for _, e := range []*formula.Expr{columnNamed(s.Weights), s.trials()} {
+		if e == nil {
+			continue
+		}
+		c.used = nil // so that a missing cell is no fault
+		for row, v := range c.numbers(e) {
+			if !math.IsNaN(v) {
+				sizes[row], c.used = sizes[row]*v, append(c.used, row)
+			}
+		}
+		c.amounts(e, "a weight or a number of trials")
+	}
+	return sizes, c.failure
+}
+
 // Union lists the columns that any of the specs reads, so that one pass serves them all. Nil specs are passed over.
 func Union(specs ...*Spec) (all []table.Request) {
 	for _, s := range specs {
@@ -91,12 +145,17 @@ func position(requests []table.Request, name string) int {
 
 // EncodeFrom is Encode for a block that was read with more columns than the spec's, or in another order.
 func (s *Spec) EncodeFrom(block *table.Block, read []table.Request) (Encoded, error) {
+	return s.Encode(s.Own(block, read))
+}
+
+// Own returns the spec's columns of a block that was read with more, or in another order.
+func (s *Spec) Own(block *table.Block, read []table.Request) *table.Block {
 	own := *block
 	own.Columns = make([]table.Column, len(s.Columns))
 	for i, request := range s.Columns {
 		own.Columns[i] = block.Columns[position(read, request.Name)]
 	}
-	return s.Encode(&own)
+	return &own
 }
 
 // Lacks returns an error that names the spec's columns that a table does not have.

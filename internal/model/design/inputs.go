@@ -1,16 +1,64 @@
 package design
 
-// This file describes the columns that shape a row's probability, so that new cells can be set against the fitted ones.
+// This file describes what shapes a row's probability, so that new cells can be set against the fitted ones.
 
 import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/fingerprint"
-	"github.com/gevreg/gevreg/internal/model/formula"
 )
 
-// Ranges gives, by column, the least and the greatest number in the rows used. It is never nil.
+// Input is something that shapes a row's probability: a column, or a variable that is computed from dates or times.
+type Input struct {
+	Name string
+	// Categorical, unless it is nil, is the variable whose levels are its values.
+	Categorical *Variable
+	// Dated says that it is a column of dates or times, which counts only through other inputs.
+	Dated bool
+	// Filled says that a row is used even if it lacks the cell.
+	Filled bool
+
+	variable int // or −1 for a column
+}
+
+func (s *Spec) isDated(column string) bool {
+	return s.Types[column].Kind == table.Date || s.Types[column].Kind == table.Time
+}
+
+// Inputs starts with one for each of the Columns of a spec ForPredicting.
+func (s *Spec) Inputs() (all []Input) {
+	for i, column := range s.Columns {
+		all = append(all, Input{Name: column.Name, Filled: s.mayLack(i), variable: -1})
+	}
+	for i := range s.Variables {
+		v := &s.Variables[i]
+		source := v.source()
+		at := slices.IndexFunc(all, func(in Input) bool { return in.Name == source.Label() })
+		if at < 0 && !source.Is(isMissing) && slices.ContainsFunc(source.Columns(), s.isDated) {
+			at, all = len(all), append(all, Input{Name: source.Label(), variable: i})
+		}
+		if at >= 0 && v.Levels != nil && v.Intervals == nil && (all[at].Categorical == nil || v.Other == "") { // lump() hides unseen levels
+			all[at].Categorical = v
+		}
+	}
+	for i := range s.Columns {
+		all[i].Dated = s.isDated(all[i].Name) && all[i].Categorical == nil
+	}
+	return all
+}
+
+// Cells gives those of each input, for a block that can be encoded and that starts with the spec's Columns.
+func (s *Spec) Cells(inputs []Input, block *table.Block) []table.Column {
+	c := &cells{spec: s, block: s.Typed(block, s.Columns)}
+	columns := slices.Clip(c.block.Columns[:len(s.Columns)])
+	for _, in := range inputs[len(s.Columns):] {
+		columns = append(columns, table.Column{Numbers: c.variable(s.Variables[in.variable]).Numbers})
+	}
+	return columns
+}
+
+// Ranges gives, by Input, the least and the greatest number in the rows used. It is never nil.
 func (s *Spec) Ranges(p *Profile) map[string][2]float64 {
 	ranges := map[string][2]float64{}
 	for _, i := range s.quantities() {
@@ -18,28 +66,23 @@ func (s *Spec) Ranges(p *Profile) map[string][2]float64 {
 			ranges[s.Columns[i].Name] = [2]float64{e[0].Value, e[len(e)-1].Value}
 		}
 	}
+	for _, in := range s.Inputs() {
+		if in.variable >= 0 && in.Categorical == nil && p.Variables[in.variable].Range != nil {
+			ranges[in.Name] = [2]float64(p.Variables[in.variable].Range)
+		}
+	}
 	return ranges
 }
 
 // Hashes gives one for each row of a block, from the columns that the model uses. Those come first in it.
 func (s *Spec) Hashes(block *table.Block) []uint64 {
-	return fingerprint.Hashes(block.Columns[:s.required()], block.Rows)
-}
-
-// Categorical returns the variable whose levels are a column's own values, or nil. One with no lump() is preferred.
-func (s *Spec) Categorical(column string) (found *Variable) {
-	for i := range s.Variables {
-		v := &s.Variables[i]
-		if source := v.source(); v.Levels != nil && v.Intervals == nil && source.Kind == formula.Column && source.Name == column && (found == nil || v.Other == "") {
-			found = v
-		}
-	}
-	return found
+	required := s.Columns[:s.required()]
+	return fingerprint.Hashes(s.Typed(block, required).Columns[:len(required)], block.Rows)
 }
 
 // LevelOf returns the index of the level at which a cell is scored, or -1 if it has none.
 func (v *Variable) LevelOf(cell table.Text) int {
-	index := v.levelIndex(cell)
+	index := slices.Index(v.Levels, v.level(cell))
 	if index < 0 && v.Other != "" {
 		return slices.Index(v.Levels, v.Other)
 	}
@@ -71,43 +114,4 @@ func (s *Spec) TermName(term int) string {
 		labels = append(labels, s.Variables[i].Expr.Label())
 	}
 	return joinProduct(labels)
-}
-
-// Fills reports whether a row is used even if it lacks a cell of one of the spec's Columns.
-func (s *Spec) Fills(column string) bool { return s.mayLack(s.column(column)) }
-
-// Usable lists the rows of a block that a spec, which may be a draft, would use and would hold out.
-func (s *Spec) Usable(block *table.Block) (used, heldOut []int, err error) {
-	c, err := s.read(block)
-	if err != nil {
-		return nil, nil, err
-	}
-	heldOut = c.holdOut()
-	return c.used, heldOut, nil
-}
-
-// ForTesting returns the spec for the rows that a fold left out. It keeps the holdout, and averages over unseen levels.
-func (s *Spec) ForTesting() *Spec {
-	d := *s
-	d.Unseen = UnseenAverage
-	return &d
-}
-
-// Choosing returns a spec that only picks the rows which meet a condition, or nil if that is empty.
-func Choosing(condition string, columns []string) (*Spec, error) {
-	if condition == "" {
-		return nil, nil
-	}
-	s := &Spec{}
-	return s, s.setWhere(condition, columns)
-}
-
-// Own returns the spec's columns of a block that was read with more, or in another order.
-func (s *Spec) Own(block *table.Block, read []table.Request) *table.Block {
-	own := *block
-	own.Columns = make([]table.Column, len(s.Columns))
-	for i, request := range s.Columns {
-		own.Columns[i] = block.Columns[position(read, request.Name)]
-	}
-	return &own
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
-// Hashes gives one for each of some rows. A cell that is a number counts by its value, and not by its spelling.
+// Hashes gives one for each of some rows. A number or a flag counts by its value, and not by its spelling.
 func Hashes(columns []table.Column, rows int) []uint64 {
 	hashes := make([]uint64, rows)
 	for _, column := range columns {
@@ -46,7 +46,9 @@ func ofNumber(v float64) uint64 {
 }
 
 func ofText(text table.Text) uint64 {
-	switch {
+	switch truth, isFlag := table.Truth(text); {
+	case isFlag:
+		return ofNumber(oneIf(truth))
 	case text.IsNumber:
 		return ofNumber(text.Number)
 	case text.Text == "":

@@ -36,7 +36,11 @@ func resultSections(title string, facts []Fact, f score.Figures, g score.Groupin
 		sections = append(sections, section{Title: "Decision", Text: decisionText(d), Tables: []pageTable{plainTable(decisionRows(d))}})
 	}
 	if g.By != "" {
-		sections = append(sections, section{Title: "By " + g.By, Tables: []pageTable{plainTable(groupRows(g))}})
+		t := plainTable(groupRows(g))
+		if len(g.Groups) > mostUnfoldedRows {
+			t.Folded = words.Count(len(g.Groups), "value")
+		}
+		sections = append(sections, section{Title: "By " + g.By, Tables: []pageTable{t}})
 	}
 	return sections
 }

@@ -149,6 +149,46 @@ func ExampleModel_Evaluate() {
 	// Output: held-out true true
 }
 
+func ExampleValidate() {
+	options := gevreg.ValidateOptions{FitOptions: logit, Folds: 3, Costs: gevreg.Costs{CostMiss: 9, CostAlarm: 1}}
+	found, err := gevreg.Validate(ctx, loans(), "default ~ debt + region", options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(found.Folds), found.Gini.Lower > 0.4, found.Decision.Threshold, found.Decision.SavingOverNone > 0)
+	// Output: 3 true 0.1 true
+}
+
+func ExampleModel_Drift() {
+	later := loans()
+	for i := range later.Columns[1].Numbers {
+		later.Columns[1].Numbers[i]++
+	}
+	found, err := model().Drift(ctx, later, gevreg.DriftOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(found.Drifted, found.Predictors[0].Name, found.Predictors[0].Past)
+	// Output: true debt [psi]
+}
+
+func ExampleModel_Settings() {
+	saved, err := model().Settings()
+	if err != nil {
+		log.Fatal(err)
+	}
+	again := must(gevreg.Fit(ctx, loans(), saved.Formula, saved.Options()))
+	fmt.Println(saved.Family.Link, again.Estimates()[1] == model().Estimates()[1])
+	// Output: logit true
+}
+
+func ExampleExplanation() {
+	scorer := must(model().Scorer(gevreg.Scoring{Reasons: 2}))
+	found := must(scorer.Score(gevreg.Row{Numbers: map[string]float64{"debt": 9}, Texts: map[string]string{"region": "south"}}))
+	fmt.Println(found.Explanation.Reasons[0].Term, found.Explanation.Reasons[1].Term, found.Flags)
+	// Output: debt region out-of-range:debt
+}
+
 func ExampleCompare() {
 	simpler := must(gevreg.Fit(ctx, loans(), "default ~ region", logit))
 	found, err := gevreg.Compare(ctx, []*gevreg.Model{simpler, model()}, loans(), gevreg.Judging{})

@@ -3,6 +3,8 @@ package gevreg
 // This file writes the page of a result that is not a Model.
 
 import (
+	"path/filepath"
+
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
@@ -26,6 +28,13 @@ func (r Report) check(paths []string, models ...*Model) error {
 		}
 	}
 	return cannotReport(checkOutput(r.Path, r.Overwrite, Files(paths...), own...))
+}
+
+func (r Report) within(folder Folder) bool {
+	page, _ := filepath.Abs(r.Path) // a path that cannot be resolved is refused when it is checked
+	parent, _ := filepath.Abs(folder.Path)
+	relative, err := filepath.Rel(parent, page)
+	return r.Path != "" && folder.Path != "" && err == nil && filepath.IsLocal(relative)
 }
 
 func (r Report) write(page func() store.File) error {

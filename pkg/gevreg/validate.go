@@ -53,6 +53,9 @@ func Validate(ctx context.Context, data Table, formula string, options ValidateO
 	var c option.Check
 	data.check(&c)
 	plan, whole := options.plan(&c, formula), options.method(&c, data, formula)
+	if options.Report.within(options.Folder) {
+		c.Reject("<Report> cannot be in the fit's folder, whose own report has these results; leave it out, or put it elsewhere")
+	}
 	if options.check(&c); c.Err() != nil {
 		return nil, c.Err()
 	}

@@ -70,6 +70,7 @@ func validationSections(v *score.Validation) []section {
 func (p page) tests(overview *score.Overview) page {
 	var lead []string
 	var sections []section
+	failed := len(p.Failures) > 0
 	if overview != nil && overview.HeldOut != nil {
 		e := overview.HeldOut
 		lead, sections = append(lead, headline(rowsScored(e.Rows), e.Figures)), resultSections("Held-out rows", basisFacts(e.Rows), e.Figures, e.Grouping)
@@ -80,7 +81,7 @@ func (p page) tests(overview *score.Overview) page {
 		lead, sections = append(lead, headline(rowsScored(v.Rows), v.Figures)), append(sections, validationSections(v)...)
 		p.Remarks = notice.Join(p.Remarks, v.Remarks)
 	}
-	if p.Lead, p.Sections = append(lead, p.Lead...), append(sections, p.Sections...); len(p.Failures) > 0 {
+	if p.Lead, p.Sections = append(lead, p.Lead...), append(sections, p.Sections...); failed { // which matters more
 		slices.Reverse(p.Lead)
 	}
 	if lead == nil {

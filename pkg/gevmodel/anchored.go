@@ -29,6 +29,7 @@ type Anchor struct {
 type Anchored struct {
 	model  *Model
 	anchor Anchor
+	heldXi float64 // bends the coordinates although ξ is fixed
 }
 
 // At returns the model in the coordinates of an anchor.
@@ -36,7 +37,7 @@ func (m *Model) At(anchor Anchor) *Anchored {
 	if len(anchor.X) != len(m.center) {
 		panic("gevmodel: the anchor needs one value for each slope")
 	}
-	return &Anchored{m, anchor}
+	return &Anchored{model: m, anchor: anchor}
 }
 
 // bend is the ξ of the change of coordinates.
@@ -44,7 +45,7 @@ func (c *Anchored) bend(phi []float64) float64 {
 	if c.model.freeXi {
 		return phi[len(phi)-1]
 	}
-	return 0
+	return c.heldXi
 }
 
 func (c *Anchored) slopes(v []float64) []float64 { return v[1:c.model.coefficients()] }

@@ -61,7 +61,12 @@ func (m *Model) respond(w *terms, t *tile, eta []float64, p *point, upTo order) 
 		own.evaluate(w.value[:], w.byEta[:], w.byEtaEta[:], eta, upTo)
 		return
 	}
-	h := w.hazard[:len(eta)]
+	m.respondToHazard(w, t, p, upTo)
+}
+
+// respondToHazard is the rest of respond, given the log hazard and its slopes.
+func (m *Model) respondToHazard(w *terms, t *tile, p *point, upTo order) {
+	h := w.hazard[:t.rows()]
 	if t.logExposure != nil {
 		vec.Add(h, h, t.logExposure)
 	}
@@ -71,7 +76,7 @@ func (m *Model) respond(w *terms, t *tile, eta []float64, p *point, upTo order) 
 	case t.event:
 		w.eventGivenHazard(h, upTo)
 	default:
-		own.evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
+		m.outcomeOf(t).evaluate(w.value[:], w.slope[:], w.curvature[:], h, upTo)
 	}
 	if upTo >= withGradient {
 		vec.Mul(w.byEta[:len(h)], w.slope[:], w.hazardEta[:])

@@ -56,9 +56,14 @@ type Mixing struct {
 func Worst(summaries []Summary) Mixing {
 	m := Mixing{ESSBulk: math.Inf(1), ESSTail: math.Inf(1)}
 	for _, s := range summaries {
-		m = Mixing{max(m.Rhat, s.Rhat), min(m.ESSBulk, s.ESSBulk), min(m.ESSTail, s.ESSTail)}
+		m = m.With(s)
 	}
 	return m
+}
+
+// With takes one more parameter into account.
+func (m Mixing) With(s Summary) Mixing {
+	return Mixing{max(m.Rhat, s.Rhat), min(m.ESSBulk, s.ESSBulk), min(m.ESSTail, s.ESSTail)}
 }
 
 // TailShare is the tail ESS asked for, as a share of the bulk ESS. At the default

@@ -12,6 +12,9 @@ func linearFourAVX2(etas []float64, x []float64, betas []float64, rows int, colu
 func dotAVX2(a []float64, b []float64) float64
 
 //go:noescape
+func sumAVX2(t []float64) float64
+
+//go:noescape
 func dotBlockAVX2(sums *[8]float64, a []float64, b []float64, rows int)
 
 //go:noescape
@@ -39,6 +42,9 @@ func addProductAVX2(dst []float64, a []float64, b []float64)
 func affineAVX2(dst []float64, t []float64, scale float64, shift float64)
 
 //go:noescape
+func addScaledAVX2(dst []float64, t []float64, scale float64)
+
+//go:noescape
 func smallExpAVX2(dst []float64, t []float64)
 
 //go:noescape
@@ -46,6 +52,9 @@ func logAVX2(dst []float64, t []float64)
 
 //go:noescape
 func sqrtAVX2(dst []float64, t []float64)
+
+//go:noescape
+func inverseSqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
 func packAVX2(packed []float64, t []float64, limit float64) int
@@ -58,6 +67,9 @@ func gevLogHazardAVX2(h []float64, eta []float64, negXi float64, negInverseXi fl
 
 //go:noescape
 func gevLogHazardSlopesAVX2(h []float64, byEta []float64, byXi []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
+
+//go:noescape
+func logisticSlopeAVX2(dst []float64, t []float64, sign float64)
 
 //go:noescape
 func logCloglogAVX2(value []float64, t []float64, sign float64)
@@ -93,6 +105,9 @@ func linearFourAVX512(etas []float64, x []float64, betas []float64, rows int, co
 func dotAVX512(a []float64, b []float64) float64
 
 //go:noescape
+func sumAVX512(t []float64) float64
+
+//go:noescape
 func dotBlockAVX512(sums *[8]float64, a []float64, b []float64, rows int)
 
 //go:noescape
@@ -120,6 +135,9 @@ func addProductAVX512(dst []float64, a []float64, b []float64)
 func affineAVX512(dst []float64, t []float64, scale float64, shift float64)
 
 //go:noescape
+func addScaledAVX512(dst []float64, t []float64, scale float64)
+
+//go:noescape
 func smallExpAVX512(dst []float64, t []float64)
 
 //go:noescape
@@ -127,6 +145,9 @@ func logAVX512(dst []float64, t []float64)
 
 //go:noescape
 func sqrtAVX512(dst []float64, t []float64)
+
+//go:noescape
+func inverseSqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
 func packAVX512(packed []float64, t []float64, limit float64) int
@@ -139,6 +160,9 @@ func gevLogHazardAVX512(h []float64, eta []float64, negXi float64, negInverseXi 
 
 //go:noescape
 func gevLogHazardSlopesAVX512(h []float64, byEta []float64, byXi []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
+
+//go:noescape
+func logisticSlopeAVX512(dst []float64, t []float64, sign float64)
 
 //go:noescape
 func logCloglogAVX512(value []float64, t []float64, sign float64)

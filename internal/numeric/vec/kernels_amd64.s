@@ -273,6 +273,57 @@ done:
 DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
 
+// func sumAVX2(t []float64) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·sumAVX2(SB), NOSPLIT, $0-32
+	MOVQ         t_base+0(FP), AX
+	VBROADCASTSD c0000000000000000<>+0(SB), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y0, Y0
+	MOVQ         t_len+8(FP), CX
+	XORQ         DX, DX
+
+whole:
+	CMPQ    CX, $0x10
+	JL      tail
+	VMOVUPD (AX)(DX*8), Y4
+	VMOVUPD 32(AX)(DX*8), Y5
+	VMOVUPD 64(AX)(DX*8), Y6
+	VMOVUPD 96(AX)(DX*8), Y7
+	VADDPD  Y4, Y1, Y1
+	VADDPD  Y5, Y2, Y2
+	VADDPD  Y6, Y3, Y3
+	VADDPD  Y7, Y0, Y0
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, CX
+	JMP     whole
+
+tail:
+	TESTQ        CX, CX
+	JLE          done
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     positions<>+0(SB), Y4, Y4
+	VMASKMOVPD   (AX)(DX*8), Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	ADDQ         $0x04, DX
+	SUBQ         $0x04, CX
+	JMP          tail
+
+done:
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y0, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+24(FP)
+	RET
+
 // func dotBlockAVX2(sums *[8]float64, a []float64, b []float64, rows int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·dotBlockAVX2(SB), NOSPLIT, $0-64
@@ -808,6 +859,57 @@ done:
 	VZEROUPPER
 	RET
 
+// func addScaledAVX2(dst []float64, t []float64, scale float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x10
+	JL           tail
+	VMOVUPD      (AX)(BX*8), Y0
+	VMOVUPD      32(AX)(BX*8), Y1
+	VMOVUPD      64(AX)(BX*8), Y2
+	VMOVUPD      96(AX)(BX*8), Y3
+	VMOVUPD      (CX)(BX*8), Y4
+	VMOVUPD      32(CX)(BX*8), Y5
+	VMOVUPD      64(CX)(BX*8), Y6
+	VMOVUPD      96(CX)(BX*8), Y7
+	VBROADCASTSD scale+48(FP), Y8
+	VFMADD231PD  Y8, Y4, Y0
+	VFMADD231PD  Y8, Y5, Y1
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y7, Y3
+	VMOVUPD      Y0, (AX)(BX*8)
+	VMOVUPD      Y1, 32(AX)(BX*8)
+	VMOVUPD      Y2, 64(AX)(BX*8)
+	VMOVUPD      Y3, 96(AX)(BX*8)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VMASKMOVPD   (AX)(BX*8), Y0, Y1
+	VMASKMOVPD   (CX)(BX*8), Y0, Y2
+	VBROADCASTSD scale+48(FP), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
+	ADDQ         $0x04, BX
+	SUBQ         $0x04, DX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
 // func smallExpAVX2(dst []float64, t []float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·smallExpAVX2(SB), NOSPLIT, $0-48
@@ -1214,6 +1316,49 @@ tail:
 	VPCMPGTQ     positions<>+0(SB), Y0, Y0
 	VMASKMOVPD   (CX)(BX*8), Y0, Y1
 	VSQRTPD      Y1, Y1
+	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
+	ADDQ         $0x04, BX
+	SUBQ         $0x04, DX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func inverseSqrtAVX2(dst []float64, t []float64)
+// Requires: AVX, AVX2
+TEXT ·inverseSqrtAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x08
+	JL           tail
+	VMOVUPD      (CX)(BX*8), Y0
+	VMOVUPD      32(CX)(BX*8), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VSQRTPD      Y0, Y0
+	VSQRTPD      Y1, Y1
+	VDIVPD       Y0, Y2, Y0
+	VDIVPD       Y1, Y2, Y1
+	VMOVUPD      Y0, (AX)(BX*8)
+	VMOVUPD      Y1, 32(AX)(BX*8)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VMASKMOVPD   (CX)(BX*8), Y0, Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VSQRTPD      Y1, Y1
+	VDIVPD       Y1, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 	SUBQ         $0x04, DX
@@ -1881,6 +2026,151 @@ tail:
 done:
 	VZEROUPPER
 	RET
+
+// func logisticSlopeAVX2(dst []float64, t []float64, sign float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logisticSlopeAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x0c
+	JL           tail
+	VMOVUPD      (CX)(BX*8), Y0
+	VMOVUPD      32(CX)(BX*8), Y1
+	VMOVUPD      64(CX)(BX*8), Y2
+	VBROADCASTSD sign+48(FP), Y3
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y3
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD cc062089fc709fe57<>+0(SB), Y3
+	VMAXPD       Y3, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VMAXPD       Y3, Y2, Y2
+	VBROADCASTSD c4062089fc709fe57<>+0(SB), Y3
+	VMINPD       Y3, Y0, Y0
+	VMINPD       Y3, Y1, Y1
+	VMINPD       Y3, Y2, Y2
+	VBROADCASTSD c43380000000003ff<>+0(SB), Y3
+	VADDPD       Y3, Y0, Y4
+	VADDPD       Y3, Y1, Y5
+	VADDPD       Y3, Y2, Y3
+	VBROADCASTSD c43380000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y4, Y7
+	VSUBPD       Y6, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VSUBPD       Y7, Y0, Y0
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y6, Y2, Y2
+	VBROADCASTSD c3f83cbf60527dc9a<>+0(SB), Y6
+	VMOVAPD      Y6, Y7
+	VMOVAPD      Y6, Y8
+	VMOVAPD      Y6, Y6
+	VBROADCASTSD c3faca1ce22bd8846<>+0(SB), Y9
+	VFMADD213PD  Y9, Y0, Y7
+	VFMADD213PD  Y9, Y1, Y8
+	VFMADD213PD  Y9, Y2, Y6
+	VBROADCASTSD c3fcebfa4b174fd8d<>+0(SB), Y9
+	VFMADD213PD  Y9, Y0, Y7
+	VFMADD213PD  Y9, Y1, Y8
+	VFMADD213PD  Y9, Y2, Y6
+	VBROADCASTSD c3fe62e0c2faa2d89<>+0(SB), Y9
+	VFMADD213PD  Y9, Y0, Y7
+	VFMADD213PD  Y9, Y1, Y8
+	VFMADD213PD  Y9, Y2, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y9
+	VFMADD213PD  Y9, Y0, Y7
+	VFMADD213PD  Y9, Y1, Y8
+	VFMADD213PD  Y9, Y2, Y6
+	VPSLLQ       $0x34, Y4, Y0
+	VPSLLQ       $0x34, Y5, Y1
+	VPSLLQ       $0x34, Y3, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y3
+	VMOVAPD      Y3, Y4
+	VMOVAPD      Y3, Y5
+	VMOVAPD      Y3, Y3
+	VFMADD231PD  Y0, Y7, Y4
+	VFMADD231PD  Y1, Y8, Y5
+	VFMADD231PD  Y2, Y6, Y3
+	VBROADCASTSD sign+48(FP), Y0
+	VDIVPD       Y4, Y0, Y1
+	VDIVPD       Y5, Y0, Y2
+	VDIVPD       Y3, Y0, Y0
+	VMOVUPD      Y1, (AX)(BX*8)
+	VMOVUPD      Y2, 32(AX)(BX*8)
+	VMOVUPD      Y0, 64(AX)(BX*8)
+	ADDQ         $0x0c, BX
+	SUBQ         $0x0c, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     positions<>+0(SB), Y0, Y0
+	VMASKMOVPD   (CX)(BX*8), Y0, Y1
+	VBROADCASTSD sign+48(FP), Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD cc062089fc709fe57<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y1
+	VBROADCASTSD c4062089fc709fe57<>+0(SB), Y2
+	VMINPD       Y2, Y1, Y1
+	VBROADCASTSD c43380000000003ff<>+0(SB), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD c43380000000003ff<>+0(SB), Y3
+	VSUBPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD c3f83cbf60527dc9a<>+0(SB), Y3
+	VMOVAPD      Y3, Y3
+	VBROADCASTSD c3faca1ce22bd8846<>+0(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD c3fcebfa4b174fd8d<>+0(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD c3fe62e0c2faa2d89<>+0(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VPSLLQ       $0x34, Y2, Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	VFMADD231PD  Y1, Y3, Y2
+	VBROADCASTSD sign+48(FP), Y1
+	VDIVPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
+	ADDQ         $0x04, BX
+	SUBQ         $0x04, DX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA cc062089fc709fe57<>+0(SB)/8, $0xc062089fc709fe57
+GLOBL cc062089fc709fe57<>(SB), RODATA|NOPTR, $8
+
+DATA c4062089fc709fe57<>+0(SB)/8, $0x4062089fc709fe57
+GLOBL c4062089fc709fe57<>(SB), RODATA|NOPTR, $8
+
+DATA c3f83cbf60527dc9a<>+0(SB)/8, $0x3f83cbf60527dc9a
+GLOBL c3f83cbf60527dc9a<>(SB), RODATA|NOPTR, $8
+
+DATA c3faca1ce22bd8846<>+0(SB)/8, $0x3faca1ce22bd8846
+GLOBL c3faca1ce22bd8846<>(SB), RODATA|NOPTR, $8
+
+DATA c3fcebfa4b174fd8d<>+0(SB)/8, $0x3fcebfa4b174fd8d
+GLOBL c3fcebfa4b174fd8d<>(SB), RODATA|NOPTR, $8
+
+DATA c3fe62e0c2faa2d89<>+0(SB)/8, $0x3fe62e0c2faa2d89
+GLOBL c3fe62e0c2faa2d89<>(SB), RODATA|NOPTR, $8
 
 // func logCloglogAVX2(value []float64, t []float64, sign float64)
 // Requires: AVX, AVX2, FMA3
@@ -4937,6 +5227,59 @@ done:
 	MOVSD         X1, ret+48(FP)
 	RET
 
+// func sumAVX512(t []float64) float64
+// Requires: AVX, AVX512F, SSE2
+TEXT ·sumAVX512(SB), NOSPLIT, $0-32
+	MOVQ         t_base+0(FP), AX
+	VBROADCASTSD c0000000000000000<>+0(SB), Z0
+	VMOVAPD      Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z0, Z3
+	VMOVAPD      Z0, Z0
+	MOVQ         t_len+8(FP), CX
+	XORQ         DX, DX
+
+whole:
+	CMPQ    CX, $0x20
+	JL      tail
+	VMOVUPD (AX)(DX*8), Z4
+	VMOVUPD 64(AX)(DX*8), Z5
+	VMOVUPD 128(AX)(DX*8), Z6
+	VMOVUPD 192(AX)(DX*8), Z7
+	VADDPD  Z4, Z1, Z1
+	VADDPD  Z5, Z2, Z2
+	VADDPD  Z6, Z3, Z3
+	VADDPD  Z7, Z0, Z0
+	ADDQ    $0x20, DX
+	SUBQ    $0x20, CX
+	JMP     whole
+
+tail:
+	TESTQ        CX, CX
+	JLE          done
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPGTQ     positions<>+0(SB), Z4, K1
+	VMOVUPD.Z    (AX)(DX*8), K1, Z4
+	VADDPD       Z4, Z1, Z1
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+	JMP          tail
+
+done:
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z0, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VZEROUPPER
+	MOVSD         X1, ret+24(FP)
+	RET
+
 // func dotBlockAVX512(sums *[8]float64, a []float64, b []float64, rows int)
 // Requires: AVX, AVX512F
 TEXT ·dotBlockAVX512(SB), NOSPLIT, $0-64
@@ -5484,6 +5827,57 @@ done:
 	VZEROUPPER
 	RET
 
+// func addScaledAVX512(dst []float64, t []float64, scale float64)
+// Requires: AVX, AVX512F
+TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x20
+	JL           tail
+	VMOVUPD      (AX)(BX*8), Z0
+	VMOVUPD      64(AX)(BX*8), Z1
+	VMOVUPD      128(AX)(BX*8), Z2
+	VMOVUPD      192(AX)(BX*8), Z3
+	VMOVUPD      (CX)(BX*8), Z4
+	VMOVUPD      64(CX)(BX*8), Z5
+	VMOVUPD      128(CX)(BX*8), Z6
+	VMOVUPD      192(CX)(BX*8), Z7
+	VBROADCASTSD scale+48(FP), Z8
+	VFMADD231PD  Z8, Z4, Z0
+	VFMADD231PD  Z8, Z5, Z1
+	VFMADD231PD  Z8, Z6, Z2
+	VFMADD231PD  Z8, Z7, Z3
+	VMOVUPD      Z0, (AX)(BX*8)
+	VMOVUPD      Z1, 64(AX)(BX*8)
+	VMOVUPD      Z2, 128(AX)(BX*8)
+	VMOVUPD      Z3, 192(AX)(BX*8)
+	ADDQ         $0x20, BX
+	SUBQ         $0x20, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     positions<>+0(SB), Z0, K1
+	VMOVUPD.Z    (AX)(BX*8), K1, Z0
+	VMOVUPD.Z    (CX)(BX*8), K1, Z1
+	VBROADCASTSD scale+48(FP), Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVUPD      Z0, K1, (AX)(BX*8)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
 // func smallExpAVX512(dst []float64, t []float64)
 // Requires: AVX, AVX512F
 TEXT ·smallExpAVX512(SB), NOSPLIT, $0-48
@@ -5917,6 +6311,57 @@ tail:
 	VPCMPGTQ     positions<>+0(SB), Z0, K1
 	VMOVUPD.Z    (CX)(BX*8), K1, Z0
 	VSQRTPD      Z0, Z0
+	VMOVUPD      Z0, K1, (AX)(BX*8)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func inverseSqrtAVX512(dst []float64, t []float64)
+// Requires: AVX, AVX512F
+TEXT ·inverseSqrtAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x20
+	JL           tail
+	VMOVUPD      (CX)(BX*8), Z0
+	VMOVUPD      64(CX)(BX*8), Z1
+	VMOVUPD      128(CX)(BX*8), Z2
+	VMOVUPD      192(CX)(BX*8), Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VSQRTPD      Z0, Z0
+	VSQRTPD      Z1, Z1
+	VSQRTPD      Z2, Z2
+	VSQRTPD      Z3, Z3
+	VDIVPD       Z0, Z4, Z0
+	VDIVPD       Z1, Z4, Z1
+	VDIVPD       Z2, Z4, Z2
+	VDIVPD       Z3, Z4, Z3
+	VMOVUPD      Z0, (AX)(BX*8)
+	VMOVUPD      Z1, 64(AX)(BX*8)
+	VMOVUPD      Z2, 128(AX)(BX*8)
+	VMOVUPD      Z3, 192(AX)(BX*8)
+	ADDQ         $0x20, BX
+	SUBQ         $0x20, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     positions<>+0(SB), Z0, K1
+	VMOVUPD.Z    (CX)(BX*8), K1, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VSQRTPD      Z0, Z0
+	VDIVPD       Z0, Z1, Z0
 	VMOVUPD      Z0, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, DX
@@ -6626,6 +7071,133 @@ tail:
 	VMOVUPD      Z0, K1, (DX)(DI*8)
 	ADDQ         $0x08, DI
 	SUBQ         $0x08, SI
+	JMP          tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func logisticSlopeAVX512(dst []float64, t []float64, sign float64)
+// Requires: AVX, AVX512F
+TEXT ·logisticSlopeAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ t_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+
+whole:
+	CMPQ         DX, $0x18
+	JL           tail
+	VMOVUPD      (CX)(BX*8), Z0
+	VMOVUPD      64(CX)(BX*8), Z1
+	VMOVUPD      128(CX)(BX*8), Z2
+	VBROADCASTSD sign+48(FP), Z3
+	VMULPD       Z3, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
+	VMULPD       Z3, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD cc062089fc709fe57<>+0(SB), Z3
+	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z3, Z1, Z1
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD c4062089fc709fe57<>+0(SB), Z3
+	VMINPD       Z3, Z0, Z0
+	VMINPD       Z3, Z1, Z1
+	VMINPD       Z3, Z2, Z2
+	VBROADCASTSD c43380000000003ff<>+0(SB), Z3
+	VADDPD       Z3, Z0, Z4
+	VADDPD       Z3, Z1, Z5
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD c43380000000003ff<>+0(SB), Z6
+	VSUBPD       Z6, Z4, Z7
+	VSUBPD       Z6, Z5, Z8
+	VSUBPD       Z6, Z3, Z6
+	VSUBPD       Z7, Z0, Z0
+	VSUBPD       Z8, Z1, Z1
+	VSUBPD       Z6, Z2, Z2
+	VBROADCASTSD c3f83cbf60527dc9a<>+0(SB), Z6
+	VMOVAPD      Z6, Z7
+	VMOVAPD      Z6, Z8
+	VMOVAPD      Z6, Z6
+	VBROADCASTSD c3faca1ce22bd8846<>+0(SB), Z9
+	VFMADD213PD  Z9, Z0, Z7
+	VFMADD213PD  Z9, Z1, Z8
+	VFMADD213PD  Z9, Z2, Z6
+	VBROADCASTSD c3fcebfa4b174fd8d<>+0(SB), Z9
+	VFMADD213PD  Z9, Z0, Z7
+	VFMADD213PD  Z9, Z1, Z8
+	VFMADD213PD  Z9, Z2, Z6
+	VBROADCASTSD c3fe62e0c2faa2d89<>+0(SB), Z9
+	VFMADD213PD  Z9, Z0, Z7
+	VFMADD213PD  Z9, Z1, Z8
+	VFMADD213PD  Z9, Z2, Z6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VFMADD213PD  Z9, Z0, Z7
+	VFMADD213PD  Z9, Z1, Z8
+	VFMADD213PD  Z9, Z2, Z6
+	VPSLLQ       $0x34, Z4, Z0
+	VPSLLQ       $0x34, Z5, Z1
+	VPSLLQ       $0x34, Z3, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VMOVAPD      Z3, Z4
+	VMOVAPD      Z3, Z5
+	VMOVAPD      Z3, Z3
+	VFMADD231PD  Z0, Z7, Z4
+	VFMADD231PD  Z1, Z8, Z5
+	VFMADD231PD  Z2, Z6, Z3
+	VBROADCASTSD sign+48(FP), Z0
+	VDIVPD       Z4, Z0, Z1
+	VDIVPD       Z5, Z0, Z2
+	VDIVPD       Z3, Z0, Z0
+	VMOVUPD      Z1, (AX)(BX*8)
+	VMOVUPD      Z2, 64(AX)(BX*8)
+	VMOVUPD      Z0, 128(AX)(BX*8)
+	ADDQ         $0x18, BX
+	SUBQ         $0x18, DX
+	JMP          whole
+
+tail:
+	TESTQ        DX, DX
+	JLE          done
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     positions<>+0(SB), Z0, K1
+	VMOVUPD.Z    (CX)(BX*8), K1, Z0
+	VBROADCASTSD sign+48(FP), Z1
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD cc062089fc709fe57<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD c4062089fc709fe57<>+0(SB), Z1
+	VMINPD       Z1, Z0, Z0
+	VBROADCASTSD c43380000000003ff<>+0(SB), Z1
+	VADDPD       Z1, Z0, Z1
+	VBROADCASTSD c43380000000003ff<>+0(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD c3f83cbf60527dc9a<>+0(SB), Z2
+	VMOVAPD      Z2, Z2
+	VBROADCASTSD c3faca1ce22bd8846<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD c3fcebfa4b174fd8d<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD c3fe62e0c2faa2d89<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VPSLLQ       $0x34, Z1, Z0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VFMADD231PD  Z0, Z2, Z1
+	VBROADCASTSD sign+48(FP), Z0
+	VDIVPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (AX)(BX*8)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
 	JMP          tail
 
 done:

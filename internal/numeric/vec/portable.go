@@ -18,6 +18,10 @@ var portable = Path{
 	max:             larger,
 	addProduct:      addProduct,
 	affine:          affine,
+	addScaled:       addScaled,
+	sum:             sum,
+	inverseSqrt:     inverseSqrt,
+	logisticSlope:   logisticSlope,
 	smallExp:        smallExp,
 	log:             log,
 	sqrt:            sqrt,
@@ -121,6 +125,31 @@ func addProduct(dst, a, b []float64) {
 func affine(dst, t []float64, scale, shift float64) {
 	for i, v := range t {
 		dst[i] = scale*v + shift
+	}
+}
+
+func addScaled(dst, t []float64, scale float64) {
+	for i, v := range t {
+		dst[i] += scale * v
+	}
+}
+
+func sum(t []float64) (total float64) {
+	for _, v := range t {
+		total += v
+	}
+	return total
+}
+
+func inverseSqrt(dst, t []float64) {
+	for i, v := range t {
+		dst[i] = 1 / math.Sqrt(v)
+	}
+}
+
+func logisticSlope(dst, t []float64, sign float64) {
+	for i, v := range t {
+		dst[i] = sign / (1 + math.Exp(sign*v))
 	}
 }
 

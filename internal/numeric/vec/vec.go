@@ -35,6 +35,10 @@ type Path struct {
 	add, sub, mul, div  func(dst, a, b []float64)
 	max, addProduct     func(dst, a, b []float64)
 	affine              func(dst, t []float64, scale, shift float64)
+	addScaled           func(dst, t []float64, scale float64)
+	sum                 func(t []float64) float64
+	inverseSqrt         func(dst, t []float64)
+	logisticSlope       func(dst, t []float64, sign float64)
 	smallExp, log, sqrt func(dst, t []float64)
 	pack                func(packed, t []float64, limit float64) int
 	unpack              func(dst, packed, t []float64, limit float64)
@@ -90,6 +94,20 @@ func AddProduct(dst, a, b []float64) { Active.addProduct(dst, a[:len(dst)], b[:l
 
 // Affine sets dstᵢ to scale·tᵢ + shift.
 func Affine(dst, t []float64, scale, shift float64) { Active.affine(dst, t[:len(dst)], scale, shift) }
+
+// AddScaled adds scale·tᵢ to dstᵢ.
+func AddScaled(dst, t []float64, scale float64) { Active.addScaled(dst, t[:len(dst)], scale) }
+
+// Sum returns Σ tᵢ.
+func Sum(t []float64) float64 { return Active.sum(t) }
+
+// InverseSqrt sets dstᵢ to 1/√tᵢ.
+func InverseSqrt(dst, t []float64) { Active.inverseSqrt(dst, t[:len(dst)]) }
+
+// RoughLogisticSlope sets dstᵢ to the slope that LogSigmoid.Apply gives, to a relative 1e-5 or an absolute 1e-40, in a third of the time.
+func RoughLogisticSlope(dst, t []float64, sign float64) {
+	Active.logisticSlope(dst, t[:len(dst)], sign)
+}
 
 // SmallExp sets dstᵢ to exp(tᵢ), for tᵢ ≤ 0. From −100 down it gives 0, which keeps subnormals out of later products.
 func SmallExp(dst, t []float64) { Active.smallExp(dst, t[:len(dst)]) }

@@ -73,6 +73,22 @@ func dot(set instructionSet) {
 	all := lanes{set: set, count: 4}
 	sums := all.clone(all.constant(0))
 	loop(set, all.count, length("a"), func(l lanes) { l.accumulate(sums[:l.count], l.load(a), l.load(b)) })
+	returnTotal(set, sums)
+}
+
+func sum(set instructionSet) {
+	begin(set, "sum", "func(t []float64) float64")
+	t, all := array("t"), lanes{set: set, count: 4}
+	sums := all.clone(all.constant(0))
+	loop(set, all.count, length("t"), func(l lanes) {
+		for i, v := range l.load(t) {
+			build.VADDPD(v, sums[i], sums[i])
+		}
+	})
+	returnTotal(set, sums)
+}
+
+func returnTotal(set instructionSet, sums value) {
 	for _, other := range sums[1:] {
 		build.VADDPD(other, sums[0], sums[0])
 	}
@@ -105,6 +121,11 @@ func arithmetic(set instructionSet) {
 	loop(set, 4, length("dst"), func(l lanes) {
 		l.store(dst, l.mulAdd(l.load(t), l.broadcast(argument("scale")), l.broadcast(argument("shift"))))
 	})
+	end()
+
+	begin(set, "addScaled", "func(dst, t []float64, scale float64)")
+	dst, t = array("dst"), array("t")
+	loop(set, 4, length("dst"), func(l lanes) { l.store(dst, l.accumulate(l.load(dst), l.load(t), l.broadcast(argument("scale")))) })
 	end()
 }
 

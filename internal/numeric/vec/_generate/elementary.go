@@ -28,13 +28,13 @@ const (
 	exponentBias = 1023
 	ln2High      = 0x1.62e42fefa39efp-1 // ln 2, rounded to float64
 	ln2Low       = math.Ln2 - ln2High
+	// Adding 1.5·2⁵² rounds a number to an integer k, and leaves k + bias in the low bits.
+	rounder = 3<<(fractionBits-1) + exponentBias
 )
 
 // expParts writes eˣ as scale·(1 + q), with scale a power of two, for x in
 // [−709.1, 709.9]. At those ends scale is 0 and +Inf.
 func (l lanes) expParts(x value) (scale, q value) {
-	// Adding 1.5·2⁵² rounds x/ln 2 to an integer k, and leaves k + bias in the low bits.
-	const rounder = 3<<(fractionBits-1) + exponentBias
 	shifted := l.mulAdd(x, l.constant(math.Log2E), l.constant(rounder))
 	k := l.sub(shifted, l.constant(rounder))
 	r := l.mulAdd(k, l.constant(-ln2High), x)
@@ -82,6 +82,10 @@ func (l lanes) logOf(p logarithm) value {
 
 func (l lanes) log(z, t value) value { return l.logOf(l.logParts(z, t)) }
 
+func (l lanes) sqrt(t value) value {
+	return l.each(func(i int, out reg.Register) { build.VSQRTPD(t[i], out) })
+}
+
 // elementary emits the functions as kernels of their own.
 func elementary(set instructionSet) {
 	unary := func(name string, f func(l lanes, t value) value) {
@@ -92,7 +96,6 @@ func elementary(set instructionSet) {
 	}
 	unary("smallExp", lanes.smallExp)
 	unary("log", func(l lanes, z value) value { return l.log(z, l.sub(z, l.constant(1))) })
-	unary("sqrt", func(l lanes, t value) value {
-		return l.each(func(i int, out reg.Register) { build.VSQRTPD(t[i], out) })
-	})
+	unary("sqrt", lanes.sqrt)
+	unary("inverseSqrt", func(l lanes, t value) value { return l.div(l.constant(1), l.sqrt(t)) })
 }

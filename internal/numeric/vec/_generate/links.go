@@ -5,6 +5,7 @@ package main
 import (
 	"math"
 
+	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -142,4 +143,22 @@ func logPhi(l lanes, input func() value, slope func(value)) value {
 	}
 	logZ := l.log(z, negTail)
 	return l.add(logZ, negHalfSquare(l.min(input(), l.constant(0))))
+}
+
+// 2ʳ for |r| ≤ ½, to a relative 4e-6.
+var roughPowerCoefficients = []float64{1, 0.6931210452034274, 0.24022349038021354, 0.05592197584225338, 0.009666368515338686}
+
+func logisticSlope(set instructionSet) {
+	begin(set, "logisticSlope", "func(dst, t []float64, sign float64)")
+	dst, t := array("dst"), array("t")
+	loop(set, 3, length("dst"), func(l lanes) {
+		const limit = -negligibleExponent * math.Log2E
+		x := l.mul(l.mul(l.load(t), l.broadcast(argument("sign"))), l.constant(math.Log2E))
+		x = l.min(l.max(x, l.constant(-limit)), l.constant(limit))
+		shifted := l.add(x, l.constant(rounder))
+		power := l.polynomial(l.sub(x, l.sub(shifted, l.constant(rounder))), roughPowerCoefficients)
+		z := l.mulAdd(power, l.shift(build.VPSLLQ, shifted, fractionBits), l.constant(1))
+		l.store(dst, l.div(l.broadcast(argument("sign")), z))
+	})
+	end()
 }

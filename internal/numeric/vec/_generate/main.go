@@ -11,6 +11,7 @@ func main() {
 		linear(set)
 		linearFour(set)
 		dot(set)
+		sum(set)
 		dotBlock(set)
 		extremes(set)
 		arithmetic(set)
@@ -19,6 +20,7 @@ func main() {
 		unpack(set)
 		gevLogHazard(set)
 		gevLogHazardSlopes(set)
+		logisticSlope(set)
 		for _, slopes := range []bool{false, true} {
 			response(set, "logCloglog", slopes, logCloglog)
 			response(set, "logSigmoid", slopes, logSigmoid)

@@ -58,7 +58,7 @@ func designFlags() []cli.Flag {
 
 func readFamily(flags *command.Flags) gevreg.Family {
 	f := flags.Family()
-	return gevreg.Family{Link: f.Link, Xi: f.Xi, Priors: flags.String("priors"), InterceptSD: f.InterceptSD, PriorSD: f.SlopeSD, ShapeSD: f.ShapeSD}
+	return gevreg.Family{Link: f.Link, Xi: f.Xi, Priors: flags.String("priors"), InterceptSD: f.InterceptSD, PriorSD: f.SlopeSD, ShapeSD: f.ShapeSD, GroupSD: flags.Number("group-sd")}
 }
 
 func holdoutFlag() cli.Flag {

@@ -14,6 +14,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/fit"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
@@ -47,7 +48,8 @@ func fitCommand() *cli.Command {
 
 // fitFlags serve fit and validate, in which --out has its own meaning.
 func fitFlags(out string) []cli.Flag {
-	return slices.Concat(tableFlags(), designFlags(), methodFlags(), []cli.Flag{holdoutFlag(), likeFlag()}, outputFlags(out))
+	groupSD := &cli.Float64Flag{Name: "group-sd", Category: command.ModelFlags, Value: design.DefaultGroupSD, Usage: "prior `SCALE` of the sd of group-level effects, such as (1 | branch)"}
+	return slices.Concat(tableFlags(), designFlags(), methodFlags(), []cli.Flag{groupSD, holdoutFlag(), likeFlag()}, outputFlags(out))
 }
 
 func readFit(flags *command.Flags) gevreg.FitOptions {
@@ -64,7 +66,7 @@ func overwriteFlag(where string) cli.Flag {
 
 func methodFlags() []cli.Flag {
 	return append([]cli.Flag{
-		&cli.StringFlag{Name: "method", Value: fit.Methods[0], Usage: "`METHOD`: " + strings.Join(fit.Methods, ", ")},
+		&cli.StringFlag{Name: "method", Value: fit.Methods[0], Usage: "`METHOD`: " + strings.Join(fit.Methods, ", ") + "; a formula with a bar has its own"},
 		&cli.IntFlag{Name: "ess", Category: command.SamplerFlags, Value: fit.DefaultESS, Usage: "sample until every parameter has `N` effective draws"},
 		&cli.IntFlag{Name: "sketch-rows", Category: command.SamplerFlags, Value: exact.DefaultSketchRows, Usage: "for exact, start with a sketch of about `N` rows"},
 		&cli.StringFlag{Name: "check", Category: command.SamplerFlags, Value: exact.Checks[0], Usage: "for exact, `WHICH` draws to check on all rows: full (all), quick (200 first) or auto (quick on tall tables)"},

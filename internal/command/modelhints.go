@@ -8,6 +8,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/groups"
 	"github.com/gevreg/gevreg/internal/method/inspect"
 	"github.com/gevreg/gevreg/internal/method/mixture"
 	"github.com/gevreg/gevreg/internal/method/sampler"
@@ -60,8 +61,11 @@ var modelHints = hints{
 		"length":    "Raise --iterations, or leave it out to run until the diagnostics pass.",
 		"threshold": "--link logit will too, unless the events lie at both ends of a column.",
 		"shape":     "Try a fixed shape (--xi 0), or fewer predictors.",
+		"groups":    simplerGroups,
 		"other":     "Try --link logit, a tighter prior (--prior-sd 1), or fewer predictors.",
 	}),
+	groups.LevelsMixing:     always(simplerGroups),
+	groups.TooManyRows:      always(". Name that share with --non-events-kept; on the local engine, --memory raises the limit"),
 	sampler.RivalShapes:     always("Fit each with --xi and compare them, or improve the formula."),
 	sampler.NearlyCollinear: always(", or lower --prior-sd"),
 	sampler.ImpossibleStart: always("use --init mode"),
@@ -163,8 +167,9 @@ func fewerComponents(n *notice.Notice) string {
 }
 
 const (
-	dateOrders   = "say which with --dates dmy, mdy or ymd"
-	decimalMarks = "name the decimal mark with --decimal , or --decimal ."
+	simplerGroups = "Try fewer slopes before the bar, a tighter prior (--group-sd 1), or --link logit."
+	dateOrders    = "say which with --dates dmy, mdy or ymd"
+	decimalMarks  = "name the decimal mark with --decimal , or --decimal ."
 )
 
 func mendDate(n *notice.Notice) string {

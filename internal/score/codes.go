@@ -32,6 +32,7 @@ const (
 	NotShown        notice.Code = "effect-not-shown"        // a warning. Values: where the predictor cannot be set
 	UnseenRows      notice.Code = "rows-with-unseen-levels" // a warning. Values: the number of rows
 	FilledRows      notice.Code = "rows-with-filled-cells"  // a warning. Values: the number of rows, and then the columns
+	NewLevelRows    notice.Code = "new-level-rows"
 	OutsideRows     notice.Code = "rows-out-of-range"       // a warning. Values: the number of rows, and then the columns
 	MissingRows     notice.Code = "rows-with-missing-cells" // a warning. Values: the number of rows
 )

@@ -24,19 +24,31 @@ type Fit struct {
 	// Draws has one list for each element of θ, in the user's units: θ[0] is the predictor where every column is 0.
 	Draws []record.Floats `json:"draws,omitempty"`
 	// Means are those of all the draws, likewise.
-	Means   record.Floats `json:"means,omitempty"`
-	Mixture *Mixture      `json:"mixture,omitempty"`
+	Means record.Floats `json:"means,omitempty"`
+	// Groups follows the spec's.
+	Groups  []GroupDraws `json:"groups,omitempty"`
+	Mixture *Mixture     `json:"mixture,omitempty"`
 	// Failures are the fit's own failed diagnostics, and Remarks its notes and warnings.
 	Failures, Remarks []string `json:"-"`
 }
 
-// Thin keeps up to the given number of a fit's draws, evenly spaced over all its chains.
+// Thin keeps up to the given number of a fit's draws, evenly spaced over all its chains. With
+// group-level effects it chooses among the draws for which those were kept.
 func Thin(name string, saved *fitted.Fit, draws int) *Fit {
 	all, layout := slices.Concat(saved.Draws...), saved.Model.Parameters()
 	f := &Fit{Name: name, Model: saved.Model, Data: saved.Data, Draws: make([]record.Floats, len(layout.Names)), Failures: saved.Diagnostics.Failures}
-	f.Remarks, draws = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings), min(draws, len(all))
-	for k := range draws {
-		layout.AddDraw(f.Draws, all[(2*k+1)*len(all)/(2*draws)])
+	if f.Remarks = slices.Concat(saved.Diagnostics.Notes, saved.Diagnostics.Warnings); saved.Pooling != nil {
+		all = table.Pick(all, saved.Pooling.Kept)
+	}
+	places := make([]int, min(draws, len(all)))
+	for k := range places {
+		places[k] = (2*k + 1) * len(all) / (2 * len(places))
+		layout.AddDraw(f.Draws, all[places[k]])
+	}
+	if saved.Pooling != nil {
+		for _, levels := range saved.Pooling.Groups {
+			f.Groups = append(f.Groups, groupOf(levels).thinned(places))
+		}
 	}
 	f.Means = make(record.Floats, len(layout.Names))
 	for j, s := range saved.Summary {
@@ -50,12 +62,16 @@ func (f *Fit) HasDraws() bool { return f.Draws != nil }
 
 // thinned returns a rougher copy.
 func (f *Fit) thinned(draws int) *Fit {
-	rough, all := *f, len(f.Draws[0])
-	rough.Draws = make([]record.Floats, len(f.Draws))
-	for j, values := range f.Draws {
-		for k := range draws {
-			rough.Draws[j] = append(rough.Draws[j], values[k*all/draws])
-		}
+	rough, places := *f, make([]int, draws)
+	for k := range places {
+		places[k] = k * len(f.Draws[0]) / draws
+	}
+	rough.Draws, rough.Groups = nil, nil
+	for _, values := range f.Draws {
+		rough.Draws = append(rough.Draws, table.Pick(values, places))
+	}
+	for _, g := range f.Groups {
+		rough.Groups = append(rough.Groups, g.thinned(places))
 	}
 	return &rough
 }

@@ -14,6 +14,7 @@ const (
 	flagMissing = "missing"
 	flagFilled  = "filled"
 	flagUnseen  = "unseen"
+	flagNew     = "new-level"
 	flagOutside = "out-of-range"
 )
 
@@ -51,7 +52,7 @@ func (s *Scorer) flag(p *Predictions, block *table.Block, rows design.Encoded) {
 			return
 		}
 		if counted == nil {
-			counted = map[*Flagged][]bool{&p.Filled: make([]bool, block.Rows), &p.Outside: make([]bool, block.Rows)}
+			counted = map[*Flagged][]bool{&p.Filled: make([]bool, block.Rows), &p.Outside: make([]bool, block.Rows), &p.New: make([]bool, block.Rows)}
 		}
 		tally.count(column, 1)
 		tally.Rows, counted[tally][row] = tally.Rows+oneIf(!counted[tally][row]), true
@@ -62,7 +63,7 @@ func (s *Scorer) flag(p *Predictions, block *table.Block, rows design.Encoded) {
 			if !column.IsMissing(row) {
 				continue
 			}
-			if _, scored := slices.BinarySearch(rows.Used, row); scored {
+			if _, scored := slices.BinarySearch(rows.Used, row); scored && !s.predictors.OnlyGroups(request.Name) {
 				mark(row, flagFilled, request.Name, &p.Filled)
 			} else {
 				mark(row, flagMissing, request.Name, nil)
@@ -74,6 +75,18 @@ func (s *Scorer) flag(p *Predictions, block *table.Block, rows design.Encoded) {
 				if outside(span, v) {
 					mark(row, flagOutside, request.Name, &p.Outside)
 				}
+			}
+		}
+	}
+	for g, group := range s.groups {
+		m, name := &rows.Groups[g], s.predictors.Groups[g].Name()
+		if slices.ContainsFunc(s.predictors.Groups[:g], func(earlier design.Group) bool { return earlier.Name() == name }) {
+			continue
+		}
+		levels := group.levelsOf(m)
+		for _, row := range rows.Used {
+			if levels[m.Codes[row]] == newLevel {
+				mark(row, flagNew, name, &p.New)
 			}
 		}
 	}

@@ -60,6 +60,10 @@ func (f *Fit) Overview(env parallel.Env) *Overview {
 			o.Effects, _ = f.EffectsOn(env, sample.Raw, f.Model.Spec, f.OwnWeighting(), predictors[:min(len(predictors), mostPredictors)], Detail{Rows: 300, Points: 13, Levels: 16, CurvesOnly: true})
 		} else if part == 1 {
 			rows := design.Encoded{Rows: sample.Rows}
+			if f.Groups != nil {
+				rows, _ = f.Model.Spec.Chosen().Encode(sample.Raw.Block) // as it has been once
+				rows.Rows = sample.Rows
+			}
 			found, weights := f.forecaster().forecast(rows, false), floats.AddScaledTo(make([]float64, rows.Len()), rows.Events, 1/f.Model.Spec.Kept(), rows.NonEvents)
 			if o.Metrics, o.Reference = f.metricsOf(sample.Rows, found, shares), f.reference(found.event, weights); f.HasDraws() {
 				o.Terms = f.importance(rows, weights)

@@ -126,6 +126,7 @@ func (p Predict) Warnings(counts Predicted) (warnings []*notice.Notice) {
 		format string
 	}{
 		{FilledRows, counts.Filled, "a missing cell was filled in for %s (%s)"},
+		{NewLevelRows, counts.New, "a level is new or missing in %s (%s), so p is the average over such levels there"},
 		{OutsideRows, counts.Outside, "a value lies beyond the fitted range in %s (%s), so p is an extrapolation there"},
 	} {
 		columns := slices.SortedFunc(maps.Keys(kind.Columns), func(a, b string) int { return cmp.Or(cmp.Compare(kind.Columns[b], kind.Columns[a]), cmp.Compare(a, b)) })

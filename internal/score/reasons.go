@@ -88,18 +88,18 @@ func (x *explainer) explain(rows design.Encoded) []*Explanation {
 	for i := range all {
 		if blend := rows.Blend(i); blend != nil {
 			all[i] = blank(i)
-			x.explainBlend(&all[i], blend)
+			x.explainBlend(&all[i], design.Encoded{Rows: blend.Rows, Used: slices.Repeat(rows.Used[i:i+1], len(blend.Shares)), Groups: rows.Groups}, blend.Shares)
 		}
 	}
 	return pointers
 }
 
 // explainBlend averages over the fitted levels. A term that varies with them is no reason, as the row has none of them.
-func (x *explainer) explainBlend(e *Explanation, blend *design.Blend) {
-	values := make([]float64, len(blend.Shares))
+func (x *explainer) explainBlend(e *Explanation, copies design.Encoded, shares []float64) {
+	values := make([]float64, len(shares))
 	for _, t := range x.terms {
-		t.contribute(values, design.Encoded{Rows: blend.Rows})
-		if mean := floats.Dot(values, blend.Shares); floats.Min(values) < floats.Max(values) {
+		t.contribute(values, copies)
+		if mean := floats.Dot(values, shares); floats.Min(values) < floats.Max(values) {
 			e.Rest, e.Eta = e.Rest+mean, e.Eta+mean
 		} else {
 			e.offer(Reason{t.name, mean})

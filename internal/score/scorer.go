@@ -26,12 +26,13 @@ type Scorer struct {
 	predictors, outcome *design.Spec
 	columns             []table.Request
 	ranges              map[string][2]float64
+	groups              []GroupDraws
 	explainer           *explainer
 }
 
 // Scorer prepares to predict. withOutcome says that blocks will hold the outcome, which only a mixture's components use.
 func (f *Fit) Scorer(rules Rules, withOutcome bool) *Scorer {
-	s := &Scorer{model: f.forecaster(), floor: rules.Floor, predictors: f.Model.Spec.ForPredicting(rules.Unseen), ranges: f.Data.Ranges}
+	s := &Scorer{model: f.forecaster(), floor: rules.Floor, predictors: f.Model.Spec.ForPredicting(rules.Unseen), ranges: f.Data.Ranges, groups: f.Groups}
 	if rules.Reasons > 0 {
 		s.explainer = f.explainer(rules.Reasons)
 	}
@@ -69,6 +70,8 @@ type Predicted struct {
 	// Filled rows were scored with a stand-in for a missing cell. Outside rows have a number beyond its fitted range.
 	Filled  Flagged `json:"filled"`
 	Outside Flagged `json:"outside"`
+	// New rows have a level with no group-level effect of its own.
+	New Flagged `json:"new"`
 }
 
 // Add counts more rows.
@@ -76,6 +79,7 @@ func (p *Predicted) Add(next Predicted) {
 	p.Rows, p.Empty, p.Unseen = p.Rows+next.Rows, p.Empty+next.Empty, p.Unseen+next.Unseen
 	p.Filled.add(next.Filled)
 	p.Outside.add(next.Outside)
+	p.New.add(next.New)
 }
 
 // Score predicts a block's rows, and does not change it. A cell that cannot be encoded gives a

@@ -52,7 +52,7 @@ func (f *Fit) terms() (all []term) {
 			all = append(all, t)
 		}
 	}
-	return all
+	return append(all, f.groupTerms(all)...)
 }
 
 func addColumn(index int, slope []float64) func([]float64, design.Encoded) {

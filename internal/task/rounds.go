@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/folds"
+	"github.com/gevreg/gevreg/internal/method/groups"
 	"github.com/gevreg/gevreg/internal/method/inspect"
 	"github.com/gevreg/gevreg/internal/method/mixture"
 	"github.com/gevreg/gevreg/internal/method/survey"
@@ -18,6 +19,7 @@ import (
 
 var loaders = map[string]func(plan []byte) (round.Job, error){
 	"profile":           round.Load[survey.Profile],
+	"gather":            round.Load[groups.Gather],
 	"measure":           round.Load[survey.Measure],
 	"sketch":            round.Load[exact.Sketching],
 	"check":             round.Load[exact.Checking],

@@ -55,7 +55,7 @@ func run(c *cli.Context) error {
 	var check option.Check
 	mapper.Family.Check(&check)
 	design.CheckNonEventsKept(&check, mapper.NonEventsKept)
-	fit.Complete(&check, &mapper.Settings)
+	fit.Complete(&check, &mapper.Settings, false)
 	if env.InJob() && mapper.Settings.Shards != env.Maps {
 		flags.Forbid("differs from the job's number of maps, each of which is one shard; leave it out", "shards")
 	}

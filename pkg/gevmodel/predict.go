@@ -125,6 +125,17 @@ func (r *RowDraws) toLogHazard() {
 	}
 }
 
+// Shift adds a value, for each draw, to η or, under GEV, to the log hazard.
+func (r *RowDraws) Shift(by []float64) { vec.Add(r.t, r.t, by) }
+
+// ProbShifted is Prob after a Shift, and leaves the row as it was. It overwrites the values.
+func (r *RowDraws) ProbShifted(event bool, by []float64) []float64 {
+	vec.Add(by, r.t, by)
+	shifted := *r
+	shifted.t = by
+	return shifted.Prob(event)
+}
+
 // Prob returns the probability of an event, or of a non-event, under each draw. Each
 // keeps its digits where the other is near 1, and each has its own memory.
 func (r *RowDraws) Prob(event bool) []float64 {

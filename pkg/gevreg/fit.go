@@ -12,6 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/score"
@@ -69,10 +70,15 @@ type Family struct {
 	Priors string
 	// The priors' sds are by default 10, 2.5 and 0.25. Giving ShapeSD estimates the shape however few the events.
 	InterceptSD, PriorSD, ShapeSD float64
+	// GroupSD, by default 2.5, is the scale of the half-normal prior on each sd of group-level effects.
+	GroupSD float64
 }
 
-func (f Family) family(c *option.Check) design.Family {
-	family := design.Family{Link: f.Link, Priors: f.Priors, InterceptSD: f.InterceptSD, SlopeSD: f.PriorSD, ShapeSD: f.ShapeSD}
+func (f Family) family(c *option.Check, text string) design.Family {
+	if !formula.HasBars(text) {
+		option.Unset(c, "GroupSD", f.GroupSD, "applies only to a formula with a bar, such as y ~ x + (1 | branch)")
+	}
+	family := design.Family{Link: f.Link, Priors: f.Priors, InterceptSD: f.InterceptSD, SlopeSD: f.PriorSD, ShapeSD: f.ShapeSD, GroupSD: f.GroupSD}
 	if f.Xi != nil {
 		family.Xi = new(*f.Xi)
 	}
@@ -80,9 +86,16 @@ func (f Family) family(c *option.Check) design.Family {
 	return family
 }
 
+func refuseBars(c *option.Check, text, by string) {
+	if formula.HasBars(text) {
+		c.Reject("group-level effects, such as (1 | branch), cannot be fitted by %s; fit a regression, or write lump(branch, 20)", by)
+	}
+}
+
 // Sampling chooses how the posterior is drawn.
 type Sampling struct {
 	// Method is "exact", the default; "mcmc", which holds every row in memory; or "consensus".
+	// A formula with a bar has its own, and needs none.
 	Method string
 	// ESS is the effective sample size that every parameter must reach, by default 1,000.
 	ESS int
@@ -112,12 +125,12 @@ type FitOptions struct {
 	Folder Folder
 }
 
-func (o FitOptions) settings(c *option.Check) fitted.Settings {
+func (o FitOptions) settings(c *option.Check, text string) fitted.Settings {
 	s := fitted.Settings{
 		Method: o.Method, Seed: o.seed(), Sampler: fitted.Sampler{Kernel: o.Kernel, FromZero: o.FromZero, Step: o.Step}, ESS: float64(o.ESS),
 		Iterations: o.Iterations, Keep: o.Keep, Shards: o.Shards, Combine: o.Combine, Uncorrected: o.NoCorrection, SketchRows: o.SketchRows, Check: o.Check,
 	}
-	if fit.Complete(c, &s); o.Hadoop != nil && s.Method == fitted.MCMC {
+	if fit.Complete(c, &s, formula.HasBars(text)); o.Hadoop != nil && s.Method == fitted.MCMC {
 		c.Reject("<Method> mcmc reads every row at every step, so it runs only on the local engine; choose another <Method>")
 	}
 	return s
@@ -136,7 +149,7 @@ func Fit(ctx context.Context, data Table, formula string, options FitOptions) (_
 
 // method checks the options, and returns what fits a table with them.
 func (o FitOptions) method(c *option.Check, data Table, formula string) func(round.Engine) (fitfile.Result, error) {
-	request, family, settings := o.request(c, formula), o.family(c), o.settings(c)
+	request, family, settings := o.request(c, formula), o.family(c, formula), o.settings(c, formula)
 	data.Paths, data.Columns = nil, nil
 	return func(engine round.Engine) (r fitfile.Result, err error) {
 		if r.Fit, err = fit.Run(engine, request, family, settings); err == nil {

@@ -57,7 +57,8 @@ func WriteSpec(ctx context.Context, data Table, formula string, options SpecOpti
 		c.Reject("a spec needs a table in <Paths>, and either a Writer or a Path")
 	}
 	data.check(&c)
-	request, family := options.request(&c, formula), options.family(&c)
+	request, family := options.request(&c, formula), options.family(&c, formula)
+	refuseBars(&c, formula, "the mapper and the reducer, which use consensus")
 	options.check(&c)
 	if err = c.Err(); err == nil && options.Path != "" {
 		err = checkOutput(options.Path, options.Overwrite, data)

@@ -77,6 +77,7 @@ func Mix(ctx context.Context, data Table, formula string, options MixOptions) (_
 	defer asNotice(&err)
 	var c option.Check
 	settings, request := options.settings(&c), options.request(&c, formula)
+	refuseBars(&c, formula, "a mixture")
 	data.check(&c)
 	return build(ctx, &c, data, options.Run, options.Folder, func(engine round.Engine) (r fitfile.Result, err error) {
 		r.Mixture, err = mixture.Fit(engine, request, settings)

@@ -12,6 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/output/fitfile"
 	"github.com/gevreg/gevreg/internal/output/report"
@@ -132,6 +133,32 @@ func (m *Model) Estimates() (all []Estimate) {
 	}
 	for _, row := range report.Summarise(m.result.Fit).Parameters {
 		all = append(all, Estimate{0, row.Parameter, row.Mean, row.SD, row.Lower, row.Upper})
+	}
+	return all
+}
+
+// Level is one group-level effect: that of a Coefficient, which is "1" for the intercept, at one Label of a Group.
+type Level struct {
+	Group, Coefficient, Label string
+	Estimate
+	// Rows and Events are those that were fitted at the level.
+	Rows   int64
+	Events float64
+}
+
+// Levels returns the rows of levels.csv. A model with no bar in its formula has none.
+func (m *Model) Levels() (all []Level) {
+	if m.IsMixture() || m.result.Fit.Pooling == nil {
+		return nil
+	}
+	for g, levels := range m.result.Fit.Pooling.Groups {
+		group := &m.result.Fit.Model.Spec.Groups[g]
+		for k, coefficient := range group.Coefficients() {
+			for i, s := range levels.Summary[k] {
+				estimate := Estimate{0, group.EffectName(coefficient, levels.Keys[i]), s.Mean, s.SD, s.Lower, s.Upper}
+				all = append(all, Level{group.Name(), coefficient, design.LevelLabel(levels.Keys[i]), estimate, levels.Rows[i], levels.Events[i]})
+			}
+		}
 	}
 	return all
 }

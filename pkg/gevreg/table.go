@@ -161,9 +161,9 @@ func on[R any](ctx context.Context, s source, run Run, work func(round.Engine) (
 		return result, err
 	}
 	defer release()
-	env := &parallel.Env{Context: ctx, Workers: run.Workers, Progress: &progress.Board{Notify: run.Progress}}
+	env := &parallel.Env{Context: ctx, Workers: run.Workers, Progress: &progress.Board{Notify: run.Progress}, Memory: cmp.Or(run.Memory, defaultMemory())}
 	if run.Hadoop == nil {
-		engine := local.Within(cmp.Or(run.Memory, defaultMemory()), opened, env)
+		engine := local.Within(env.Memory, opened, env)
 		defer engine.Close()
 		return work(engine)
 	}

@@ -89,7 +89,7 @@ func (o ValidateOptions) plan(c *option.Check, formula string) score.Validating 
 	if o.FoldBy != "" {
 		option.Unset(c, "FoldAfter", o.FoldAfter, "cannot go with <FoldBy>; choose one")
 	}
-	request, family, settings := o.request(c, formula), o.family(c), o.settings(c)
+	request, family, settings := o.request(c, formula), o.family(c, formula), o.settings(c, formula)
 	if o.ESS == 0 {
 		settings.ESS = min(settings.ESS, score.FoldESS)
 	}

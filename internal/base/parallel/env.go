@@ -17,12 +17,14 @@ type Env struct {
 	// Workers is how many goroutines to keep busy.
 	Workers  int
 	Progress *progress.Board
+	// Memory, unless it is 0, is the bytes past which work that cannot spill is refused.
+	Memory int64
 }
 
 // OrDefault fills in what is not set: no cancellation, and every core. A nil Env has nothing set.
 func (e *Env) OrDefault() Env {
 	set := cmp.Or(e, &Env{})
-	return Env{cmp.Or(set.Context, context.Background()), cmp.Or(max(set.Workers, 0), runtime.GOMAXPROCS(0)), set.Progress}
+	return Env{cmp.Or(set.Context, context.Background()), cmp.Or(max(set.Workers, 0), runtime.GOMAXPROCS(0)), set.Progress, set.Memory}
 }
 
 // Err is the context's error, for a long loop to poll.

@@ -38,3 +38,22 @@ func (f *Floats) UnmarshalJSON(text []byte) error {
 	}
 	return nil
 }
+
+// Singles is Floats, at half the size.
+type Singles []float32
+
+// MarshalText gives the base64.
+func (s Singles) MarshalText() ([]byte, error) {
+	raw, err := binary.Append(nil, binary.LittleEndian, []float32(s))
+	return base64.StdEncoding.AppendEncode(nil, raw), err
+}
+
+// UnmarshalText reverses MarshalText.
+func (s *Singles) UnmarshalText(text []byte) error {
+	raw, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err == nil {
+		*s = make(Singles, len(raw)/4)
+		_, err = binary.Decode(raw, binary.LittleEndian, []float32(*s))
+	}
+	return err
+}

@@ -5,6 +5,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/exact"
+	"github.com/gevreg/gevreg/internal/method/groups"
 	"github.com/gevreg/gevreg/internal/method/mcmc"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -37,6 +38,8 @@ func Run(engine round.Engine, request design.Request, family design.Family, sett
 
 func sample(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings) (*fitted.Posterior, error) {
 	switch {
+	case settings.Method == fitted.Groups:
+		return groups.Fit(engine, surveyed, settings)
 	case surveyed.Failures != nil:
 		model, err := survey.Measured(engine, surveyed.Model)
 		if err != nil {

@@ -20,8 +20,19 @@ const (
 )
 
 // Complete leaves at zero the settings that the method does not use.
-func Complete(c *option.Check, s *fitted.Settings) {
-	option.OneOf(c, "Method", &s.Method, Methods...)
+func Complete(c *option.Check, s *fitted.Settings, hasGroups bool) {
+	if hasGroups {
+		const reason = "group-level effects, such as (1 | branch), have a method of their own"
+		if s.Method != "" && s.Method != fitted.Groups {
+			c.Reject("<Method> %s cannot fit this formula: %s; leave <Method> out", s.Method, reason)
+		}
+		option.Unset(c, "Iterations", s.Iterations, "does not apply, as "+reason+"; use <ESS>")
+		option.Unset(c, "Kernel", s.Kernel, "does not apply, as "+reason)
+		option.Unset(c, "FromZero", s.FromZero, "does not apply, as "+reason)
+		s.Method = fitted.Groups
+	} else {
+		option.OneOf(c, "Method", &s.Method, Methods...)
+	}
 	if s.Kernel < amh.Auto || s.Kernel > amh.Hamiltonian {
 		c.Reject("<Kernel> cannot be %v", s.Kernel)
 	}

@@ -137,6 +137,8 @@ func (d *Description) describe(c *Column, t Tally, storage table.Storage) {
 		d.Note(notice.New(DateColumn, "%s holds dates, and each would be a level. Write year(%[2]s), factor(month(%[2]s)) or as.numeric(%[2]s), or leave it out with '- %[2]s'.", c.Name, name).In(c.Name))
 	case kind.Digits:
 		d.Note(design.DigitsNote(c.Name, &t.Clues))
+	case kind.Kind == table.Label && t.Repeats && (t.Many || c.Distinct > design.MostLevels):
+		d.Note(notice.New(design.TooManyLevels, "%s has too many values for each to have a slope. Pool them with (1 | %[2]s), or leave it out with '- %[2]s' in the formula.", c.Name, name).In(c.Name))
 	case kind.Kind == table.Label && (t.Many || design.LevelsAreKeys(c.Distinct, float64(cells)) || unique),
 		isNumber && unique && !t.Fractions && design.NumbersAreKeys(c.Name, t.Range[1]-t.Range[0], float64(cells)):
 		d.Note(notice.New(design.Identifier, "%s looks like an identifier. Leave it out with '- %s' in the formula.", c.Name, name).In(c.Name))

@@ -58,6 +58,8 @@ func (j Judge) Mixing(ess float64, setLength bool) {
 	case estimated && j.Summary[shape].Median < rootShape:
 		cause = "root"
 		problem += fmt.Sprintf(" With xi near %.1f, the link is making up for a column with a long tail, such as an amount. Give that column a logarithm, as in log(x), or a spline.", j.Summary[shape].Median)
+	case j.Pooling != nil:
+		cause = "groups"
 	case estimated:
 		cause = "shape"
 	}

@@ -116,6 +116,7 @@ func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Fi
 		events, nonEvents := s.outcomesByLevel(i, p.Variables[i], sample)
 		v.Shares = floats.AddScaledTo(make([]float64, len(events)), events, 1/s.Kept(), nonEvents)
 		floats.Scale(1/floats.Sum(v.Shares), v.Shares)
+		v.noteThinLevels(events, nonEvents, f)
 		at, isNamed := named[i]
 		if commonest := floats.MaxIdx(v.Shares); !isNamed && !request.Plain && min(events[0], nonEvents[0]) < thinBaseline && commonest > 0 {
 			f.Note(notice.New(BaselineMoved, "The baseline is %s, the commonest level, since the first, %s, has %s and %s.",
@@ -125,6 +126,22 @@ func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Fi
 		v.Levels, v.Shares = toFront(v.Levels, at), toFront(v.Shares, at)
 	}
 	return nil
+}
+
+// manyThinLevels is the number at which pooling is worth the advice.
+const manyThinLevels = 10
+
+func (v *Variable) noteThinLevels(events, nonEvents []float64, f *Findings) {
+	thin := 0
+	for level := range events {
+		if min(events[level], nonEvents[level]) < thinBaseline {
+			thin++
+		}
+	}
+	if name := v.source(); thin >= manyThinLevels && v.Intervals == nil {
+		f.Note(notice.New(ThinLevels, "%d of the %d levels of %s have under %d of one outcome, so their slopes are mostly noise. (1 | %s) in its place would pool them.",
+			thin, len(events), name.Label(), thinBaseline, name).In(name.Label()))
+	}
 }
 
 func toFront[T any](list []T, at int) []T {

@@ -17,7 +17,7 @@ type Blend struct {
 	Shares []float64
 }
 
-// mostBlended bounds the work that one row takes. It is several times mostLevels, so one variable is always exact.
+// mostBlended bounds the work that one row takes. It is several times MostLevels, so one variable is always exact.
 const mostBlended = 2048
 
 // blender keeps a block's variables, so that each blend can be made when it is needed, and then let go.

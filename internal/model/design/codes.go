@@ -47,5 +47,8 @@ const (
 	LongDivided          notice.Code = "long-divided"
 	NestedNumbers        notice.Code = "nested-numbers"
 	GivenTwice           notice.Code = "given-twice" // the trials or the weights
+	RepeatedGroup        notice.Code = "repeated-group"
+	FixedAndPooled       notice.Code = "fixed-and-pooled"
+	ThinLevels           notice.Code = "thin-levels"
 	MissingKept          notice.Code = "missing-kept"
 )

@@ -74,6 +74,9 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	if err := s.checkSize(); err != nil {
 		return nil, err
 	}
+	if err := s.completeGroups(p, f); err != nil {
+		return nil, formula.Locate(err, "", s.Formula)
+	}
 	s.spreadBases()
 	s.compile()
 	for _, v := range s.Variables {
@@ -138,17 +141,27 @@ func (f *Findings) compareDropped(event, nonEvent *OutcomeValue) {
 	}
 }
 
+func (s *Spec) isConstant(term Term, p *Profile) bool {
+	return !slices.ContainsFunc(term.Variables, func(i int) bool {
+		v, span := s.Variables[i], p.Variables[i].Range
+		return len(v.Levels) > 1 || v.Levels == nil && span[0] != span[1]
+	})
+}
+
+// productName names a term by what its variables are made from.
+func (s *Spec) productName(term Term) string {
+	var labels []string
+	for _, i := range term.Variables {
+		labels = append(labels, s.Variables[i].source().Label())
+	}
+	return joinProduct(labels)
+}
+
 func (s *Spec) dropConstants(p *Profile, f *Findings) {
 	s.Terms = slices.DeleteFunc(s.Terms, func(term Term) bool {
-		var labels []string
-		constant := true
-		for _, i := range term.Variables {
-			v, span := s.Variables[i], p.Variables[i].Range
-			labels = append(labels, v.source().Label())
-			constant = constant && (len(v.Levels) == 1 || v.Levels == nil && span[0] == span[1])
-		}
+		constant := s.isConstant(term, p)
 		if constant {
-			f.Note(notice.New(ConstantTerm, "%s is the same in every row used, so it is left out.", joinProduct(labels)))
+			f.Note(notice.New(ConstantTerm, "%s is the same in every row used, so it is left out.", s.productName(term)))
 		}
 		return constant || s.width(term) == 0
 	})

@@ -31,7 +31,7 @@ func (s *Spec) keepColumns(names []string) *Spec {
 func (s *Spec) ForPredicting(unseen string) *Spec {
 	d := s.unchosen()
 	d.Outcome, d.Trials, d.TrialsFrom, d.Weights, d.Unseen = Outcome{}, "", nil, "", unseen
-	return d.keepColumns(append(columnsOf(s.predictors()...), s.Exposure))
+	return d.keepColumns(append(columnsOf(append(s.predictors(), s.groupings()...)...), s.Exposure))
 }
 
 // predictors lists the expressions that the linear predictor is made from.
@@ -45,7 +45,7 @@ func (s *Spec) predictors() (all []*formula.Expr) {
 // ForOutcome returns the spec that encodes only the counts, unweighted, of every row that has them.
 func (s *Spec) ForOutcome() *Spec {
 	d := s.unchosen()
-	d.Variables, d.Terms, d.features, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, nil, "", ""
+	d.Variables, d.Terms, d.Groups, d.features, d.Offsets, d.Weights, d.Exposure = nil, nil, nil, nil, nil, "", ""
 	return d.keepColumns(columnsOf(s.Outcome.Expr, s.trials()))
 }
 

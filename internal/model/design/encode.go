@@ -17,6 +17,8 @@ type Encoded struct {
 	Dropped int
 	// Unseen counts the rows that had a level which the spec does not know.
 	Unseen int
+	// Groups follows the spec's.
+	Groups []Membership
 
 	blender *blender // nil unless some row is a Blend
 }
@@ -47,6 +49,9 @@ func (s *Spec) Encode(block *table.Block) (Encoded, error) {
 	}
 	s.addTerms(rows, numbers, levels)
 	encoded := Encoded{Rows: rows, Used: c.used, Dropped: block.Rows - len(c.used), Unseen: unseen}
+	for i := range s.Groups {
+		encoded.Groups = append(encoded.Groups, c.membership(&s.Groups[i], numbers, levels))
+	}
 	if unseen > 0 && s.Unseen == UnseenAverage {
 		encoded.blender = &blender{s, strange, c.used, numbers, levels}
 	}

@@ -28,7 +28,12 @@ type Family struct {
 	InterceptSD float64 `json:"intercept_sd"`
 	SlopeSD     float64 `json:"prior_sd"`
 	ShapeSD     float64 `json:"shape_sd"`
+	// GroupSD is the scale of the half-normal prior on the sd of group-level effects. A model with none has none.
+	GroupSD float64 `json:"group_sd,omitempty"`
 }
+
+// DefaultGroupSD is as wide as the prior on a level's slope.
+const DefaultGroupSD = 2.5
 
 // WithDefaults fills in the kind of priors and their sds.
 func (f Family) WithDefaults() Family {

@@ -46,6 +46,15 @@ func (s *Spec) checkTerms() error {
 	if slices.ContainsFunc(s.Variables, func(v Variable) bool { return !v.valid() }) {
 		return notice.New(DamagedModel, "a variable is incomplete")
 	}
+	for i := range s.Groups {
+		g := &s.Groups[i]
+		if err := s.slopes(g).checkTerms(); err != nil {
+			return err
+		}
+		if len(g.By) == 0 || slices.Contains(g.By, nil) || !g.Intercept && len(g.Terms) == 0 {
+			return notice.New(DamagedModel, "a group is incomplete")
+		}
+	}
 	total := 0
 	for _, term := range s.Terms {
 		if len(term.Variables) == 0 || slices.Min(term.Variables) < 0 || slices.Max(term.Variables) >= len(s.Variables) || s.width(term) == 0 || !s.hasParts(term) {
@@ -59,6 +68,11 @@ func (s *Spec) checkTerms() error {
 }
 
 func (s *Spec) compile() {
+	for i := range s.Groups {
+		own := s.slopes(&s.Groups[i])
+		own.compile()
+		s.Groups[i].features = own.features
+	}
 	narrow, wide := 1, 1
 	for _, term := range s.Terms {
 		if s.width(term) == 1 {

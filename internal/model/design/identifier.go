@@ -34,8 +34,12 @@ func (s *Spec) checkIdentifiers(p *Profile, sample *cells, f *Findings) error {
 	for i, v := range s.Variables {
 		name, span := v.source().Label(), p.Variables[i].Range
 		if v.Intervals == nil && LevelsAreKeys(len(v.Levels), rows) && (s.Trials == "" || LevelsAreKeys(len(v.Levels), f.Census.Events+f.Census.NonEvents)) {
-			return notice.New(Identifier, "%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula%s",
-				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr, otherUse(v, s.typeOf(v))).In(name)
+			pooling := ""
+			if float64(len(v.Levels)) < rows {
+				pooling = ", or pool its levels with (1 | " + v.source().String() + ")"
+			}
+			return notice.New(Identifier, "%s has %d levels in %s, so it looks like an identifier, and would distort the other slopes; leave it out with '- %s' in the formula%s%s",
+				words.Quote(name), len(v.Levels), words.Count(rows, "row"), v.Expr, pooling, otherUse(v, s.typeOf(v))).In(name)
 		}
 		if v.Levels == nil && v.Expr.Kind == formula.Column && s.Trials == "" && span != nil &&
 			NumbersAreKeys(name, span[1]-span[0], float64(p.Rows)) && distinctAndWhole(sample.variables[i]) {

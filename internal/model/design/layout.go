@@ -16,6 +16,7 @@ const (
 	InterceptName = "Intercept"
 	ShapeName     = "xi"
 	SlopesName    = "slopes"
+	SpreadsName   = "spreads"
 )
 
 // Block is a run of parameters of one kind. It has the same places in θ as among the Names.
@@ -34,8 +35,23 @@ type Layout struct {
 	Blocks  []Block   `json:"blocks"`
 }
 
-// Parameters lays out the intercept, the slopes and, if it is estimated, ξ.
+// Parameters lays out the Fixed ones, and then each group's sds and correlations.
 func (m *Model) Parameters() Layout {
+	l := m.Fixed()
+	fixed := len(l.Names)
+	for i := range m.Spec.Groups {
+		for _, name := range m.Spec.Groups[i].Spreads() {
+			l.Names, l.Indexes = append(l.Names, name), append(l.Indexes, len(l.Names))
+		}
+	}
+	if len(l.Names) > fixed {
+		l.Blocks = append(l.Blocks, Block{SpreadsName, fixed, len(l.Names)})
+	}
+	return l
+}
+
+// Fixed lays out the intercept, the slopes and, if it is estimated, ξ.
+func (m *Model) Fixed() Layout {
 	l := Layout{Names: []string{InterceptName}, Indexes: []int{0}, Center: make([]float64, len(m.Slopes)), Blocks: blocks(len(m.Slopes), m.Family.EstimatesXi())}
 	for i, f := range m.Spec.features {
 		l.Names, l.Indexes, l.Center[f.Index-1] = append(l.Names, f.Name), append(l.Indexes, f.Index), m.Slopes[i].Center

@@ -21,6 +21,9 @@ const (
 
 // mayLack reports whether a row is kept when the column at an index is missing.
 func (s *Spec) mayLack(index int) bool {
+	if s.Unseen != "" && s.OnlyGroups(s.Columns[index].Name) { // such a row is scored as one of a new level
+		return true
+	}
 	if !s.KeepsMissing {
 		return false
 	}

@@ -96,6 +96,7 @@ func (m *Model) Check() error {
 	for _, v := range s.Variables {
 		expressions = append(expressions, v.source())
 	}
+	expressions = append(expressions, s.groupings()...)
 	names := slices.DeleteFunc([]string{s.Weights, s.Exposure}, func(name string) bool { return name == "" })
 	for _, e := range expressions {
 		if e == nil || e.CheckArithmetic() != nil {

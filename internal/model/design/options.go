@@ -23,6 +23,7 @@ func (f *Family) Check(c *option.Check) {
 	option.Within(c, "InterceptSD", &f.InterceptSD, 0, 1e-6, 1e6)
 	option.Within(c, "PriorSD", &f.SlopeSD, 0, 1e-6, 1e6)
 	option.Within(c, "ShapeSD", &f.ShapeSD, 0, 1e-6, 1e6)
+	option.Within(c, "GroupSD", &f.GroupSD, 0, 1e-6, 1e6)
 	if f.Xi != nil {
 		option.Within(c, "Xi", new(*f.Xi), 0, -LargestXi, LargestXi)
 		option.Unset(c, "ShapeSD", f.ShapeSD, "has no effect when <Xi> fixes the shape")

@@ -19,8 +19,12 @@ type Predictor struct {
 
 // Predictors follows the order of the formula.
 func (s *Spec) Predictors() (all []Predictor) {
+	terms := slices.Clone(s.Terms)
+	for _, g := range s.Groups {
+		terms = append(terms, g.Terms...)
+	}
 	for index, v := range s.Variables {
-		if v.Expr.Is(isMissing) || !slices.ContainsFunc(s.Terms, func(t Term) bool { return slices.Contains(t.Variables, index) }) {
+		if v.Expr.Is(isMissing) || !slices.ContainsFunc(terms, func(t Term) bool { return slices.Contains(t.Variables, index) }) {
 			continue
 		}
 		for _, name := range v.Expr.Columns() {

@@ -57,7 +57,7 @@ type Evidence struct {
 
 // The most levels that a variable can have, and the most values that lump() can choose them from.
 const (
-	mostLevels = 500
+	MostLevels = 500
 	mostLumped = 200_000
 )
 
@@ -136,7 +136,7 @@ func textEvidence(c *cells, column *table.Column, v Variable) Evidence {
 		if !text.IsNumber && e.Stray == nil && counts[code] > 0 {
 			e.Stray = table.NotNumber(text.Text).At(c.block.Place(slices.Index(column.Codes, uint16(code)))).In(name)
 		}
-		if used[code] > 0 && (lumped || len(e.Levels) <= mostLevels) {
+		if used[code] > 0 && (lumped || len(e.Levels) <= MostLevels) {
 			e.Levels[text.Text] = text
 		}
 		if used[code] > 0 && lumped {
@@ -182,7 +182,7 @@ func (s *Spec) Merge(p, next *Profile) error {
 		to.Stray, to.SpellingLost = cmp.Or(to.Stray, from.Stray), to.SpellingLost || from.SpellingLost
 		to.widen(from.Range)
 		to.Presence = Presence{to.Presence.Absent + from.Presence.Absent, to.Presence.Present + from.Presence.Present, to.Presence.Sum + from.Presence.Sum}
-		limit, advice := mostLevels, fmt.Sprintf("if some are common, keep those with lump(%s, 20)", v.source())
+		limit, advice := MostLevels, fmt.Sprintf("pool its levels with (1 | %[1]s), or keep the common ones with lump(%[1]s, 20)", v.source())
 		if v.call(formula.Lump) != nil {
 			limit, advice = mostLumped, "group its values"
 		}

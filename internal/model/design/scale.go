@@ -3,6 +3,7 @@ package design
 // This file finds each column's centre and scale, which set the priors.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,10 +16,10 @@ import (
 // NewModel scales the priors by a sample that is weighted to stand for the table.
 func NewModel(spec *Spec, family Family, sample *gevmodel.Rows) (*Model, error) {
 	m := &Model{Spec: spec, Family: family.WithDefaults(), Slopes: []Slope{}}
-	moments, weights := Measure(sample), make([]float64, sample.Len())
-	for i := range weights {
-		weights[i] = sample.Events[i] + sample.NonEvents[i]/spec.Kept()
+	if spec.Groups != nil {
+		m.Family.GroupSD = cmp.Or(m.Family.GroupSD, DefaultGroupSD)
 	}
+	moments, weights := Measure(sample), spec.populationWeights(sample)
 	for _, column := range spec.features {
 		slope := Slope{Name: column.Name, Center: moments.Means[column.Index-1], Scale: 1}
 		if m.Family.Priors == HazardPriors && !column.indicator {
@@ -28,6 +29,15 @@ func NewModel(spec *Spec, family Family, sample *gevmodel.Rows) (*Model, error) 
 		m.Slopes = append(m.Slopes, slope)
 	}
 	return m.Measured(moments)
+}
+
+// populationWeights counts the observations that each row stands for, before any down-sampling.
+func (s *Spec) populationWeights(rows *gevmodel.Rows) []float64 {
+	weights := make([]float64, rows.Len())
+	for i := range weights {
+		weights[i] = rows.Events[i] + rows.NonEvents[i]/s.Kept()
+	}
+	return weights
 }
 
 // columnValues returns a column of the design with its weights. One value stands for all the rows outside a level.

@@ -161,8 +161,8 @@ func (v *Variable) lump(counts map[string]float64) error {
 		v.Other = otherLevel
 		v.Levels = append(slices.DeleteFunc(v.Levels, func(level string) bool { return !kept[level] || level == otherLevel }), otherLevel)
 	}
-	if len(v.Levels) > mostLevels {
-		return notice.New(TooManyLevels, "%s keeps %s, and the limit is %d; keep fewer", v.Expr, words.Count(len(v.Levels), "level"), mostLevels)
+	if len(v.Levels) > MostLevels {
+		return notice.New(TooManyLevels, "%s keeps %s, and the limit is %d; keep fewer", v.Expr, words.Count(len(v.Levels), "level"), MostLevels)
 	}
 	return nil
 }

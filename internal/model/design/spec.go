@@ -43,6 +43,7 @@ type Spec struct {
 	Offsets    []*formula.Expr `json:"offsets,omitempty"`
 	Variables  []Variable      `json:"variables"`
 	Terms      []Term          `json:"terms"`
+	Groups     []Group         `json:"groups,omitempty"`
 
 	// Where picks the rows. The last WhereColumns of Columns serve only it, so they may be missing.
 	Where        *formula.Expr `json:"where,omitempty"`
@@ -179,7 +180,7 @@ func (s *Spec) setTerms(terms *formula.Terms) error {
 		return errTooManyParameters(len(s.Terms)+1, "")
 	}
 	s.markLogicals()
-	return nil
+	return s.addGroups(terms.Bars)
 }
 
 // want adds an expression's columns to those read.

@@ -30,8 +30,10 @@ func (s *Spec) Typed(block *table.Block, read []table.Request) *table.Block {
 // computed lists the expressions that are wanted as numbers, as against the columns that are taken as they are.
 func (s *Spec) computed() []*formula.Expr {
 	all := append(slices.Clone(s.Offsets), s.Where, s.trials(), columnNamed(s.Weights), columnNamed(s.Exposure))
-	if e := s.Outcome.Expr; e != nil && e.Kind != formula.Column {
-		all = append(all, e)
+	for _, e := range append(s.groupings(), s.Outcome.Expr) {
+		if e != nil && e.Kind != formula.Column {
+			all = append(all, e)
+		}
 	}
 	for _, v := range s.Variables {
 		if v.source().Kind != formula.Column || v.needsNumbers() {

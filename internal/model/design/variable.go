@@ -112,7 +112,7 @@ func (v Variable) columns(values []float64) [][]float64 {
 
 // valid reports whether a stored variable can be encoded.
 func (v Variable) valid() bool {
-	return v.Expr != nil && (v.Levels == nil || len(v.Levels) > 0 && len(v.Levels) <= mostLevels+1) && (v.FillLevel == "" || slices.Contains(v.Levels, v.FillLevel)) &&
+	return v.Expr != nil && (v.Levels == nil || len(v.Levels) > 0 && len(v.Levels) <= MostLevels+1) && (v.FillLevel == "" || slices.Contains(v.Levels, v.FillLevel)) &&
 		(v.Other == "" || slices.Contains(v.Levels, v.Other)) && (v.Shares == nil || len(v.Shares) == len(v.Levels)) &&
 		(v.Intervals != nil) == (v.call(formula.Cut) != nil) && (v.Intervals == nil || v.Intervals.Valid() && v.Levels != nil) &&
 		(v.Spline != nil) == v.Expr.Is(formula.Spline) && (v.Spline == nil || v.Spline.Valid() && v.Spline.Width() <= mostKnots+1) &&
@@ -183,11 +183,11 @@ func (o options) problem(call *formula.Expr) string {
 			return "needs a low and a high number for Boundary.knots, or none"
 		}
 	case formula.Cut:
-		if !whole(breaks, 2, mostLevels) && (len(breaks) > mostLevels+1 || !(&basis.Intervals{Breaks: basis.GivenBreaks(breaks)}).Valid()) {
-			return fmt.Sprintf("needs from 2 to %d intervals, or their breaks with none repeated", mostLevels)
+		if !whole(breaks, 2, MostLevels) && (len(breaks) > MostLevels+1 || !(&basis.Intervals{Breaks: basis.GivenBreaks(breaks)}).Valid()) {
+			return fmt.Sprintf("needs from 2 to %d intervals, or their breaks with none repeated", MostLevels)
 		}
 	case formula.Relevel:
-		if o["ref"] != nil && !whole(o["ref"], 1, mostLevels) {
+		if o["ref"] != nil && !whole(o["ref"], 1, MostLevels) {
 			return "needs a level in quotes, or its place among the levels"
 		}
 	case formula.Scale:
@@ -196,8 +196,8 @@ func (o options) problem(call *formula.Expr) string {
 		}
 	case formula.Lump:
 		prop, least := o["prop"], o["min"]
-		if len(call.Args) != 2 || !whole(o["n"], 1, mostLevels-1) && (len(prop) != 1 || prop[0] <= 0 || prop[0] >= 1) && (len(least) != 1 || least[0] <= 0) {
-			return fmt.Sprintf("needs a number of levels to keep, up to %d, or their least share or count", mostLevels-1)
+		if len(call.Args) != 2 || !whole(o["n"], 1, MostLevels-1) && (len(prop) != 1 || prop[0] <= 0 || prop[0] >= 1) && (len(least) != 1 || least[0] <= 0) {
+			return fmt.Sprintf("needs a number of levels to keep, up to %d, or their least share or count", MostLevels-1)
 		}
 	}
 	return ""

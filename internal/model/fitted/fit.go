@@ -50,6 +50,8 @@ const (
 	Exact     = "exact"
 	MCMC      = "mcmc"
 	Consensus = "consensus"
+	// Groups serves every formula with a bar, and no other.
+	Groups = "groups"
 )
 
 // Settings are the choices that affect the draws but not the posterior.
@@ -85,6 +87,8 @@ type Posterior struct {
 	// Summary and Draws follow the order of Model.Parameters, in the user's units.
 	Summary []diagnose.Summary `json:"summary"`
 	Draws   diagnose.Draws     `json:"-"`
+	// Pooling is nil unless the model has groups.
+	Pooling *Pooling `json:"pooling,omitempty"`
 }
 
 // Diagnostics say how far to trust a fit.

@@ -24,7 +24,7 @@ func Read(source string, columns []string, apart ...string) (response Response, 
 	if err != nil {
 		return response, nil, err
 	}
-	apart = append(f.Outcome.Columns(), apart...)
+	apart = slices.Concat(f.Outcome.Columns(), f.Terms.groupingColumns(), apart)
 	terms, err = f.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || slices.Contains(apart, name) }))
 	return f.Outcome.response(), terms, err
 }

@@ -18,6 +18,7 @@ type Terms struct {
 	// Products lists each term's Variables, ascending. Terms of fewer variables come first.
 	Products [][]int
 	Offsets  []*Expr
+	Bars     []Bar
 	// Nested lists each a/b, which someone could have meant as a ratio.
 	Nested []*Expr
 }
@@ -49,6 +50,11 @@ func (s *termSet) add(terms ...[]int) {
 	}
 }
 
+// ordered puts the terms of fewer variables first.
+func (s termSet) ordered() [][]int {
+	return slices.SortedStableFunc(slices.Values(s.terms), func(a, b []int) int { return cmp.Compare(len(a), len(b)) })
+}
+
 // joined is the product of all the terms.
 func (s termSet) joined() termSet {
 	return termSet{terms: [][]int{slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.terms...))))}}
@@ -61,37 +67,56 @@ func (f *Formula) Expand(dot []string) (*Terms, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(all.terms, func(a, b []int) int { return cmp.Compare(len(a), len(b)) })
-	t := &Terms{Nested: x.nested}
-	var used []int
-	for _, term := range all.terms {
-		isOffset := slices.ContainsFunc(term, func(v int) bool { return x.variables[v].Is(Offset) })
-		switch {
-		case isOffset && len(term) > 1:
-			return nil, x.variables[slices.Max(term)].Mistake("offset() cannot be part of a product")
-		case isOffset:
-			t.Offsets = append(t.Offsets, x.variables[term[0]].Args[0])
-		case len(term) > 0:
-			t.Products, used = append(t.Products, term), append(used, term...)
+	t := &Terms{}
+	for _, term := range all.ordered() {
+		alone := slices.IndexFunc(term, func(v int) bool { return x.variables[v].Is(Offset) || x.variables[v].isBar() })
+		if alone < 0 {
+			if len(term) > 0 {
+				t.Products = append(t.Products, term)
+			}
+			continue
+		}
+		switch e := x.variables[term[alone]]; {
+		case len(term) > 1:
+			return nil, e.Mistake("%s cannot be part of a product", e)
+		case e.Is(Offset):
+			t.Offsets = append(t.Offsets, e.Args[0])
+		default:
+			bars, err := x.bar(e)
+			if err != nil {
+				return nil, err
+			}
+			t.Bars = append(t.Bars, bars...)
 		}
 	}
-	slices.Sort(used)
-	used = slices.Compact(used)
-	for _, v := range used {
-		t.Variables = append(t.Variables, x.variables[v])
-	}
-	for i, term := range t.Products {
-		t.Products[i] = make([]int, len(term))
-		for k, v := range term {
-			t.Products[i][k], _ = slices.BinarySearch(used, v)
-		}
-	}
+	t.Nested = x.nested
+	t.keepUsed(x.variables)
 	return t, nil
+}
+
+// keepUsed numbers the variables that some product has.
+func (t *Terms) keepUsed(variables []*Expr) {
+	lists := [][][]int{t.Products}
+	for _, bar := range t.Bars {
+		lists = append(lists, bar.Products)
+	}
+	used := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Concat(lists...)...))))
+	for _, v := range used {
+		t.Variables = append(t.Variables, variables[v])
+	}
+	for _, products := range lists {
+		for i, term := range products {
+			products[i] = make([]int, len(term))
+			for k, v := range term {
+				products[i][k], _ = slices.BinarySearch(used, v)
+			}
+		}
+	}
 }
 
 func (x *expander) variable(e *Expr) []int {
 	index, seen := x.indexes[e.String()]
-	if !seen {
+	if !seen || e.isBar() { // one that is given twice is reported
 		index, x.variables = len(x.variables), append(x.variables, e)
 		x.indexes[e.String()] = index
 	}
@@ -104,7 +129,7 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 		for _, name := range x.dot {
 			set.add(x.variable(&Expr{Kind: Column, Name: name}))
 		}
-	case e.Kind == Column || e.Kind == Call:
+	case e.Kind == Column || e.Kind == Call || e.isBar():
 		set.add(x.variable(e))
 	case e.Kind == Text:
 		return set, e.Mistake("a column's name goes in backticks, not quotes, as in %s", Quote(e.Name))
@@ -118,8 +143,8 @@ func (x *expander) expand(e *Expr) (set termSet, err error) {
 		return x.combine(e)
 	case e.Name == "^" && (e.Args[0].Kind == Group || e.Args[0].Kind == Dot) && e.Args[1].Kind == Number && e.Args[1].Value >= 1:
 		return x.power(e)
-	case e.isOperator("|") && e.Args[0].Kind == Number:
-		return set, e.Mistake("there are no random effects; give each group its own coefficient with factor(%s)", e.Args[1])
+	case e.isOperator("|") && !e.Args[1].IsLogical():
+		return set, e.Args[1].Mistake("a term with a bar goes in parentheses, as in y ~ x + (1 | %s)", e.Args[1])
 	default:
 		return set, e.Mistake("%[1]s is not a term; for arithmetic write I(%[1]s), and for a column of that name use backticks", e)
 	}
@@ -148,6 +173,9 @@ func (x *expander) combine(e *Expr) (termSet, error) {
 		left.add(right.terms...)
 		return left, nil
 	case "-":
+		if bars := e.Args[1].bars(); bars != nil {
+			return left, bars[0].Mistake("a term with a bar cannot be subtracted; leave it out")
+		}
 		var rest termSet
 		rest.add(slices.DeleteFunc(left.terms, func(term []int) bool { return right.has[fmt.Sprint(term)] })...)
 		return rest, nil

@@ -2,6 +2,8 @@
 package rowset
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -50,6 +52,21 @@ func Take(from *gevmodel.Rows, rows []int) *gevmodel.Rows {
 		to.Factors[j].Levels, to.Factors[j].Codes = f.Levels, table.Pick(f.Codes, rows)
 	}
 	return to
+}
+
+// Slice returns a run of the rows, which shares their memory.
+func Slice(from *gevmodel.Rows, start, end int) *gevmodel.Rows {
+	to := *from
+	to.Columns, to.Factors = slices.Clone(from.Columns), slices.Clone(from.Factors)
+	for _, values := range numbers(&to) {
+		if *values != nil {
+			*values = (*values)[start:end]
+		}
+	}
+	for j := range to.Factors {
+		to.Factors[j].Codes = to.Factors[j].Codes[start:end]
+	}
+	return &to
 }
 
 // Set gives rows the method that a priority sample needs.

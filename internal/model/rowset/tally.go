@@ -55,6 +55,9 @@ func (t *Tally) Add(batch *gevmodel.Rows) {
 	Append(&t.distinct, Take(batch, fresh))
 }
 
+// Len counts the distinct rows.
+func (t *Tally) Len() int { return len(t.index) }
+
 // Rows returns the distinct rows, or nil if there were too many.
 func (t *Tally) Rows() *gevmodel.Rows {
 	if t.index == nil {

@@ -19,14 +19,20 @@ import (
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 )
 
+var summaryHeader = []string{"parameter", "mean", "sd", "q2.5", "q50", "q97.5", "ess_bulk", "ess_tail", "rhat"}
+
 // WriteSummary writes summary.csv.
 func WriteSummary(w io.Writer, names []string, summary []diagnose.Summary) error {
-	rows := [][]string{{"parameter", "mean", "sd", "q2.5", "q50", "q97.5", "ess_bulk", "ess_tail", "rhat"}}
+	rows := [][]string{summaryHeader}
 	for j, s := range summary {
-		row := append([]string{table.SafeCell(names[j])}, estimateCells(s.Mean, s.SD, s.Lower, s.Median, s.Upper)...)
-		rows = append(rows, append(row, fmt.Sprintf("%.0f", s.ESSBulk), fmt.Sprintf("%.0f", s.ESSTail), fmt.Sprintf("%.4f", s.Rhat)))
+		rows = append(rows, summaryRow(names[j], s))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func summaryRow(name string, s diagnose.Summary) []string {
+	row := append([]string{table.SafeCell(name)}, estimateCells(s.Mean, s.SD, s.Lower, s.Median, s.Upper)...)
+	return append(row, fmt.Sprintf("%.0f", s.ESSBulk), fmt.Sprintf("%.0f", s.ESSTail), fmt.Sprintf("%.4f", s.Rhat))
 }
 
 // estimateCells keeps six digits of the sd, however far the mean is from 0.

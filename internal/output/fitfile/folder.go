@@ -32,7 +32,7 @@ const (
 
 func drawsFile(chain int) string { return fmt.Sprintf("draws-%d.csv", chain+1) }
 
-var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|report\.html|draws-\d+\.csv|\.DS_Store)$`)
+var ownFile = regexp.MustCompile(`^(model\.json|summary\.csv|levels\.(csv|bin)|report\.html|draws-\d+\.csv|\.DS_Store)$`)
 
 // Folder is the place for a fit. It replaces only an earlier fit that holds nothing else.
 func Folder(storage store.Store, path string, overwrite bool) store.Folder {
@@ -62,7 +62,8 @@ func Files(storage store.Store, folder string) (paths []string) {
 type storedFit struct {
 	Header
 	*fitted.Fit
-	Overview *score.Overview `json:"overview,omitempty"`
+	Overview       *score.Overview `json:"overview,omitempty"`
+	LevelsChecksum uint32          `json:"levels_crc32,omitempty"`
 }
 
 // Result is what a folder holds: a Fit or a Mixture.
@@ -78,9 +79,15 @@ func (r *Result) Save(folder store.Folder, more ...store.File) error {
 		return folder.Write(append(r.mixtureFiles(), more...))
 	}
 	f := r.Fit
-	names := f.Model.Parameters().Names
+	names, stored := f.Model.Parameters().Names, storedFit{Header: newHeader(fitFormat), Fit: f, Overview: r.Overview}
+	if f.Pooling != nil {
+		stored.LevelsChecksum = levelsChecksum(f.Pooling)
+		more = append(more,
+			store.File{Name: levelsTable, Write: func(w io.Writer) error { return writeLevelsTable(w, f) }},
+			store.File{Name: levelsFile, Write: func(w io.Writer) error { return writeLevels(w, f.Pooling) }})
+	}
 	files := []store.File{
-		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, storedFit{newHeader(fitFormat), f, r.Overview}) }},
+		{Name: modelFile, Write: func(w io.Writer) error { return writeJSON(w, stored) }},
 		{Name: summaryFile, Write: func(w io.Writer) error { return WriteSummary(w, names, f.Summary) }},
 	}
 	for chain := range f.Draws {
@@ -139,6 +146,15 @@ func load(storage store.Store, folder string) (r *Result, file string, err error
 	for j, s := range f.Summary {
 		if mean := stat.Mean(slices.Concat(f.Draws.Parameter(j)...), nil); !(math.Abs(mean-s.Mean) <= 1e-6*s.SD+1e-9*math.Abs(s.Mean)) {
 			return nil, "draws-*.csv", damaged(errors.New("they are not the draws that " + modelFile + " summarises"))
+		}
+	}
+	if f.Model.Spec.Groups != nil || f.Pooling != nil {
+		content, err := storage.ReadFile(store.Join(folder, levelsFile))
+		if err == nil {
+			err = readLevels(content, stored)
+		}
+		if err != nil {
+			return nil, levelsFile, damaged(err)
 		}
 	}
 	return &Result{Fit: f, Overview: stored.Overview}, "", nil

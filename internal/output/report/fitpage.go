@@ -25,7 +25,7 @@ func Page(f *fitted.Fit, overview *score.Overview) store.File {
 	return page{
 		Title: f.Model.Spec.Formula, Lead: []string{d.Verdict}, Remarks: d.Remarks, Approximate: f.Settings.Method == fitted.Consensus && d.Correction == nil, Footer: besideSummary,
 		Sections: []section{
-			dataSection(f.Data, f.Origin, Facts(f)), importanceSection(overview), estimateSection(f), fitRatioSection(f), effectSection(overview, f.Model.Spec),
+			dataSection(f.Data, f.Origin, Facts(f)), importanceSection(overview), estimateSection(f), groupSection(f), fitRatioSection(f), effectSection(overview, f.Model.Spec),
 			priorSection(f.Model), linkSection(f), chainSection(f), shardSection(f), qualitySection(overview, f.Model.Spec),
 		},
 	}.tests(overview).file()
@@ -63,7 +63,7 @@ func linkSection(f *fitted.Fit) section {
 	if family.Link == gevmodel.GEV {
 		s.Text += " At ξ = 0 the GEV link is cloglog. Above 0 it reaches certainty sooner and leaves rare events more likely; below 0 it reaches a probability of 0."
 		if family.EstimatesXi() {
-			shape := f.Summary[len(f.Summary)-1]
+			shape := f.Summary[shapeIndex(f)]
 			xi, s.Charts = shape.Mean, []chart{shapeChart(f)}
 			c.band(eta, curve(gevmodel.GEV, shape.Lower), curve(gevmodel.GEV, shape.Upper))
 		} else {
@@ -81,10 +81,12 @@ func linkSection(f *fitted.Fit) section {
 	return s
 }
 
+func shapeIndex(f *fitted.Fit) int { return 1 + len(f.Model.Slopes) }
+
 // shapeChart shows as much of the prior as leaves the posterior visible.
 func shapeChart(f *fitted.Fit) chart {
-	last, priorSD := len(f.Summary)-1, f.Model.Family.ShapeSD
-	s, draws := f.Summary[last], slices.Concat(f.Draws.Parameter(last)...)
+	shape, priorSD := shapeIndex(f), f.Model.Family.ShapeSD
+	s, draws := f.Summary[shape], slices.Concat(f.Draws.Parameter(shape)...)
 	sd := cmp.Or(s.SD, 1e-6)
 	low := min(s.Lower-2*sd, max(-2.5*priorSD, s.Mean-12*sd))
 	high := max(s.Upper+2*sd, min(2.5*priorSD, s.Mean+12*sd))
@@ -114,7 +116,7 @@ const mostPanels = 6
 func worst(f *fitted.Fit, merit func(j int) float64) []int {
 	merits, order := make([]float64, len(f.Summary)), make([]int, len(f.Summary))
 	for j := range merits {
-		if merits[j] = merit(j); f.Model.Family.EstimatesXi() && j == len(merits)-1 {
+		if merits[j] = merit(j); f.Model.Family.EstimatesXi() && j == shapeIndex(f) {
 			merits[j] = math.Inf(-1)
 		}
 	}

@@ -115,6 +115,9 @@ func priorSection(m *design.Model) section {
 		kind := map[string]string{design.HazardPriors: "logistic", design.PlainPriors: "normal"}[family.Priors]
 		s.Facts = append(s.Facts, Fact{"ξ", fmt.Sprintf("%s with mean 0 and sd %v", kind, family.ShapeSD)})
 	}
+	if family.GroupSD > 0 {
+		s.Facts = append(s.Facts, Fact{"Groups", fmt.Sprintf("each sd is half-normal with scale %v, for a slope per scale of its column; correlations are LKJ(1)", family.GroupSD)})
+	}
 	if family.HasWalls() && family.LogHazard != nil {
 		s.Facts = append(s.Facts, Fact{"Stated at", fmt.Sprintf("a log hazard of %.3g: the priors are on the log hazard's intercept and slopes there, so that they do not pull on ξ", *family.LogHazard)})
 	}

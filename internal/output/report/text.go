@@ -86,6 +86,9 @@ func Facts(f *fitted.Fit) []Fact {
 	if baselines != nil {
 		facts = append(facts, Fact{"Baseline", strings.Join(baselines, ", ")})
 	}
+	if f.Pooling != nil {
+		facts = append(facts, Fact{"Groups", groupSizes(f)})
+	}
 	facts = append(facts, Fact{"Method", method(f)})
 	if f.Diagnostics.Check != nil {
 		facts = append(facts, Fact{"Check", check(f.Diagnostics)})

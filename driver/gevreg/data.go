@@ -17,6 +17,7 @@ import (
 func tableFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob, local or hdfs://; - is standard input"},
+		&cli.StringFlag{Name: "sheet", Category: command.DataFlags, DefaultText: "the only one", Usage: "`NAME` of a workbook's sheet, or its position from 1"},
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
 		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell; COLUMN=MARKS for one column"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
@@ -36,7 +37,7 @@ func readTable(flags *command.Flags) gevreg.Table {
 	}
 	separator := flags.Text("separator")
 	return gevreg.Table{
-		Paths: flags.StringSlice("data"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"),
+		Paths: flags.StringSlice("data"), Sheet: flags.Text("sheet"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"),
 		Separator: cmp.Or(namedSeparators[strings.ToLower(separator)], separator), Quotes: flags.Text("quotes"), Encoding: flags.Text("encoding"), Skip: flags.Int("skip"),
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/data/table/parquet"
+	"github.com/gevreg/gevreg/internal/data/table/zipped"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/round"
@@ -27,8 +28,10 @@ import (
 
 // Table is where the rows are: in Paths, or in Columns.
 type Table struct {
-	// Paths are files, folders of parts or globs, local or hdfs://, of text or Parquet. "-" is standard input.
+	// Paths are files, folders of parts or globs, local or hdfs://, of text, Parquet, xlsx or zip. "-" is standard input.
 	Paths []string
+	// Sheet is the name of a workbook's sheet, or its position from 1. It is needed if several visible sheets hold cells.
+	Sheet string
 	// Columns must be equally long, and must not change during a call.
 	Columns []Column
 
@@ -90,7 +93,7 @@ func (t Table) options(c *option.Check) table.Options {
 	}
 	return table.Options{
 		Columns: slices.Clone(t.Header), Missing: slices.Clone(t.Missing), MissingIn: missingIn,
-		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
+		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip, Sheet: t.Sheet,
 	}
 }
 
@@ -132,7 +135,7 @@ func (s source) open() (table.Source, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.options.Parquet = parquet.Open
+	s.options.Parquet, s.options.Unzip = parquet.Open, zipped.Open
 	opened, err := table.Open(inputs, s.options)
 	if err != nil {
 		return nil, nil, err

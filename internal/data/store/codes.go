@@ -9,6 +9,8 @@ const (
 	NotFound      notice.Code = "not-found"           // a path or a glob matches no file. Values: the path
 	NamedTwice    notice.Code = "file-named-twice"    // two paths lead to one file. Values: the file
 	BadFolder     notice.Code = "folder-not-table"    // a folder is not a whole, plain table
+	LakeTable     notice.Code = "lake-table"          // a file or a folder belongs to a table whose log is not read
+	Uncommitted   notice.Code = "uncommitted-files"   // a note: some files are not in a Spark stream's log
 	CannotRead    notice.Code = "cannot-read"         // Values: the path
 	CannotWrite   notice.Code = "cannot-write"        // Values: the path
 	Exists        notice.Code = "output-exists"       // the output may be overwritten, if that is allowed. Values: the path

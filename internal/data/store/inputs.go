@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
@@ -32,23 +33,49 @@ func (s Store) InputsOnce(paths []string) ([]table.Input, error) {
 type opener = func() (io.ReadCloser, error)
 
 // Files lists, in name order, the files that the paths name.
-func (s Store) Files(paths []string) (files []string, err error) {
+func (s Store) Files(paths []string) ([]string, error) {
+	files, _, err := s.find(paths)
+	return files, err
+}
+
+// find also returns the files that it passed over, as a stream has not committed them.
+func (s Store) find(paths []string) (files, uncommitted []string, err error) {
+	lakes := s.newLakes()
 	for _, path := range paths {
-		found, err := s.expand(path)
+		found, err := s.expand(withoutDetours(path))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		files = append(files, found...)
+		live, dead, err := lakes.sift(found)
+		if err != nil {
+			return nil, nil, err
+		}
+		if live == nil {
+			return nil, nil, notice.New(BadFolder, "%s names no file that the Spark stream has committed, as %s lists them; name the stream's whole folder, once it has finished a batch", path, streamLog)
+		}
+		files, uncommitted = append(files, live...), append(uncommitted, dead...)
 	}
 	slices.Sort(files)
-	return files, nil
+	return files, uncommitted, nil
+}
+
+// withoutDetours resolves a path up to its last .., if that follows a link. Joining names to it would drop both, and lead elsewhere.
+func withoutDetours(path string) string {
+	end := strings.LastIndex(filepath.ToSlash(path)+"/", "/../") + len("/..")
+	if end < len("/..") || IsRemote(path) {
+		return path
+	}
+	if resolved, err := filepath.EvalSymlinks(path[:end]); err == nil && resolved != filepath.Clean(path[:end]) {
+		return resolved + path[end:]
+	}
+	return path
 }
 
 // neverEmpty are the suffixes of formats that take some bytes even for no rows.
-var neverEmpty = []string{".parquet", ".gz", ".bz2", ".zst"}
+var neverEmpty = []string{".parquet", ".gz", ".bz2", ".zst", ".deflate", ".snappy", ".lz4", ".zip", ".xlsx"}
 
 func (s Store) inputs(paths []string, pipe func(opener) opener) ([]table.Input, error) {
-	files, err := s.Files(paths)
+	files, uncommitted, err := s.find(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +98,19 @@ func (s Store) inputs(paths []string, pipe func(opener) opener) ([]table.Input, 
 		}
 		seen[absolute], inputs[i] = true, s.input(file, pipe)
 	}
+	if uncommitted != nil {
+		inputs[0].Note = notice.New(Uncommitted, "Passed over %s that the Spark stream has not committed, such as %s.", words.Count(len(uncommitted), "file"), uncommitted[0])
+	}
 	return inputs, nil
 }
 
 // isHidden follows Hadoop, which skips files such as _SUCCESS and .part-0.crc.
 func isHidden(path string) bool { return strings.ContainsAny(filepath.Base(path)[:1], "_.") }
+
+// isSkipped adds the lock that Excel keeps beside an open workbook.
+func isSkipped(path string) bool {
+	return isHidden(path) || strings.HasPrefix(filepath.Base(path), "~$")
+}
 
 func (s Store) expand(path string) ([]string, error) {
 	if path == StandardInput {
@@ -101,7 +136,7 @@ func (s Store) expand(path string) ([]string, error) {
 	}
 	var files []string
 	for _, match := range matches {
-		if match == path || isHidden(match) {
+		if match == path || isSkipped(match) {
 			continue
 		}
 		found, err := s.expand(match)
@@ -163,14 +198,14 @@ func (s Store) partFiles(folder string) (files []string, err error) {
 	if err != nil {
 		return nil, cannotRead(folder, err)
 	}
+	if err := s.refuseLake(folder, names); err != nil {
+		return nil, err
+	}
 	if slices.Contains(names, "_temporary") && !slices.Contains(names, "_SUCCESS") {
 		return nil, notice.New(BadFolder, "%s has _temporary and no _SUCCESS, so the job that writes it has not finished; to read its parts all the same, name '%s'", folder, Join(folder, "*"))
 	}
 	for _, name := range names {
 		path := Join(folder, name)
-		if format := logFolders[name]; format != "" {
-			return nil, notice.New(BadFolder, "%s is a %s table, which gevreg does not read, as its files can hold deleted rows; export it as plain Parquet", folder, format)
-		}
 		if isHidden(path) && !isPartition(name) {
 			continue
 		}
@@ -183,7 +218,7 @@ func (s Store) partFiles(folder string) (files []string, err error) {
 			files = append(files, inside...)
 		case err == nil && info.IsDir():
 			return nil, notice.New(BadFolder, "%s holds a folder, %s; name the files you want with a glob, such as '%s'", folder, name, Join(folder, "*", "*.csv"))
-		case !isHidden(path):
+		case !isSkipped(path):
 			files = append(files, path)
 		}
 	}

@@ -14,9 +14,6 @@ import (
 // nullPartition is Hive's and Spark's name for a null value.
 const nullPartition = "__HIVE_DEFAULT_PARTITION__"
 
-// logFolders mark tables in which a log says which files are current. Reading every file would bring back deleted rows.
-var logFolders = map[string]string{"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
-
 func isPartition(folder string) bool { return strings.Index(folder, "=") > 0 && folder[0] != '.' }
 
 // partitionOf reads the unbroken run of key=value folders just above a file, outermost first.

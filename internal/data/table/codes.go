@@ -11,6 +11,17 @@ const (
 	Changed        notice.Code = "table-changed"       // the table changed while it was in use
 	ForeignFormat  notice.Code = "table-format"        // a file, or a column of it, is of a kind that is not read
 	NoParquet      notice.Code = "parquet-not-read"    // Options.Parquet is not set
+	NoZip          notice.Code = "zip-not-read"        // Options.Unzip is not set
+	ManyMembers    notice.Code = "many-in-zip"         // a zip archive holds several files
+	WhichSheet     notice.Code = "which-sheet"         // a workbook has several sheets. Values: one of them
+	NoSheet        notice.Code = "no-sheet"            // Options.Sheet names none
+	UnsavedFormula notice.Code = "unsaved-formula"     // a formula has no saved value; a note if only the last row has such
+	ChosenMember   notice.Code = "chosen-in-zip"       // a note: a zip archive holds documents besides
+	Bookkeeping    notice.Code = "bookkeeping"         // a note: some columns are their writer's own. Values: those
+	HiddenSheets   notice.Code = "hidden-sheets"       // a note: hidden sheets are not read
+	HiddenRows     notice.Code = "hidden-rows"         // a note: hidden rows are read
+	MergedCells    notice.Code = "merged-cells"        // a note: merged cells are repeated down their rows
+	MixedPercents  notice.Code = "mixed-percents"      // a note: only some of a column's numbers are percentages
 	OverLimit      notice.Code = "table-over-limit"    // a row, a page or the number of columns is too large
 	LongCells      notice.Code = "long-cells"          // the cells in use are too long
 	NotUTF8        notice.Code = "not-utf8"            // the text is in another encoding

@@ -12,12 +12,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/data/table/framing"
 )
 
 var (
@@ -28,8 +31,8 @@ var (
 
 // unreadFormats are known by their first bytes, so that the refusal can name them.
 var unreadFormats = map[string]string{
-	"PK\x03\x04":              "an xlsx workbook or a zip archive",
-	"\xd0\xcf\x11\xe0":        "an xls workbook",
+	"PK\x03\x04":              "a compressed xlsx workbook or zip archive",
+	"\xd0\xcf\x11\xe0":        "an xls workbook, or one with a password",
 	"ARROW1\x00":              "an Arrow or Feather file",
 	"SEQ\x06":                 "a Hadoop SequenceFile",
 	"RCF\x01":                 "a Hive RCFile",
@@ -51,8 +54,9 @@ var unreadFormats = map[string]string{
 	`[{"`:                     "JSON",
 	"[\n  {":                  "JSON",
 	"version https://git-lfs": "a Git LFS pointer",
-	"\x04\x22\x4d\x18":        "compressed with lz4",
-	"\xff\x06\x00\x00sNaPpY":  "compressed with Snappy",
+	"\x89LZO":                 "compressed with LZO",
+	"Rar!\x1a":                "a RAR archive",
+	"\x00\x00\xfe\xff":        "UTF-32 text",
 	"7z\xbc\xaf":              "a 7z archive",
 	"\xff\xfe\x00\x00":        "UTF-32 text",
 	"PARE\x15":                "an encrypted Parquet file",
@@ -101,14 +105,21 @@ func isBinary(r rune) bool { return r < '\t' && r != 0x01 || r == utf8.RuneError
 
 func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err error) {
 	buffered := bufio.NewReaderSize(raw, 1<<16)
-	head, err := buffered.Peek(10)
+	head, err := buffered.Peek(512)
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 		return nil, "", nil, readFailure(err)
 	}
 	err = nil
-	magic := string(head)
-	text, kind, release = buffered, packing(magic), func() {}
+	text, kind, release = buffered, packing(head), func() {}
 	switch kind {
+	case Deflate:
+		text = framing.NewDeflate(buffered)
+	case HadoopBlocks:
+		text = framing.NewBlocks(buffered)
+	case LZ4:
+		text = lz4.NewReader(buffered)
+	case Snappy:
+		text = s2.NewReader(buffered)
 	case Gzip:
 		text, err = gzip.NewReader(buffered)
 	case Bzip2:
@@ -124,7 +135,11 @@ func unpack(raw io.Reader) (text io.Reader, kind string, release func(), err err
 	}
 	unpacked := bufio.NewReader(text)
 	head, err = unpacked.Peek(512)
-	if format := foreignFormat(head); format != "" {
+	format := foreignFormat(head)
+	if kind != Plain && packing(head) != Plain {
+		format = "compressed twice"
+	}
+	if format != "" {
 		release()
 		return nil, kind, nil, notice.New(ForeignFormat, "it is %s, which gevreg does not read; export the table as CSV or Parquet", format)
 	}
@@ -141,34 +156,51 @@ func readFailure(err error) error {
 
 // The ways in which a file's text can be stored, as Packing names them.
 const (
-	Plain = "plain"
-	Gzip  = "gzip"
-	Bzip2 = "bzip2"
-	Zstd  = "zstd"
+	Plain        = "plain"
+	Gzip         = "gzip"
+	Bzip2        = "bzip2"
+	Zstd         = "zstd"
+	Deflate      = "deflate"
+	LZ4          = "lz4"
+	Snappy       = "Snappy"
+	HadoopBlocks = "Hadoop's Snappy or LZ4"
+	// Zip is also a workbook's.
+	Zip = "zip"
 )
 
-func packing(magic string) string {
-	switch {
+func packing(head []byte) string {
+	switch magic := string(head[:min(len(head), 10)]); {
 	case strings.HasPrefix(magic, "\x1f\x8b"):
 		return Gzip
 	case strings.HasPrefix(magic, "BZh") && (strings.HasSuffix(magic, "1AY&SY") || strings.HasSuffix(magic, "\x17rE8P\x90")):
 		return Bzip2
 	case strings.HasPrefix(magic, "\x28\xb5\x2f\xfd"):
 		return Zstd
+	case strings.HasPrefix(magic, "\x04\x22\x4d\x18"):
+		return LZ4
+	case magic == "\xff\x06\x00\x00sNaPpY":
+		return Snappy
+	case framing.IsBlocks(head):
+		return HadoopBlocks
+	case framing.IsDeflate(head):
+		return Deflate
 	}
 	return Plain
 }
 
 // Packing says how the file is compressed, and whether its text is in another encoding than UTF-8.
 func (in Input) Packing() (kind string, wide bool, err error) {
-	raw, err := in.Open()
+	raw, err := in.content(in.options)
 	if err != nil {
 		return "", false, err
+	}
+	if raw.member != nil {
+		return Zip, false, raw.Close()
 	}
 	text, kind, release, err := unpack(raw)
 	if err == nil {
 		mark, _ := bufio.NewReader(text).Peek(2) // a failure comes back when the file is read
-		wide = in.encoding != "" || string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
+		wide = in.options.Encoding != "" || string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
 		release()
 	}
 	return kind, wide, cmp.Or(err, raw.Close())
@@ -176,11 +208,11 @@ func (in Input) Packing() (kind string, wide bool, err error) {
 
 // CopyText writes the file as plain UTF-8 text.
 func (in Input) CopyText(w io.Writer) error {
-	raw, err := in.Open()
+	raw, err := in.content(in.options)
 	if err != nil {
 		return err
 	}
-	text, _, release, err := decode(raw, in.encoding)
+	text, _, release, err := decode(raw, raw.options(in.options).Encoding)
 	if err == nil {
 		_, err = io.Copy(w, blamed{text, in.Name})
 		release()

@@ -18,6 +18,7 @@ type dialect struct {
 	syntax
 	file    string
 	packing string
+	sheet   string // of a workbook
 	decimal byte
 	names   []string
 	header  []byte // nil if there is none
@@ -64,6 +65,9 @@ func (d *dialect) format() string {
 	}
 	if d.decimal == ',' {
 		format += "; decimal comma"
+	}
+	if d.sheet != "" {
+		format = "xlsx; sheet " + words.Quote(d.sheet)
 	}
 	if d.header == nil {
 		return format + "; no header"

@@ -51,6 +51,8 @@ func (t *Table) Layout(input Input) (Layout, error) {
 	switch {
 	case d.columnar:
 		return Layout{}, ErrNotText
+	case d.sheet != "":
+		quotes = QuotesDouble
 	case d.backslash:
 		quotes = QuotesBackslash
 	case d.unquoted:

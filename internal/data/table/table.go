@@ -5,7 +5,6 @@ package table
 // This file opens a table and yields its blocks.
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
@@ -33,8 +33,11 @@ type Input struct {
 	Partition []Partition
 	// Unchanged, unless it is nil, fails if the file is not as it was when it was found.
 	Unchanged func() error
+	// Note, unless it is nil, says what was assumed in finding the file.
+	Note *notice.Notice
 
-	encoding string
+	options Options                 // the table's
+	sheet   *atomic.Pointer[Member] // a workbook is decoded once
 }
 
 // Partition is a column that has one value throughout a file. A column of the file's own overrides it.
@@ -62,12 +65,16 @@ type Options struct {
 	Encoding string `json:"encoding,omitempty"`
 	// Skip, unless it is 0, counts the lines above the header.
 	Skip int `json:"skip,omitempty"`
+	// Sheet is the name of a workbook's sheet, or its position from 1. Empty is the only one that shows any cells.
+	Sheet string `json:"sheet,omitempty"`
 	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
 	// Output that must line up with the input needs them.
 	KeepEmptyRows bool `json:"-"`
 	// Parquet reads a Parquet file's footer; without it such a file is refused. Its library links
 	// the network, so gevmap and gevreduce, which must stay statically linked, go without.
 	Parquet func(file io.ReaderAt, size int64) (Columnar, error) `json:"-"`
+	// Unzip finds the table in a zip archive or a workbook. Those two programs go without it too.
+	Unzip func(name string, file io.ReaderAt, size int64, options Options) (*Member, error) `json:"-"`
 
 	firstDecimal   byte                // of the table's first file
 	savedMissingIn map[string][]string // from MissingLike
@@ -98,34 +105,31 @@ type file interface {
 	close()
 }
 
-func open(input Input, options Options) (file, error) {
-	raw, err := input.Open()
+func open(input Input, options Options) (opened file, err error) {
+	c, err := input.content(options)
 	if err != nil {
 		return nil, err
 	}
-	buffered := bufio.NewReader(raw)
-	head, err := buffered.Peek(len(parquetMagic))
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		return nil, errors.Join(inFile(input.Name, readFailure(err)), raw.Close())
+	if c.starts(parquetMagic) {
+		opened, err = openParquet(input.Name, c.raw, c, options)
+	} else {
+		opened, err = openText(input.Name, c, c.options(options))
 	}
-	if string(head) == parquetMagic {
-		return openParquet(input.Name, raw, buffered, options)
-	}
-	text, err := openText(input.Name, struct {
-		io.Reader
-		io.Closer
-	}{buffered, raw}, options)
 	if err != nil {
 		return nil, err
 	}
-	return text, nil
+	c.describe(opened.layout())
+	return opened, nil
 }
 
 // Open reads the start of the first file that is not empty.
 func Open(inputs []Input, options Options) (*Table, error) {
 	inputs = slices.Clone(inputs)
+	var notes []*notice.Notice
 	for i := range inputs {
-		inputs[i].encoding = options.Encoding
+		if inputs[i].options, inputs[i].sheet = options, new(atomic.Pointer[Member]); inputs[i].Note != nil {
+			notes = append(notes, inputs[i].Note)
+		}
 	}
 	names := make([]string, len(inputs))
 	for i, input := range inputs {
@@ -138,7 +142,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 			return nil, err
 		}
 		d := file.layout()
-		options.firstDecimal = d.decimal
+		options.firstDecimal, d.assumed = d.decimal, slices.Concat(notes, d.assumed, bookkeepingNotes(d.names))
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
 			return nil, inFile(input.Name, err)

@@ -93,8 +93,14 @@ func (e *Engine) inspect(input table.Input) (f *file, err error) {
 		f.obstacle = "the local runner splits only local files as it is told"
 	case wide:
 		f.obstacle = "Hadoop reads only UTF-8"
+	case packing == table.Zip:
+		f.obstacle = "Hadoop reads no workbook or zip archive"
 	case packing == table.Zstd:
 		f.obstacle = "Hadoop reads zstd only with its native library"
+	case packing == table.HadoopBlocks:
+		f.obstacle = "Hadoop may need its native library for Snappy and LZ4"
+	case packing == table.LZ4 || packing == table.Snappy:
+		f.obstacle = "Hadoop frames " + packing + " in another way"
 	case packing != packingByName(path):
 		f.obstacle = "its name misleads Hadoop about its compression"
 	case !addressable(path):
@@ -110,7 +116,9 @@ func packingByName(name string) string {
 		return table.Gzip
 	case ".bz2":
 		return table.Bzip2
-	case ".deflate", ".snappy", ".lz4", ".zst", ".lzo", ".lzo_deflate":
+	case ".deflate":
+		return table.Deflate
+	case ".snappy", ".lz4", ".zst", ".lzo", ".lzo_deflate":
 		return suffix
 	}
 	return table.Plain

@@ -11,7 +11,7 @@ import (
 // This file reads a formula or a condition for one table.
 
 // Read parses a formula, gives each name the spelling that it has among the columns, and expands the terms.
-// A dot stands for every named column but the outcome's and those set apart.
+// A dot stands for every named column but the outcome's, those set apart and a writer's bookkeeping.
 func Read(source string, columns []string, apart ...string) (outcome *Expr, terms *Terms, err error) {
 	defer func() { err = Locate(err, "", source) }()
 	f, err := Parse(source)
@@ -25,7 +25,7 @@ func Read(source string, columns []string, apart ...string) (outcome *Expr, term
 		outcome = outcome.Args[0]
 	}
 	apart = append(outcome.Columns(), apart...)
-	terms, err = f.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || slices.Contains(apart, name) }))
+	terms, err = f.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || table.IsBookkeeping(name) || slices.Contains(apart, name) }))
 	return outcome, terms, err
 }
 

@@ -8,7 +8,6 @@ package parquet
 import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/delta"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -29,9 +28,8 @@ func (e *wideDelta) DecodeInt32(dst []int32, src []byte) ([]int32, error) {
 	return dst, err
 }
 
-// relabelDeltas returns the pages of a 32-bit column.
-func relabelDeltas(chunk []byte, pages []page) ([]byte, error) {
-	found := false
+// relabelDeltas reports whether it changed any of a 32-bit column's pages.
+func relabelDeltas(pages []page) (found bool) {
 	for i := range pages {
 		v1, v2 := &pages[i].header.DataPageHeader.V, &pages[i].header.DataPageHeaderV2.V
 		for _, encoding := range []*format.Encoding{&v1.Encoding, &v2.Encoding} {
@@ -40,16 +38,5 @@ func relabelDeltas(chunk []byte, pages []page) ([]byte, error) {
 			}
 		}
 	}
-	if !found {
-		return chunk, nil
-	}
-	relabelled := make([]byte, 0, len(chunk))
-	for _, p := range pages {
-		header, err := thrift.Marshal(&thrift.CompactProtocol{}, &p.header)
-		if err != nil {
-			return nil, err
-		}
-		relabelled = append(append(relabelled, header...), p.body...)
-	}
-	return relabelled, nil
+	return found
 }

@@ -32,7 +32,10 @@ const pandasIndex = "__index_level_0__"
 var errInconsistent = errors.New("its pages do not agree with its footer")
 
 type reader struct {
+	source  io.ReaderAt
+	size    int64
 	file    *parquet.File
+	lz4     map[chunkIndex]format.CompressionCodec // the chunks that file takes for uncompressed
 	columns []*parquet.Column
 	fields  []table.Field
 
@@ -53,9 +56,12 @@ func guarded(work func() error) (err error) {
 
 // Open is for table.Options.Parquet.
 func Open(file io.ReaderAt, size int64) (table.Columnar, error) {
-	f := &reader{}
+	f := &reader{source: file, size: size}
 	return f, guarded(func() (err error) {
 		if f.file, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+			return err
+		}
+		if err := f.hideLZ4(); err != nil {
 			return err
 		}
 		return f.describe()
@@ -74,6 +80,9 @@ func (f *reader) describe() error {
 		field := table.Field{Name: column.Name()}
 		if _, field.Unread = converterFor(column); field.Name == pandasIndex {
 			field.Name = ""
+		}
+		if codec := column.Compression(); codec != nil && codec.CompressionCodec() == format.LZO {
+			field.Unread = "compressed with LZO"
 		}
 		f.fields = append(f.fields, field)
 	}
@@ -117,21 +126,25 @@ func (f *reader) openGroup(wanted []int) error {
 		column := f.columns[i]
 		meta := &described.Columns[column.Index()].MetaData
 		chunk := fetched{start: cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset)}
-		if chunk.start < 0 || meta.TotalCompressedSize > f.file.Size()-chunk.start {
+		if chunk.start < 0 || meta.TotalCompressedSize > f.size-chunk.start {
 			return errInconsistent
 		}
 		chunk.content = make([]byte, meta.TotalCompressedSize)
-		if n, err := f.file.ReadAt(chunk.content, chunk.start); n < len(chunk.content) {
+		if n, err := f.source.ReadAt(chunk.content, chunk.start); n < len(chunk.content) {
 			return cmp.Or(err, io.ErrUnexpectedEOF)
 		}
 		pages, err := splitPages(chunk.content, f.left)
-		if err == nil && meta.Type == format.Int32 {
-			chunk.content, err = relabelDeltas(chunk.content, pages)
+		codec, isLZ4 := f.lz4[chunkIndex{f.nextGroup - 1, column.Index()}]
+		for p := 0; isLZ4 && err == nil && p < len(pages); p++ {
+			err = pages[p].unpackLZ4(codec)
+		}
+		if err == nil && (meta.Type == format.Int32 && relabelDeltas(pages) || isLZ4) {
+			chunk.content, err = joinPages(pages)
 		}
 		if err != nil {
 			return err
 		}
-		meta.TotalCompressedSize = int64(len(chunk.content)) // relabelled headers can be longer
+		meta.TotalCompressedSize = int64(len(chunk.content)) // pages that were rewritten can be longer
 		convert, _ := converterFor(column)
 		f.cursors = append(f.cursors, &cursor{convert: convert, pages: group.ColumnChunks()[column.Index()].(*parquet.FileColumnChunk).PagesFrom(chunk)})
 	}
@@ -173,4 +186,15 @@ func splitPages(chunk []byte, rows int64) (pages []page, err error) {
 		pages, chunk = append(pages, page{header, chunk[:size]}), chunk[size:]
 	}
 	return pages, nil
+}
+
+func joinPages(pages []page) (chunk []byte, err error) {
+	for _, p := range pages {
+		header, err := thrift.Marshal(&thrift.CompactProtocol{}, &p.header)
+		if err != nil {
+			return nil, err
+		}
+		chunk = append(append(chunk, header...), p.body...)
+	}
+	return chunk, nil
 }

@@ -63,7 +63,7 @@ func (in Input) content(options Options) (c content, err error) {
 	if in.sheet != nil {
 		c.member = in.sheet.Load()
 	}
-	var archive io.ReadCloser = io.NopCloser(nil)
+	archive := io.NopCloser(nil)
 	if c.member == nil {
 		if archive, err = in.Open(); err != nil {
 			return c, err

@@ -44,7 +44,7 @@ func (d *deflate) Read(p []byte) (n int, err error) {
 		}
 		d.stream = stream
 	}
-	if n, err = d.stream.Read(p); err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+	if n, err = d.stream.Read(p); err == io.EOF {
 		d.stream, err = nil, nil
 	}
 	return n, err

@@ -3,6 +3,7 @@ package zipped
 // This file spells a cell's value. A number keeps all its digits, whatever its format shows of them.
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -69,11 +70,10 @@ func formatsOf(f *excelize.File) (formats []format) {
 		}
 	}
 	for _, style := range f.Styles.CellXfs.Xf {
-		found, isOwn := format{}, false
-		if style.NumFmtID != nil {
-			if found, isOwn = own[*style.NumFmtID]; !isOwn {
-				found = builtIn(*style.NumFmtID)
-			}
+		id := *cmp.Or(style.NumFmtID, new(0))
+		found, isOwn := own[id]
+		if !isOwn {
+			found = builtIn(id)
 		}
 		formats = append(formats, found)
 	}
@@ -137,7 +137,7 @@ func (w *workbook) moment(days float64, f format) string {
 	const daySeconds = 24 * 60 * 60
 	seconds := int64(math.Round(days * daySeconds))
 	clock := time.Unix(seconds%daySeconds, 0).UTC().Format(time.TimeOnly)
-	if days < 1 && !(f.date && w.from1904) {
+	if hasDay := days >= 1 || f.date && w.from1904; !hasDay { // day 0 is a date only in the 1904 system
 		return clock
 	}
 	day, _ := excelize.ExcelDateToTime(float64(seconds/daySeconds), w.from1904) // it fails only below 0

@@ -144,10 +144,11 @@ func (e *Engine) copyFile(f *file, address string) error {
 	if e.DryRun != nil {
 		return write(io.Discard)
 	}
-	if err := e.Store.At(address).Create(address, write); err != nil {
+	err := e.Store.At(address).Create(address, write)
+	if err != nil && notice.Of(err).Code != table.Damaged { // that is no fault of the scratch folder
 		return notice.New(BadScratch, "cannot copy %s to %s: %w", words.OneLine(f.input.Name), address, err)
 	}
-	return nil
+	return err
 }
 
 type writerFunc func(p []byte) (int, error)

@@ -135,7 +135,7 @@ func TestWorkbooksAndZipsReadAsTheirCSV(t *testing.T) {
 		for _, note := range opened.Notes() {
 			notes = append(notes, note.Code)
 		}
-		if !slices.Equal(notes, c.notes) {
+		if !slices.Equal(slices.Sorted(slices.Values(notes)), slices.Sorted(slices.Values(c.notes))) {
 			t.Errorf("%s has the notes %v", name, notes)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 func tableFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringSliceFlag{Name: "data", Category: command.DataFlags, KeepSpace: true, Usage: "`PATH` of a file, a folder of parts or a glob, local or hdfs://; - is standard input"},
+		&cli.StringFlag{Name: "sheet", Category: command.DataFlags, DefaultText: "the only one", Usage: "`NAME` of a workbook's sheet, or its position from 1"},
 		&cli.StringSliceFlag{Name: "columns", Category: command.DataFlags, Usage: "`NAMES`, with commas between, for files that have no header"},
 		&cli.StringSliceFlag{Name: "na", Category: command.DataFlags, DefaultText: strings.Join(table.DefaultMissing, ","), Usage: "`MARKS` that mean missing, besides an empty cell; COLUMN=MARKS for one column"},
 		&cli.StringFlag{Name: "decimal", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "decimal `MARK`: . or ,"},
@@ -37,7 +38,7 @@ func readTable(flags *command.Flags) gevreg.Table {
 	}
 	separator := flags.Text("separator")
 	return gevreg.Table{
-		Paths: flags.StringSlice("data"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"), Dates: flags.Text("dates"),
+		Paths: flags.StringSlice("data"), Sheet: flags.Text("sheet"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"), Dates: flags.Text("dates"),
 		Separator: cmp.Or(namedSeparators[strings.ToLower(separator)], separator), Quotes: flags.Text("quotes"), Encoding: flags.Text("encoding"), Skip: flags.Int("skip"),
 	}
 }
@@ -58,7 +59,7 @@ func designFlags() []cli.Flag {
 
 func readFamily(flags *command.Flags) gevreg.Family {
 	f := flags.Family()
-	return gevreg.Family{Link: f.Link, Xi: f.Xi, Priors: flags.String("priors"), InterceptSD: f.InterceptSD, PriorSD: f.SlopeSD, ShapeSD: f.ShapeSD}
+	return gevreg.Family{Link: f.Link, Xi: f.Xi, Priors: flags.String("priors"), InterceptSD: f.InterceptSD, PriorSD: f.SlopeSD, ShapeSD: f.ShapeSD, GroupSD: flags.Number("group-sd")}
 }
 
 func holdoutFlag() cli.Flag {

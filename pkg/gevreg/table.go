@@ -21,6 +21,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/data/table/parquet"
+	"github.com/gevreg/gevreg/internal/data/table/zipped"
 	"github.com/gevreg/gevreg/internal/engine/hadoop"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/round"
@@ -28,8 +29,10 @@ import (
 
 // Table is where the rows are: in Paths, or in Columns.
 type Table struct {
-	// Paths are files, folders of parts or globs, local or hdfs://, of text or Parquet. "-" is standard input.
+	// Paths are files, folders of parts or globs, local or hdfs://, of text, Parquet, xlsx or zip. "-" is standard input.
 	Paths []string
+	// Sheet is the name of a workbook's sheet, or its position from 1. It is needed if several visible sheets hold cells.
+	Sheet string
 	// Columns must be equally long, and must not change during a call.
 	Columns []Column
 
@@ -96,7 +99,7 @@ func (t Table) options(c *option.Check) table.Options {
 	}
 	return table.Options{
 		Columns: slices.Clone(t.Header), Missing: table.Extending(table.DefaultMissing, t.Missing), MissingIn: missingIn, Dates: calendar.Order(t.Dates),
-		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
+		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip, Sheet: t.Sheet,
 	}
 }
 
@@ -138,7 +141,7 @@ func (s source) open() (table.Source, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.options.Parquet = parquet.Open
+	s.options.Parquet, s.options.Unzip = parquet.Open, zipped.Open
 	opened, err := table.Open(inputs, s.options)
 	if err != nil {
 		return nil, nil, err
@@ -161,9 +164,9 @@ func on[R any](ctx context.Context, s source, run Run, work func(round.Engine) (
 		return result, err
 	}
 	defer release()
-	env := &parallel.Env{Context: ctx, Workers: run.Workers, Progress: &progress.Board{Notify: run.Progress}}
+	env := &parallel.Env{Context: ctx, Workers: run.Workers, Progress: &progress.Board{Notify: run.Progress}, Memory: cmp.Or(run.Memory, defaultMemory())}
 	if run.Hadoop == nil {
-		engine := local.Within(cmp.Or(run.Memory, defaultMemory()), opened, env)
+		engine := local.Within(env.Memory, opened, env)
 		defer engine.Close()
 		return work(engine)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/model/formula"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -38,6 +39,9 @@ func takeSettings(flags *command.Flags) (*gevreg.Model, error) {
 	}
 	if flags.IsSet("link") && flags.Link() != saved.Family.Link || flags.IsSet("xi") || flags.IsSet("shape-sd") {
 		saved.Family.Xi, saved.Family.ShapeSD = nil, 0
+	}
+	if flags.IsSet("formula") && formula.HasBars(flags.String("formula")) != formula.HasBars(saved.Formula) {
+		saved.Family.GroupSD, saved.Sampling = 0, gevreg.Sampling{}
 	}
 	if flags.IsSet("method") && !strings.EqualFold(flags.String("method"), saved.Sampling.Method) {
 		saved.Sampling = gevreg.Sampling{}

@@ -54,7 +54,7 @@ type Shift struct {
 	Name string `json:"name"`
 	// PSI is the population stability index, Σ (new − fitted)·ln(new/fitted) over the Bins.
 	PSI Figure `json:"psi"`
-	// The shares are of all the cells.
+	// The shares are of all the cells. No limit applies to the Unseen levels of a group.
 	Missing       float64  `json:"missing"`
 	FittedMissing float64  `json:"fitted_missing"`
 	Unseen        float64  `json:"unseen"`
@@ -148,6 +148,9 @@ func (l Limits) shift(was Spread, now Binned, all Drifted) Shift {
 		if past {
 			s.Past = append(s.Past, []string{"psi", flagMissing, flagUnseen, flagOutside}[i])
 		}
+	}
+	if now.Fresh > 0 {
+		s.Unseen = (1 - s.Missing) * now.Fresh / present
 	}
 	return s
 }

@@ -23,6 +23,8 @@ type Binned struct {
 	Unseen  float64   `json:"unseen"`
 	Outside float64   `json:"outside"`
 	Missing float64   `json:"missing"`
+	// Fresh is the unseen levels that are no fault, and so are in the last of the Bins.
+	Fresh float64 `json:"fresh"`
 	// Lacking counts the rows that cannot be scored for want of the cell.
 	Lacking int64 `json:"lacking"`
 	// Strangers are the first few unseen levels, in alphabetical order.
@@ -36,6 +38,7 @@ func (b *Binned) add(next Binned) {
 	}
 	floats.Add(b.Bins, next.Bins)
 	b.Unseen, b.Outside, b.Missing, b.Lacking = b.Unseen+next.Unseen, b.Outside+next.Outside, b.Missing+next.Missing, b.Lacking+next.Lacking
+	b.Fresh += next.Fresh
 	b.Strangers = slices.Compact(slices.Sorted(slices.Values(append(b.Strangers, next.Strangers...))))
 	b.Strangers = b.Strangers[:min(len(b.Strangers), mostStrangers)]
 }
@@ -107,6 +110,8 @@ func (b binner) countLevels(found *Binned, column *table.Column, weights []float
 		level, seen := b.level(column.Texts[code])
 		switch bin, listed := b.places[level]; {
 		case byCode[code] == 0:
+		case !seen && b.open:
+			found.Fresh, found.Bins[len(found.Bins)-1] = found.Fresh+byCode[code], found.Bins[len(found.Bins)-1]+byCode[code]
 		case !seen:
 			found.Unseen, found.Strangers = found.Unseen+byCode[code], append(found.Strangers, column.Texts[code].Text)
 		case listed:
@@ -182,14 +187,14 @@ func (d Drifting) Map(split *round.Split, emit func(int, Drifted)) error {
 			return part, err
 		}
 		sizes, err := d.Sizes.Sizes(d.Sizes.Own(block, read))
+		columns := cellsOf(block)
+		for j, b := range binners {
+			b.leaveOut(&columns[j], sizes)
+		}
 		p, weights, hashes := model.forecast(rows, false).event, table.Pick(sizes, rows.Used), spec.Hashes(block)
 		part = Drifted{Rows: int64(block.Rows), Scored: int64(rows.Len()), Weight: floats.Sum(weights), Expected: floats.Dot(weights, p)}
 		for _, row := range rows.Used {
 			part.Fingerprint += fingerprint.Sum(hashes[row])
-		}
-		columns := cellsOf(block)
-		for j, b := range binners {
-			b.leaveOut(&columns[j], sizes)
 		}
 		for j, b := range binners {
 			part.Columns = append(part.Columns, b.count(&columns[j], sizes))

@@ -44,8 +44,10 @@ type watched struct {
 	// A number has the span of the fitted rows. Any other input has level, which names a cell's, or reports that it is unseen.
 	span  [2]float64
 	level func(cell table.Text) (name string, seen bool)
-	// filled says that a row is scored even if it lacks the cell.
+	// filled says that a row was fitted even if it lacked the cell.
 	filled bool
+	// open says that there may be any number of levels, and that a new one is no fault.
+	open bool
 }
 
 // watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
@@ -54,7 +56,7 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 	inputs := spec.Inputs()
 	for _, in := range inputs {
 		span, numeric := f.Data.Ranges[in.Name]
-		w := watched{name: in.Name, span: span, filled: in.Filled}
+		w := watched{name: in.Name, span: span, filled: in.Filled && spec.KeepsMissing}
 		switch v := in.Categorical; {
 		case v != nil:
 			w.level = func(cell table.Text) (string, bool) {
@@ -63,12 +65,25 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 			}
 		case in.Dated: // new rows have new dates, so only their absence is news
 			w.level = func(table.Text) (string, bool) { return "any", true }
-		case !numeric: // the formula only tests it, as in zone == "north"
-			w.level = func(cell table.Text) (string, bool) { return cell.ByValue(), true }
+		case !numeric: // it names groups, or the formula only tests it, as in zone == "north"
+			w.level, w.open = f.groupLevel(in.Name), true
 		}
 		all = append(all, w)
 	}
 	return all, func(block *table.Block) []table.Column { return spec.Cells(inputs, block) }
+}
+
+// groupLevel knows the fitted levels of a column that is all that follows some bar. No level of any other is unseen.
+func (f *Fit) groupLevel(column string) func(table.Text) (string, bool) {
+	for g, group := range f.Groups {
+		if f.Model.Spec.Groups[g].Name() == column {
+			return func(cell table.Text) (string, bool) {
+				_, seen := slices.BinarySearch(group.Keys, cell.Text)
+				return cell.Text, seen
+			}
+		}
+	}
+	return func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 }
 
 // reference takes the subsample's rows with their probabilities and their weights in the population.
@@ -134,8 +149,9 @@ func deciles(values, weights []float64, midway bool) (breaks []float64) {
 }
 
 // packLevels gives each level with 1% of the weight a bin. The rarer ones, whose shares are mostly noise, are packed into bins of 5%.
+// If they may be thousands, those that a sample shows most would be there by luck, so all go in one.
 func packLevels(w watched, column *table.Column, weights []float64) (bins [][]string) {
-	const common, packed, mostListed = 0.01, 0.05, 500
+	const common, packed = 0.01, 0.05
 	byCode, shares, total := make([]float64, len(column.Texts)), map[string]float64{}, 0.0
 	for row, code := range column.Codes {
 		byCode[code] += weights[row]
@@ -146,7 +162,10 @@ func packLevels(w watched, column *table.Column, weights []float64) (bins [][]st
 	}
 	names := slices.SortedFunc(maps.Keys(shares), func(a, b string) int { return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a, b)) })
 	rest, held, left := []string{}, 0.0, total
-	for _, name := range names[:min(len(names), mostListed)] {
+	for _, name := range names {
+		if w.open && shares[name] < common*total {
+			break
+		}
 		rest, held, left = append(rest, name), held+shares[name], left-shares[name]
 		if shares[name] >= common*total || held >= packed*total && left >= common*total {
 			bins, rest, held = append(bins, rest), []string{}, 0

@@ -24,6 +24,7 @@ func tableFlags() []cli.Flag {
 		&cli.StringFlag{Name: "quotes", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "`STYLE` of a quote inside quotes: double or backslash; none if cells are never quoted"},
 		&cli.StringFlag{Name: "encoding", Category: command.DataFlags, DefaultText: "UTF-8, or as a byte-order mark says", Usage: "`NAME` of the text's encoding, such as windows-1252"},
 		&cli.IntFlag{Name: "skip", Category: command.DataFlags, DefaultText: "found from the first rows", Usage: "pass over `N` lines above each file's header"},
+		&cli.IntFlag{Name: "footer", Category: command.DataFlags, DefaultText: "found from the last lines", Usage: "pass over each file's last `N` lines that are not blank; 0 if all are rows"},
 	}, engineFlags()...)
 }
 
@@ -35,9 +36,13 @@ func readTable(flags *command.Flags) gevreg.Table {
 		marks.AddMissing(value)
 	}
 	separator := flags.Text("separator")
+	var footer *int
+	if flags.IsSet("footer") {
+		footer = new(flags.Int("footer"))
+	}
 	return gevreg.Table{
 		Paths: flags.StringSlice("data"), Header: flags.List("columns"), Missing: marks.Missing, MissingIn: marks.MissingIn, Decimal: flags.Text("decimal"),
-		Separator: cmp.Or(namedSeparators[strings.ToLower(separator)], separator), Quotes: flags.Text("quotes"), Encoding: flags.Text("encoding"), Skip: flags.Int("skip"),
+		Separator: cmp.Or(namedSeparators[strings.ToLower(separator)], separator), Quotes: flags.Text("quotes"), Encoding: flags.Text("encoding"), Skip: flags.Int("skip"), Footer: footer,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
@@ -50,10 +51,8 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 		return err
 	default:
 		defer t.Close()
-		var read notice.Remarks
-		read.Note(t.Notes()...)
-		read.Advise(m.Hint)
-		m.Remark("note", read.Notes...)
+		said := m.note(t, nil)
+		defer m.note(t, said) // a footer is known only at the end
 		if shards.Model, err = m.model(t); err != nil {
 			return err
 		}
@@ -67,6 +66,15 @@ func (m *Mapper) Run(in io.Reader, out io.Writer) error {
 		return err
 	}
 	return round.MapTo(out, shards, &round.Split{Index: m.Env.Partition, Count: m.Env.Maps, Blocks: blocks, Env: env})
+}
+
+// note gives the table's notes that have not been said, and returns all.
+func (m *Mapper) note(t *table.Table, said []string) []string {
+	var read notice.Remarks
+	read.Note(t.Notes()...)
+	read.Advise(m.Hint)
+	m.Remark("note", slices.DeleteFunc(slices.Clone(read.Notes), func(note string) bool { return slices.Contains(said, note) })...)
+	return read.Notes
 }
 
 func (m *Mapper) open(in io.Reader) (*table.Table, error) {

@@ -60,6 +60,7 @@ type Judging struct {
 
 // advised is a result that has Remarks.
 type advised interface {
+	Note(...*Notice)
 	Warn(...*Notice)
 	Advise(func(*Notice) string)
 }
@@ -101,6 +102,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 			for _, m := range models {
 				result.Warn(m.caution()...)
 			}
+			result.Note(engine.Table().Notes()...)
 			result.Advise(j.Hint)
 		}
 		return result, err

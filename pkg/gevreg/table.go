@@ -45,6 +45,7 @@ type Table struct {
 	Quotes    string   // "double", "backslash" or "none"
 	Encoding  string   // such as "windows-1252"
 	Skip      int      // lines above the header
+	Footer    *int     // lines below the last row, blank ones aside; 0 says that every line is a row
 }
 
 // Column is a column in memory. Only one of its slices is set.
@@ -84,13 +85,17 @@ func (t Table) options(c *option.Check) table.Options {
 		c.Reject("<Separator> needs one ASCII character that is no quote and no part of a number")
 	}
 	option.Within(c, "Skip", &t.Skip, 0, 0, 100_000)
+	if t.Footer != nil {
+		t.Footer = new(*t.Footer)
+		option.Within(c, "Footer", t.Footer, 0, 0, 10_000)
+	}
 	missingIn := maps.Clone(t.MissingIn) // a Model keeps these, so it shares none with the caller
 	for column, marks := range missingIn {
 		missingIn[column] = slices.Clone(marks)
 	}
 	return table.Options{
 		Columns: slices.Clone(t.Header), Missing: slices.Clone(t.Missing), MissingIn: missingIn,
-		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip,
+		Decimal: t.Decimal, Separator: t.Separator, Quotes: t.Quotes, Encoding: t.Encoding, Skip: t.Skip, Footer: t.Footer,
 	}
 }
 

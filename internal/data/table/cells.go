@@ -30,6 +30,7 @@ type syntax struct {
 	separator, lineEnd byte
 	backslash          bool // a quote inside quotes is \", and not ""
 	unquoted           bool // a quote is never special
+	boxed              bool // each record has a pipe at both ends, as in Markdown
 }
 
 func (s syntax) withQuotes(quotes string) syntax {
@@ -152,10 +153,14 @@ func (s syntax) recordEnd(text []byte) (end int, open bool) {
 	}
 }
 
-// trimRecord removes a carriage return, and spaces that would count as separators.
+// trimRecord removes a carriage return, and spaces or a box's sides that would count as separators.
 func (s syntax) trimRecord(line []byte) []byte {
 	if s.separator == spaces {
 		return bytes.TrimSpace(line)
+	}
+	if s.boxed {
+		inside, _ := unbox(line)
+		return inside
 	}
 	for len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]

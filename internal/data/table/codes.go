@@ -30,3 +30,17 @@ const (
 	DecimalComma   notice.Code = "decimal-comma"       // a note: commas are read as decimal marks
 	MaybeThousands notice.Code = "maybe-thousands"     // a note: a decimal mark may separate thousands. Values: the mark
 )
+
+// These concern the lines of a text file that are no rows.
+const (
+	TwoHeaders    notice.Code = "two-headers"       // either of two lines may be the header. Values: the number of lines above the second
+	RowAsHeader   notice.Code = "row-as-header"     // the first line is like the rows below it
+	MaybeTotal    notice.Code = "maybe-total"       // a last row may be a total. Values: the number of lines from it on, and of those after it
+	LongFooter    notice.Code = "long-footer"       // Options.Footer is more than can be held back
+	MixedEscapes  notice.Code = "mixed-escapes"     // one part has backslash escapes, and another may
+	WholeFile     notice.Code = "needs-whole-file"  // the file cannot be read in splits
+	MaybeRow      notice.Code = "header-may-be-row" // a note: the header looks like a row
+	BelowHeader   notice.Code = "below-header"      // a note: a rule, units or a second header are passed over
+	InnerRule     notice.Code = "rule-between-rows" // a note: rules are passed over
+	SkippedFooter notice.Code = "skipped-footer"    // a note: there are lines below the last row
+)

@@ -15,7 +15,7 @@ type Source interface {
 	Label() string
 	// Columns are the names, in order. A name can be empty, or repeated.
 	Columns() []string
-	// Notes say what was assumed in reading it.
+	// Notes say what was assumed in reading it. Some are known only after a pass.
 	Notes() []*notice.Notice
 	Storage() Storage
 	// Blocks makes one pass, and yields the requested columns. Every pass cuts the rows alike.

@@ -62,6 +62,8 @@ type Options struct {
 	Encoding string `json:"encoding,omitempty"`
 	// Skip, unless it is 0, counts the lines above the header.
 	Skip int `json:"skip,omitempty"`
+	// Footer, unless it is nil, counts the lines below each file's last row, blank ones aside.
+	Footer *int `json:"footer,omitempty"`
 	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
 	// Output that must line up with the input needs them.
 	KeepEmptyRows bool `json:"-"`
@@ -70,6 +72,7 @@ type Options struct {
 	Parquet func(file io.ReaderAt, size int64) (Columnar, error) `json:"-"`
 
 	firstDecimal   byte                // of the table's first file
+	firstQuotes    string              // QuotesBackslash, if that file has them
 	savedMissingIn map[string][]string // from MissingLike
 }
 
@@ -88,6 +91,8 @@ type Table struct {
 	mutex   sync.Mutex // guards first, which a cancelled pass may take late
 	first   file       // open since Open, so that a stream is read only once
 	offset  int64      // the number of the first row
+
+	findings findings
 }
 
 // file is an open text or Parquet file.
@@ -139,6 +144,9 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		}
 		d := file.layout()
 		options.firstDecimal = d.decimal
+		if d.backslash {
+			options.firstQuotes = QuotesBackslash
+		}
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
 			return nil, inFile(input.Name, err)
@@ -154,7 +162,7 @@ func (t *Table) SplitOptions() Options {
 	maps.DeleteFunc(missingIn, func(name string, _ []string) bool { return !slices.Contains(t.dialect.names, name) }) // a stretch has no folders
 	return Options{
 		Columns: t.dialect.names, Missing: t.options.Missing, MissingIn: missingIn, Decimal: string(t.dialect.decimal),
-		Separator: t.options.Separator, Quotes: t.options.Quotes, Encoding: t.options.Encoding,
+		Separator: t.options.Separator, Quotes: t.quotes(), Encoding: t.options.Encoding,
 	}
 }
 
@@ -188,9 +196,6 @@ func (t *Table) Label() string {
 
 // Columns are the first file's names, in its order.
 func (t *Table) Columns() []string { return slices.Clip(t.columns) }
-
-// Notes say what was assumed in reading the first file.
-func (t *Table) Notes() []*notice.Notice { return slices.Clip(t.dialect.assumed) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
@@ -229,6 +234,9 @@ func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, 
 			}
 			defer file.close()
 			if err := t.locate(requests, file.layout(), input.Partition); err != nil {
+				return true, err
+			}
+			if err := t.follow(file, input); err != nil {
 				return true, err
 			}
 			for {

@@ -27,6 +27,14 @@ type textFile struct {
 	cutOff  bool  // the file goes on in another split
 	// empties are the lines of the rows of empty cells that are not yet in a block.
 	empties []int64
+
+	closing // how the file ends
+	// part, unless it is nil, is told what is passed over.
+	part *part
+	// isSplit says that what only the whole file can settle is errWholeFile.
+	isSplit bool
+	// watchEscapes asks for the first record that Spark's escapes would read differently. backslashes says that buffer may hold one.
+	watchEscapes, backslashes bool
 }
 
 // openText reads up to the first row. It closes raw if it fails.
@@ -50,7 +58,8 @@ func openText(name string, raw io.ReadCloser, options Options) (*textFile, error
 		f.close()
 		return nil, err
 	}
-	f.at, f.lines, f.dialect.packing = f.dialect.start, f.dialect.skipped, packing
+	f.at, f.lines, f.dialect.packing = f.dialect.body, f.dialect.above, packing
+	f.whole = f.ended
 	return f, nil
 }
 
@@ -68,10 +77,11 @@ func (f *textFile) fault(err error) error {
 // readMore keeps what is not yet cut, and at least doubles it.
 func (f *textFile) readMore() error {
 	kept := copy(f.buffer, f.buffer[f.at:])
-	if kept > longestRecord {
+	most := longestRecord + f.options.footerBytes()
+	if kept > most {
 		return f.fault(errLongRecord)
 	}
-	size := min(kept+max(kept, readSize), longestRecord+1)
+	size := min(kept+max(kept, readSize), most+1)
 	f.buffer, f.at = slices.Grow(f.buffer[:kept], size-kept), 0
 	// io.ReadFull would hide a cut-off gzip stream, which also ends in io.ErrUnexpectedEOF.
 	for len(f.buffer) < size && !f.ended {
@@ -81,25 +91,33 @@ func (f *textFile) readMore() error {
 			return inFile(f.name, readFailure(err))
 		}
 	}
+	f.backslashes = bytes.IndexByte(f.buffer, '\\') >= 0
 	return nil
 }
 
 var byteOrderMark = []byte("\ufeff")
 
-// fill adds rows until the block is full or the file ends. It passes over blank
-// lines and the header, which comes again where files were joined with cat.
+// fill adds rows until the block is full or the file ends. It passes over blank lines, rules, the footer
+// and the header, which comes again where files were joined with cat.
 func (f *textFile) fill(block *rawBlock, _ int) error {
-	d := f.dialect
+	d, reserve := f.dialect, f.options.footerBytes()
 	for block.rows() < BlockRows {
 		rest := f.buffer[f.at:]
 		end, open := d.recordEnd(rest)
 		switch {
-		case end >= 0:
+		case end > longestRecord:
+			return f.fault(errLongRecord)
+		case end >= 0 && (len(rest)-end > reserve || f.trimmed):
 		case !f.ended:
 			if err := f.readMore(); err != nil {
 				return err
 			}
 			continue
+		case !f.trimmed:
+			f.trimFooter()
+			continue
+		case len(rest) == 0 && f.doubt != nil:
+			return f.doubt
 		case open && f.cutOff:
 			return f.fault(errSplitQuote)
 		case open:
@@ -119,13 +137,23 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			if f.options.KeepEmptyRows && bytes.Count(line, []byte{d.separator}) == len(d.names)-1 {
 				f.empties = append(f.empties, f.lines+1)
 			}
-		case bytes.Equal(bytes.TrimPrefix(line, byteOrderMark), d.header):
+		case d.repeats(line):
 			f.empties = nil
+		case isRule(line) && d.cannotBeRow(line):
+			if f.isSplit {
+				return errWholeFile
+			}
+			f.part.note(notice.New(InnerRule, "Skipped rules between the rows of %s, the first on line %d.", f.name, f.lines+1))
 		case len(f.empties) > 0:
 			f.addEmpty(block)
 			continue
 		case breaks > 0 && f.options.Quotes == "" && d.hidesRows(line, len(d.names)):
 			return f.fault(notice.New(JoiningQuotes, "a pair of quotes joins %d lines that each look like a whole row", breaks+1))
+		case f.backslashes && f.watchEscapes && d.escapesMatter(line):
+			if err := f.meetEscape(); err != nil {
+				return err
+			}
+			continue
 		default:
 			if err := block.add(line, d, f.lines+1); err != nil {
 				return err
@@ -135,6 +163,17 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 		f.lines += 1 + int64(breaks)
 	}
 	return nil
+}
+
+// repeats reports whether a line is the header, or one of those beside it.
+func (d *dialect) repeats(line []byte) bool {
+	line = bytes.TrimPrefix(line, byteOrderMark)
+	for _, aside := range d.asides {
+		if bytes.Equal(line, aside) {
+			return true
+		}
+	}
+	return bytes.Equal(line, d.header)
 }
 
 func (f *textFile) addEmpty(block *rawBlock) {

@@ -26,10 +26,12 @@ func (e *Engine) stage(requests []table.Request) (err error) {
 		if err := cmp.Or(e.makeFolders(), e.env.Err()); err != nil {
 			return err
 		}
-		if e.source, err = e.stageTable(); !errors.Is(err, table.ErrNotText) {
+		if e.source, err = e.stageTable(); needsWholeFile(err) {
+			e.inOrder = true
+		} else if !errors.Is(err, table.ErrNotText) {
 			return err
 		}
-	case e.source.layouts != nil || slices.Equal(e.staged, requests):
+	case e.source.layouts != nil && !e.inOrder, e.source.layouts == nil && slices.Equal(e.staged, requests):
 		return nil
 	}
 	folder := store.Join(e.scratch, fmt.Sprint("columns-", e.passes+1))
@@ -38,6 +40,8 @@ func (e *Engine) stage(requests []table.Request) (err error) {
 		kind := "Parquet"
 		if e.files == nil {
 			kind = "columns in memory"
+		} else if e.inOrder {
+			kind = "text whose footer, rules or escapes must be read in order"
 		}
 		e.Say("copying the columns in use to the scratch folder, as Streaming cannot feed " + kind)
 		if parts, err = e.writeBlocks(folder, requests); err != nil {

@@ -87,6 +87,7 @@ func cut(files []*file, wanted int) *dataSet {
 			data.splits = append(data.splits, split)
 		}
 	}
+	table.ShareEscapes(data.layouts)
 	return data
 }
 

@@ -75,6 +75,7 @@ type Engine struct {
 	made    []string   // the folders to remove
 	source  *dataSet
 	staged  []table.Request // what source holds, if it is not the table's own text
+	inOrder bool            // the table's text cannot be read in splits
 	passes  int
 }
 
@@ -127,7 +128,16 @@ func (e *Engine) Env() parallel.Env { return e.env }
 func (e *Engine) Passes() int { return e.passes }
 
 // Run runs a job on the table.
-func (e *Engine) Run(job round.Job) (round.Data, error) { return e.run(job, nil) }
+func (e *Engine) Run(job round.Job) (round.Data, error) {
+	made, err := e.run(job, nil)
+	if needsWholeFile(err) { // nothing was delivered, and this time the table is copied
+		return e.run(job, nil)
+	}
+	return made, err
+}
+
+// needsWholeFile reports whether a split met what only a reader of the whole table can judge.
+func needsWholeFile(err error) bool { return err != nil && notice.Of(err).Code == table.WholeFile }
 
 // madeData is a data set that a round made.
 type madeData struct {
@@ -143,7 +153,7 @@ func (e *Engine) run(job round.Job, data *dataSet) (made round.Data, err error) 
 	defer e.running.Unlock()
 	defer func() {
 		if err != nil {
-			err = cmp.Or(e.env.Err(), err)
+			err, e.inOrder = cmp.Or(e.env.Err(), err), e.inOrder || needsWholeFile(err)
 		}
 	}()
 	info := job.Info()

@@ -60,7 +60,6 @@ type Value struct {
 func Table(engine round.Engine) (*Description, error) {
 	t := engine.Table()
 	d := &Description{Files: t.Storage().Files, First: t.Name(), Format: t.Storage().Format, Remarks: notice.Remarks{Notes: []string{}}}
-	d.Note(t.Notes()...)
 	var plan Tallying
 	var read []int
 	uses := map[string]int{}
@@ -83,7 +82,12 @@ func Table(engine round.Engine) (*Description, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Rows = tallies.Rows
+	var layout notice.Remarks
+	layout.Note(t.Notes()...)
+	d.Rows, d.Remarks = tallies.Rows, notice.Join(layout, d.Remarks)
+	if d.Notes == nil {
+		d.Notes = []string{}
+	}
 	for k, i := range read {
 		d.describe(&d.Columns[i], tallies.Columns[k])
 	}

@@ -137,11 +137,7 @@ func (f *textFile) suspects(lines []lastLine) (from int) {
 		if line.afterGap = true; d.isRemark(line, cells, marks) || d.totalLabel(cells, marks) != "" {
 			continue
 		}
-		var before []string
-		if from > 1 {
-			before, _ = d.splitCells(lines[from-2].text)
-		}
-		if d.dwarfs(cells, before, marks) {
+		if d.dwarfs(cells, lines[:from-1], marks) {
 			from--
 		}
 		break
@@ -164,6 +160,8 @@ func (f *textFile) trimFooter() {
 	lines := f.lastLines()
 	from := len(lines)
 	switch counted := f.options.Footer; {
+	case f.closesFile && f.options.KeepEmptyRows && len(lines) == 0 && f.at < len(f.buffer):
+		f.doubt = errWholeFile // an earlier split may have kept empty rows that no row follows
 	case counted == nil && f.isSplit:
 		if from = f.suspects(lines); from < len(lines) {
 			f.doubt = errWholeFile
@@ -202,11 +200,11 @@ func (f *textFile) firstOfFooter(lines []lastLine) (from int, err error) {
 			continue
 		}
 		label, verdict := d.totalLabel(cells, marks), aRow
+		leads := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
 		switch {
-		case len(cells) > len(d.names) && label == "", len(cells) < len(d.names) && (label == "" || !line.ended && !line.afterGap && !d.misplaces(cells, marks)):
-		case label != "" && (totalled || d.misplaces(cells, marks)):
+		case label != "" && (totalled || cells[leads] == label && d.misplaces(cells[:leads+1], marks)):
 			verdict = aTotal
-		case label != "" || !slices.ContainsFunc(cells, func(cell string) bool { return d.isWord(cell, marks) }):
+		case label != "" && (len(cells) == len(d.names) || line.ended || line.afterGap), d.dwarfs(cells, nil, marks):
 			if sums == nil {
 				sums = f.sumRows(len(lines) - from)
 			}
@@ -261,7 +259,7 @@ func (d *dialect) isRemark(line lastLine, cells []string, marks map[string]bool)
 	}
 	bare := ragged || filled(cells) == 1
 	if remark.MatchString(first) && !u.Remarks {
-		return bare || d.misplaces(cells, marks) && (u.Numeric[0] || numbers == 0)
+		return bare || d.misplaces(cells, marks)
 	}
 	fields := strings.Fields(first)
 	prose := len(slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return !proseWord.MatchString(field) }))

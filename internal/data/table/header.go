@@ -79,8 +79,9 @@ func (h *heading) chooseHeader(first int) (int, error) {
 		return first, nil
 	}
 	upper, lower, signs := h.records[first].cells, h.records[first+1].cells, h.signsBelow(first, first+1)
+	numbers := slices.DeleteFunc(slices.Clone(upper), func(cell string) bool { return !isNumber(cell) })
 	switch {
-	case h.isNamed(upper):
+	case h.isNamed(upper), len(numbers) > 0 && !areNumberedNames(numbers):
 		return first, nil
 	case h.isNamed(lower) && !h.records[first+1].hasNumber():
 	case h.options.Columns != nil, signs.units, signs.words+signs.levels < 2:
@@ -102,7 +103,8 @@ func (h *heading) chooseHeader(first int) (int, error) {
 func (h *heading) passAsides(header int) (body int) {
 	const most = 4
 	for body = header + 1; body < min(len(h.records), header+1+most); body++ {
-		r, what := h.records[body], ""
+		var what string
+		r := h.records[body]
 		switch signs := h.signsBelow(header, body); {
 		case h.underlines(r):
 			what = "a rule"

@@ -82,13 +82,14 @@ func (d *dialect) underlines(r sampled) bool {
 	return isDashes(r.line) && (hasStroke(r.line) || markdown || slices.EqualFunc(r.cells, d.names, fits))
 }
 
-// unbox takes the pipes from both ends of a line, if both have one.
+// unbox takes the pipes from the ends of a line. One that is cut off loses its last cell, and so cannot pass for whole.
 func unbox(line []byte) (inside []byte, boxed bool) {
-	line = bytes.TrimSpace(line)
-	if len(line) < 2 || line[0] != '|' || line[len(line)-1] != '|' {
-		return line, false
+	inside, opens := bytes.CutPrefix(bytes.TrimSpace(line), []byte{'|'})
+	last := bytes.LastIndexByte(inside, '|')
+	if !opens || last < 0 {
+		return inside, false
 	}
-	return line[1 : len(line)-1], true
+	return inside[:last], last == len(inside)-1
 }
 
 // isBox reports whether the pipes at the ends of the first record are a box's sides, and not empty cells: a rule is next to it.

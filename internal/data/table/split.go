@@ -106,10 +106,11 @@ type Stretch struct {
 func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
 	buffered := bufio.NewReader(lines)
 	options := Options{Missing: l.Missing, MissingIn: l.MissingIn, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows, Footer: l.Footer}
-	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last, isSplit: true, watchEscapes: l.Unsure, dialect: &dialect{
-		syntax: syntax{separator: l.Separator, lineEnd: '\n', boxed: l.Boxed}.withQuotes(l.Quotes),
-		file:   l.File, decimal: l.Decimal, names: l.Names, header: l.Header, asides: l.Asides, usual: l.Usual, split: s.Unsettled,
-	}}
+	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last,
+		isSplit: true, closesFile: s.Last && !s.First, watchEscapes: l.Unsure, dialect: &dialect{
+			syntax: syntax{separator: l.Separator, lineEnd: '\n', boxed: l.Boxed}.withQuotes(l.Quotes),
+			file:   l.File, decimal: l.Decimal, names: l.Names, header: l.Header, asides: l.Asides, usual: l.Usual, split: s.Unsettled,
+		}}
 	for ; s.First && file.lines < l.Skipped; file.lines++ {
 		_, _ = buffered.ReadBytes('\n') // a failure comes back with the next read
 	}

@@ -31,8 +31,8 @@ type textFile struct {
 	closing // how the file ends
 	// part, unless it is nil, is told what is passed over.
 	part *part
-	// isSplit says that what only the whole file can settle is errWholeFile.
-	isSplit bool
+	// isSplit says that what only the whole file can settle is errWholeFile, and closesFile that it is the last of several.
+	isSplit, closesFile bool
 	// watchEscapes asks for the first record that Spark's escapes would read differently. backslashes says that buffer may hold one.
 	watchEscapes, backslashes bool
 }

@@ -63,31 +63,40 @@ func (d *dialect) totalLabel(cells []string, marks map[string]bool) (label strin
 	return label
 }
 
-// dwarfs reports whether a row could be one of sums: it has no word but a label, and in the columns
-// that are never negative, each of its numbers is at least the first rows' sum and the row before.
-func (d *dialect) dwarfs(cells, before []string, marks map[string]bool) bool {
+// dwarfs reports whether a row could be one of sums: it has at most one word besides labels, and in the columns that are
+// never negative, each of its numbers is at least the sum of the first rows, and that of the lines just above it.
+func (d *dialect) dwarfs(cells []string, above []lastLine, marks map[string]bool) bool {
 	if len(cells) != len(d.names) || !d.usual.Summed {
 		return false
 	}
-	large := false
+	const rounded = 0.999
+	room, others := map[int]float64{}, 0
 	for j, cell := range cells {
 		v, ok := d.amount(cell)
-		least := d.usual.Sums[j]
-		if d.isWord(cell, marks) && !summaryLabel.MatchString(cell) {
+		switch least := d.usual.Sums[j]; {
+		case ok && least > 0 && v < rounded*least:
 			return false
-		}
-		if !ok || least == 0 {
-			continue
-		}
-		if j < len(before) {
-			previous, _ := d.amount(before[j])
-			least += max(previous, 0)
-		}
-		if large = true; v < 0.999*least { // a total may be rounded
-			return false
+		case ok && least > 0:
+			room[j] = v / rounded
+		case d.isWord(cell, marks) && !summaryLabel.MatchString(cell):
+			others++
 		}
 	}
-	return large
+	if len(room) == 0 || others > 1 {
+		return false
+	}
+	for _, line := range slices.Backward(above) {
+		row, _ := d.splitCells(line.text)
+		for j, cell := range row {
+			if _, summed := room[j]; summed {
+				v, _ := d.amount(cell)
+				if room[j] -= v; room[j] < 0 {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // columnSum adds up one column.

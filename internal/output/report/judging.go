@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/score"
 )
@@ -81,8 +82,11 @@ func basisText(b score.Basis) string {
 	return text
 }
 
-func warningLines(warnings []string) (text string) {
-	for _, warning := range warnings {
+func remarkLines(remarks notice.Remarks) (text string) {
+	for _, note := range remarks.Notes {
+		text += wrap("Note: ", note)
+	}
+	for _, warning := range remarks.Warnings {
 		text += wrap("Warning: ", warning)
 	}
 	if text != "" {
@@ -142,7 +146,7 @@ func EvaluationText(e *score.Evaluation) string {
 	if tables = append(tables, Table(topRows(e.Top)), Table(bins)); e.By != "" {
 		tables = append(tables, Table(groups))
 	}
-	return strings.Join(tables, "\n") + warningLines(e.Warnings)
+	return strings.Join(tables, "\n") + remarkLines(e.Remarks)
 }
 
 // ComparisonText ranks the fits, and ends with the verdict.
@@ -155,7 +159,7 @@ func ComparisonText(c *score.Comparison) string {
 		row := []string{s.Fit, figure("%.1f", s.ELPD), figure("%.1f", s.Difference), figure("%.1f", s.SE), words.Number(s.Unreliable)}
 		rows = append(rows, row[:len(rows[0])])
 	}
-	return basisText(c.Rows) + wrap("Score    ", method) + "\n" + Table(rows) + warningLines(c.Warnings) + "\n" + wrap("", c.Verdict)
+	return basisText(c.Rows) + wrap("Score    ", method) + "\n" + Table(rows) + remarkLines(c.Remarks) + "\n" + wrap("", c.Verdict)
 }
 
 // pointCells writes an estimate in percentage points, to the precision that its interval supports.
@@ -195,5 +199,5 @@ func EffectsText(e *score.Effects, withCurves bool) string {
 		}
 	}
 	about := "The change in the event's probability, in percentage points, when one predictor changes and the others stay as they are. It is averaged over " + over + "."
-	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + warningLines(e.Warnings)
+	return wrap("", withWeighting(about, e.Weighting)) + "\n" + Table(rows) + curves + remarkLines(e.Remarks)
 }

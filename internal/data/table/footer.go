@@ -267,6 +267,8 @@ func (d *dialect) isRemark(line lastLine, cells []string, marks map[string]bool)
 	switch {
 	case d.separator == spaces: // then any row is a phrase
 		return d.misplaces(cells, marks) && (ragged || numbers == 0) && (line.afterGap || u.Numeric[0] && d.isWord(fields[0], marks) && prose >= 2 && ragged)
+	case u.Numeric[0] && labelled && strings.HasSuffix(first, ":"):
+		return true
 	case numbers > 0:
 		return line.afterGap && ragged && (labelled || u.Numeric[0] && prose > 0)
 	case len(d.names) == 1:

@@ -126,7 +126,8 @@ func (h *heading) passAsides(header int) (body int) {
 // addUnnamed explains rows that all have one cell more than the header, if they end in a
 // separator, or start with the quoted, rising row names of R's write.table.
 func (d *dialect) addUnnamed(rows []sampled) {
-	for len(rows) > 0 && len(rows[len(rows)-1].cells) < len(d.names) { // a footer
+	inFooter := func(r sampled) bool { return len(r.cells) < len(d.names) || r.isAside() || remark.Match(r.line) }
+	for len(rows) > 0 && inFooter(rows[len(rows)-1]) {
 		rows = rows[:len(rows)-1]
 	}
 	trailing, numbered, last := len(rows) > 0, len(rows) > 0, 0.0

@@ -104,6 +104,8 @@ func TestLinesThatAreNoRowsAreReported(t *testing.T) {
 			"source":          {clean + "Source: Bank, London, 2024", "Source: Bank"},
 			"padded source":   {clean + ",,\nSource: our books,,\nAmounts are in euros,,\n", "2 lines below"},
 			"prose":           {lateFirst + "Sum lent under rule 1: 500\nConfidential\n", "2 lines below"},
+			"named figure":    {lateFirst + "Rows exported:,300,\n", "Rows exported"},
+			"rows trail":      {loanHeader + loanRows(n, loanRow+",") + "Source: a, b, c\n", "Source: a"},
 			"prose after gap": {clean + "\nFor internal use, not for sale\n", "internal use"},
 			"total":           {clean + "Total" + sums, "Total,"},
 			"total and more":  {clean + "-----\nSumme" + sums + "Average,0.3,40\n\nQuelle: Amt\n", "4 lines below"},

@@ -24,6 +24,7 @@ type textFile struct {
 	at      int   // how much of buffer is cut
 	lines   int64 // how many lines are cut
 	ended   bool  // buffer holds the end of the file
+	quotes  bool  // buffer holds a quote; if not, each line is a record
 	cutOff  bool  // the file goes on in another split
 	// empties are the lines of the rows of empty cells that are not yet in a block.
 	empties []int64
@@ -33,8 +34,8 @@ type textFile struct {
 	part *part
 	// isSplit says that what only the whole file can settle is errWholeFile, and closesFile that it is the last of several.
 	isSplit, closesFile bool
-	// watchEscapes asks for the first record that Spark's escapes would read differently. backslashes says that buffer may hold one.
-	watchEscapes, backslashes bool
+	// watchEscapes asks for the first record that Spark's escapes would read differently.
+	watchEscapes bool
 }
 
 // openText reads up to the first row. It closes raw if it fails.
@@ -91,7 +92,7 @@ func (f *textFile) readMore() error {
 			return inFile(f.name, readFailure(err))
 		}
 	}
-	f.backslashes = bytes.IndexByte(f.buffer, '\\') >= 0
+	f.quotes = bytes.IndexByte(f.buffer, '"') >= 0
 	return nil
 }
 
@@ -103,7 +104,10 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 	d, reserve := f.dialect, f.options.footerBytes()
 	for block.rows() < BlockRows {
 		rest := f.buffer[f.at:]
-		end, open := d.recordEnd(rest)
+		end, open := bytes.IndexByte(rest, d.lineEnd), false
+		if f.quotes {
+			end, open = d.recordEnd(rest)
+		}
 		switch {
 		case end > longestRecord:
 			return f.fault(errLongRecord)
@@ -130,8 +134,10 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 		default:
 			end = len(rest)
 		}
-		line := d.trimRecord(rest[:end])
-		breaks := bytes.Count(line, []byte{d.lineEnd})
+		line, breaks := d.trimRecord(rest[:end]), 0
+		if f.quotes {
+			breaks = bytes.Count(line, []byte{d.lineEnd})
+		}
 		switch {
 		case d.isBlank(line):
 			if f.options.KeepEmptyRows && bytes.Count(line, []byte{d.separator}) == len(d.names)-1 {
@@ -149,7 +155,7 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			continue
 		case breaks > 0 && f.options.Quotes == "" && d.hidesRows(line, len(d.names)):
 			return f.fault(notice.New(JoiningQuotes, "a pair of quotes joins %d lines that each look like a whole row", breaks+1))
-		case f.backslashes && f.watchEscapes && d.escapesMatter(line):
+		case f.quotes && f.watchEscapes && d.escapesMatter(line):
 			if err := f.meetEscape(); err != nil {
 				return err
 			}

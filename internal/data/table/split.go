@@ -104,6 +104,9 @@ type Stretch struct {
 // one starts outside quotes, and a quoted line break is never misread. Likewise a split whose last line
 // may belong to a footer fails with the code WholeFile, so no footer is read as rows.
 func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
+	if l.Usual.Numeric == nil { // nothing is known of the first rows
+		l.Usual.Numeric = make([]bool, len(l.Names))
+	}
 	buffered := bufio.NewReader(lines)
 	options := Options{Missing: l.Missing, MissingIn: l.MissingIn, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows, Footer: l.Footer}
 	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last,

@@ -37,7 +37,7 @@ type Usual struct {
 }
 
 // findUsual keeps to the first half of the rows, since the sample of a short file includes its footer.
-func (d *dialect) findUsual(rows []sampled, marks map[string]bool) Usual {
+func (d *dialect) findUsual(rows []sampled, marks anyMarks) Usual {
 	const most = 100
 	width := len(d.names)
 	u := Usual{Numeric: make([]bool, width), Sums: make([]float64, width)}
@@ -56,7 +56,7 @@ func (d *dialect) findUsual(rows []sampled, marks map[string]bool) Usual {
 				if v > 0 {
 					terms[j]++
 				}
-			case !marks[cell]:
+			case !marks.has(cell):
 				if lead[j]--; !slices.Contains(u.Labels, cell) && summaryLabel.MatchString(cell) {
 					u.Labels = append(u.Labels, cell)
 				}
@@ -225,12 +225,12 @@ func (f *textFile) firstOfFooter(lines []lastLine) (from int, err error) {
 }
 
 // isWord reports whether a cell is filled, and with no number.
-func (d *dialect) isWord(cell string, marks map[string]bool) bool {
-	return !marks[cell] && !isDashes([]byte(cell)) && !isNumber(cell)
+func (d *dialect) isWord(cell string, marks anyMarks) bool {
+	return !marks.has(cell) && !isDashes([]byte(cell)) && !isNumber(cell)
 }
 
 // misplaces reports whether there is a word in a column of numbers.
-func (d *dialect) misplaces(cells []string, marks map[string]bool) bool {
+func (d *dialect) misplaces(cells []string, marks anyMarks) bool {
 	for j, cell := range cells[:min(len(cells), len(d.names))] {
 		if d.usual.Numeric[j] && d.isWord(cell, marks) {
 			return true
@@ -240,7 +240,7 @@ func (d *dialect) misplaces(cells []string, marks map[string]bool) bool {
 }
 
 // isRemark reports whether a line is a rule or prose, and can be neither a row nor the start of one that was cut off.
-func (d *dialect) isRemark(line lastLine, cells []string, marks map[string]bool) bool {
+func (d *dialect) isRemark(line lastLine, cells []string, marks anyMarks) bool {
 	u, ragged := d.usual, len(cells) != len(d.names)
 	if isRowCount(line.text) || fence.Match(line.text) || isRule(line.text) && (ragged || len(cells) > 1) {
 		return true
@@ -254,7 +254,7 @@ func (d *dialect) isRemark(line lastLine, cells []string, marks map[string]bool)
 			numbers++
 		}
 	}
-	if len(d.names) == 1 && !u.Numeric[0] || marks[first] {
+	if len(d.names) == 1 && !u.Numeric[0] || marks.has(first) {
 		return false
 	}
 	bare := ragged || filled(cells) == 1

@@ -17,7 +17,7 @@ type heading struct {
 	*dialect
 	records []sampled
 	options Options
-	marks   map[string]bool
+	marks   anyMarks
 	line    func(record int) int64
 }
 

@@ -45,7 +45,7 @@ func (h *heading) columnBelow(from, j, width int) column {
 	c := column{values: map[string]bool{}}
 	for _, r := range h.records[from:] {
 		switch {
-		case len(r.cells) != width || h.marks[r.cells[j]] || bytes.Equal(r.line, h.records[from-1].line) || isDashes(r.line):
+		case len(r.cells) != width || h.marks.has(r.cells[j]) || bytes.Equal(r.line, h.records[from-1].line) || isDashes(r.line):
 		case isNumber(r.cells[j]):
 			c.numbers++
 		default:
@@ -55,9 +55,9 @@ func (h *heading) columnBelow(from, j, width int) column {
 	return c
 }
 
-// isNumber is LooksNumeric, but quick for a plain number and for most words.
+// isNumber reports whether a cell reads as a number, or looks like one.
 func isNumber(cell string) bool {
-	if _, ok := ParseNumber(cell); ok {
+	if _, ok := parseNumber([]byte(cell), '.'); ok {
 		return true
 	}
 	return strings.ContainsAny(cell, "0123456789") && LooksNumeric(cell)
@@ -71,7 +71,7 @@ func (h *heading) signsBelow(header, at int) (found signs) {
 	}
 	inNumbers, units, others := map[string]bool{}, map[string]bool{}, 0
 	for j, cell := range cells {
-		if h.marks[cell] || isDashes([]byte(cell)) {
+		if h.marks.has(cell) || isDashes([]byte(cell)) {
 			continue
 		}
 		c, isUnit := h.columnBelow(at+1, j, len(cells)), unit.MatchString(cell)
@@ -119,7 +119,7 @@ func (h *heading) checkNotRow(header int) error {
 	var numbers []string
 	levels := 0
 	for j, cell := range cells {
-		if h.marks[cell] {
+		if h.marks.has(cell) {
 			continue
 		}
 		switch c := h.columnBelow(header+1, j, len(cells)); {
@@ -151,8 +151,12 @@ func areNumberedNames(numbers []string) bool {
 	return years || counting
 }
 
-// allMarks returns every cell that may be missing in some column.
-func (o *Options) allMarks() map[string]bool {
+// anyMarks are the cells that may be missing in some column.
+type anyMarks map[string]bool
+
+func (m anyMarks) has(cell string) bool { return m[cell] || neverValues[cell] || isBlank(cell) }
+
+func (o *Options) allMarks() anyMarks {
 	list := slices.Concat(DefaultMissing, o.Missing)
 	for _, in := range []map[string][]string{o.MissingIn, o.savedMissingIn} {
 		for _, own := range in {

@@ -143,7 +143,7 @@ func TestRealRowsAreKept(t *testing.T) {
 	for _, text := range []string{
 		rows + "Average,1,33\n", rows + "All,0,21.5\n", rows + "Total Energies,1,50\n", rows + "Note: moved,1,33\n", rows + "Source,,\n", rows + "\nBad Ems,,\n",
 		rows + ",1,9999\n", rows + "---,---,---\nZug,1,2\n", "Total,0,30\n" + rows + "Total,1,31\n", rows + "Total,0,30\nZug,0,1\nTotal,1,31\n",
-		"# 1,0,30\n" + rows + "# 2,,\n", "Thun,NA,?\n" + rows, "Zug,tbd,open\n" + rows, "-,-,-\n" + rows, "Thun,,tbd\n" + rows,
+		"# 1,0,30\n" + rows + "# 2,,\n", "Thun,NA,?\n" + rows, "Zug,tbd,open\n" + rows, "-,-,-\n" + rows, "Thun,,tbd\n" + rows, ",#DIV/0!,n.a.\n" + rows,
 	} {
 		if got, notes, err := readLoans(Options{KeepEmptyRows: true}, loanHeader+text); err != nil || len(got) != strings.Count(text, ",")/2 || notes != "" {
 			t.Errorf("%q: %d rows, %v, %s", strings.Replace(text, rows, "...", 1), len(got), err, notes)

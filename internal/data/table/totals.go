@@ -23,31 +23,26 @@ var (
 // fewestTerms is the fewest numbers whose sum says anything.
 const fewestTerms = 3
 
-// amount reads a number, however it is formatted: a total often has marks that its terms lack.
+// likelyMark is the decimal mark, or a point if that is unsettled.
+func (d *dialect) likelyMark() byte {
+	if d.decimal == unsettledMark {
+		return '.'
+	}
+	return d.decimal
+}
+
 func (d *dialect) amount(cell string) (float64, bool) {
-	if v, ok := parseNumber([]byte(cell), d.decimal); ok || !isNumber(cell) {
-		return v, ok
-	}
-	v, ok := parseNumber([]byte(strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' || r == rune(d.decimal) {
-			return r
-		}
-		return -1
-	}, cell)), d.decimal)
-	if strings.ContainsAny(cell, "-−(") {
-		v = -v
-	}
-	return v, ok
+	return parseNumber([]byte(cell), d.likelyMark())
 }
 
 // decimals counts the digits after a number's decimal mark.
 func (d *dialect) decimals(cell string) int {
-	_, after, _ := strings.Cut(cell, string(d.decimal))
+	_, after, _ := strings.Cut(cell, string(d.likelyMark()))
 	return len(after) - len(strings.TrimLeft(after, "0123456789"))
 }
 
 // totalLabel returns a word such as Total, if the cells hold no other, and it is no value of the first rows.
-func (d *dialect) totalLabel(cells []string, marks map[string]bool) (label string) {
+func (d *dialect) totalLabel(cells []string, marks anyMarks) (label string) {
 	if d.separator == spaces && len(cells) > 1 && strings.EqualFold(cells[0], "grand") {
 		cells = cells[1:]
 	}
@@ -65,7 +60,7 @@ func (d *dialect) totalLabel(cells []string, marks map[string]bool) (label strin
 
 // dwarfs reports whether a row could be one of sums: it has at most one word besides labels, and in the columns that are
 // never negative, each of its numbers is at least the sum of the first rows, and that of the lines just above it.
-func (d *dialect) dwarfs(cells []string, above []lastLine, marks map[string]bool) bool {
+func (d *dialect) dwarfs(cells []string, above []lastLine, marks anyMarks) bool {
 	if len(cells) != len(d.names) || !d.usual.Summed {
 		return false
 	}

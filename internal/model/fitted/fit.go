@@ -4,9 +4,12 @@ package fitted
 // This file defines a fit.
 
 import (
+	"encoding/json"
+
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/pkg/amh"
 )
@@ -15,7 +18,16 @@ import (
 type Fit struct {
 	Data     Data     `json:"data"`
 	Settings Settings `json:"settings"`
+	Origin
 	Posterior
+}
+
+// Origin says how a fit was asked for. One from an early release has none.
+type Origin struct {
+	// Command is the caller's, with no secret in it.
+	Command string `json:"command,omitempty"`
+	// Options are the library's, as they were given. A mixture has none.
+	Options json.RawMessage `json:"options,omitempty"`
 }
 
 // Data describes the table.
@@ -23,6 +35,12 @@ type Data struct {
 	Paths   []string      `json:"paths"`
 	Options table.Options `json:"options"`
 	design.Census
+	// Print tells the rows that were used from others. Ranges has their least and greatest number, by column.
+	// A fit from an early release has neither.
+	fingerprint.Print
+	Ranges map[string][2]float64 `json:"ranges,omitzero"`
+	// PopulationMeans, under down-sampling, estimates those of the design's columns, in θ's order.
+	PopulationMeans []float64 `json:"population_means,omitempty"`
 	// Subsample serves the report, and is not saved.
 	Subsample *design.Subsample `json:"-"`
 }

@@ -120,7 +120,8 @@ func (d *dialect) addTo(sums []columnSum, cells []string) {
 func (f *textFile) sumRows(footer int) []columnSum {
 	input, options := f.part.input, f.options
 	if f.whole {
-		input, options.Encoding = Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.buffer)), nil }}, ""
+		input = Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.buffer)), nil }}
+		options.Encoding, options.Sheet = "", "" // the buffer is plain text
 	} else if input.Path == "" {
 		return nil
 	}

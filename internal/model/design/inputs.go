@@ -39,7 +39,7 @@ func (s *Spec) Categorical(column string) (found *Variable) {
 
 // LevelOf returns the index of the level at which a cell is scored, or -1 if it has none.
 func (v *Variable) LevelOf(cell table.Text) int {
-	index := v.levelIndex(cell)
+	index := slices.Index(v.Levels, v.level(cell))
 	if index < 0 && v.Other != "" {
 		return slices.Index(v.Levels, v.Other)
 	}

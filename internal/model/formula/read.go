@@ -14,7 +14,7 @@ import (
 type Response struct{ Outcome, Trials, Weights *Expr }
 
 // Read parses a formula, gives each name the spelling that it has among the columns, and expands the terms.
-// A dot stands for every named column but those on the left, those that group the rows, and those set apart.
+// A dot stands for every named column but those on the left, those that group the rows, those set apart and a writer's bookkeeping.
 func Read(source string, columns []string, apart ...string) (response Response, terms *Terms, err error) {
 	defer func() { err = Locate(err, "", source) }()
 	f, err := Parse(source)
@@ -25,7 +25,7 @@ func Read(source string, columns []string, apart ...string) (response Response, 
 		return response, nil, err
 	}
 	apart = slices.Concat(f.Outcome.Columns(), f.Terms.groupingColumns(), apart)
-	terms, err = f.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || slices.Contains(apart, name) }))
+	terms, err = f.Expand(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" || table.IsBookkeeping(name) || slices.Contains(apart, name) }))
 	return f.Outcome.response(), terms, err
 }
 

@@ -49,6 +49,11 @@ var simulatedTables = map[string]simulatedTable{
 		x, years := rng.NormFloat64(), max(0, math.Round(110*rng.Float64()-10)/100)
 		return -math.Expm1(-years * math.Exp(-2+0.5*x)), []float64{x, years}
 	}},
+	// Branch b has the intercept cos(b) and the slope sin(b)/2, whose sds are 0.71 and 0.35.
+	"branches": {"x,branch,region", func(rng *rand.Rand) (float64, []float64) {
+		x, branch := rng.NormFloat64(), float64(rng.IntN(40))
+		return logistic(-1.5 + math.Cos(branch) + (0.5+math.Sin(branch)/2)*x), []float64{x, branch, math.Floor(branch / 5)}
+	}},
 	// Its events are certain past a threshold in a + b.
 	"thresholds": {"a,b,c,d", func(rng *rand.Rand) (float64, []float64) {
 		x := []float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}

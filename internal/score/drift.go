@@ -133,10 +133,11 @@ func (l Limits) shift(was Spread, now Binned, all Drifted) Shift {
 	if present > 0 {
 		s.Unseen, s.OutOfRange = (1-s.Missing)*now.Unseen/present, (1-s.Missing)*now.Outside/present
 	}
+	usual := min(was.Novel*(1-was.Missing), s.Unseen)
 	for k, share := range now.shares() {
-		s.Bins = append(s.Bins, Bin{was.label(k), (1 - was.Missing) * was.Shares[k], (1 - s.Missing) * share})
+		s.Bins = append(s.Bins, Bin{was.label(k), (1 - was.Missing - usual) * was.Shares[k], (1 - s.Missing) * share})
 	}
-	s.Bins = slices.DeleteFunc(append(s.Bins, Bin{"(unseen)", 0, s.Unseen}, Bin{"(missing)", was.Missing, s.Missing}), func(b Bin) bool { return b.Fitted+b.New == 0 })
+	s.Bins = slices.DeleteFunc(append(s.Bins, Bin{"(unseen)", usual, s.Unseen}, Bin{"(missing)", was.Missing, s.Missing}), func(b Bin) bool { return b.Fitted+b.New == 0 })
 	for _, b := range s.Bins {
 		before, after := max(b.Fitted, leastShare), max(b.New, leastShare)
 		s.PSI += Figure((after - before) * math.Log(after/before))
@@ -144,7 +145,7 @@ func (l Limits) shift(was Spread, now Binned, all Drifted) Shift {
 	if present == 0 && s.Missing < 1 { // other columns left no row to count
 		s.PSI, s.Bins = Figure(math.NaN()), s.Bins[:0]
 	}
-	for i, past := range []bool{float64(s.PSI) > l.PSI, s.Missing-s.FittedMissing > l.Share, s.Unseen > l.Share, s.OutOfRange > l.Share} {
+	for i, past := range []bool{float64(s.PSI) > l.PSI, s.Missing-s.FittedMissing > l.Share, s.Unseen-usual > l.Share, s.OutOfRange > l.Share} {
 		if past {
 			s.Past = append(s.Past, []string{"psi", flagMissing, flagUnseen, flagOutside}[i])
 		}

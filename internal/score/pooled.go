@@ -25,10 +25,16 @@ type GroupDraws struct {
 	// Draws and Means have an element for each coefficient. Draws holds those of one level after another.
 	Draws []record.Singles `json:"draws"`
 	Means []record.Floats  `json:"means"`
+	// Novel is the chance that one more row has a new level: the share of the rows that are alone in theirs (Good 1953).
+	Novel float64 `json:"novel"`
 }
 
 func groupOf(levels fitted.Levels) GroupDraws {
-	g := GroupDraws{Keys: levels.Keys}
+	var alone, all int64
+	for _, rows := range levels.Rows {
+		alone, all = alone+oneIf(rows == 1), all+rows
+	}
+	g := GroupDraws{Keys: levels.Keys, Novel: float64(alone) / float64(all)}
 	for k, summaries := range levels.Summary {
 		means := make([]float64, len(summaries))
 		for level, s := range summaries {
@@ -50,7 +56,8 @@ func (g GroupDraws) thinned(places []int) GroupDraws {
 	if len(places) == len(g.Level(0, 0)) {
 		return g
 	}
-	thin := GroupDraws{Keys: g.Keys, Means: g.Means}
+	thin := g
+	thin.Draws = nil
 	for k := range g.Draws {
 		draws := make([]float32, 0, len(places)*len(g.Keys))
 		for level := range g.Keys {

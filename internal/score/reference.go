@@ -34,6 +34,8 @@ type Spread struct {
 	// Shares are of the cells that are not Missing.
 	Shares  []float64 `json:"shares"`
 	Missing float64   `json:"missing"`
+	// Novel, for a column with group-level effects, is the share of unseen cells that is to be expected with no drift.
+	Novel float64 `json:"novel,omitempty"`
 }
 
 func (s Spread) bins() int { return max(len(s.Levels), len(s.Breaks)+1) }
@@ -46,6 +48,7 @@ type watched struct {
 	level func(cell table.Text) (name string, seen bool)
 	// filled says that a row is scored even if it lacks the cell.
 	filled bool
+	novel  float64
 }
 
 // watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
@@ -55,6 +58,7 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 	for _, in := range inputs {
 		span, numeric := f.Data.Ranges[in.Name]
 		w := watched{name: in.Name, span: span, filled: in.Filled}
+		group := slices.IndexFunc(spec.Groups, func(g design.Group) bool { return g.Name() == in.Name })
 		switch v := in.Categorical; {
 		case v != nil:
 			w.level = func(cell table.Text) (string, bool) {
@@ -63,6 +67,11 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 			}
 		case in.Dated: // new rows have new dates, so only their absence is news
 			w.level = func(table.Text) (string, bool) { return "any", true }
+		case group >= 0 && !numeric:
+			w.novel, w.level = f.Groups[group].Novel, func(cell table.Text) (string, bool) {
+				_, seen := slices.BinarySearch(f.Groups[group].Keys, cell.Text)
+				return cell.Text, seen
+			}
 		case !numeric: // the formula only tests it, as in zone == "north"
 			w.level = func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 		}
@@ -84,7 +93,7 @@ func (f *Fit) reference(p, weights []float64) *Reference {
 	inputs, cellsOf := f.watched()
 	columns := cellsOf(f.Model.Spec.ForPredicting(design.UnseenAverage).Own(raw, f.Model.Spec.Columns))
 	for j, w := range inputs {
-		column, s := &columns[j], Spread{Name: w.name}
+		column, s := &columns[j], Spread{Name: w.name, Novel: w.novel}
 		if numbers, _, _ := column.AsNumbers(); w.level == nil {
 			s.Breaks = deciles(numbers, weights, false)
 		} else {

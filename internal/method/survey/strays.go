@@ -21,7 +21,13 @@ const strayRows = 2000
 
 // judgeStrays makes a pass, unless the subsample is the whole table, since a single row can decide a slope.
 func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
-	s.Strays = slices.DeleteFunc(s.Strays, func(c stray.Column) bool { return s.Model.Spec.CoefficientsOf(c) == nil })
+	s.Strays = slices.DeleteFunc(s.Strays, func(c stray.Column) bool {
+		unjudged := s.Model.Spec.CoefficientsOf(c) == nil
+		if unjudged && slices.ContainsFunc(c.Values, func(v stray.Value) bool { return v.Cells > 1 && stray.IsCode(v.Value) }) {
+			s.Warn(c.Notice(", and the formula takes that for a real value."))
+		}
+		return unjudged
+	})
 	if len(s.Strays) == 0 {
 		return nil
 	}

@@ -34,6 +34,8 @@ type Spread struct {
 	// Shares are of the cells that are not Missing.
 	Shares  []float64 `json:"shares"`
 	Missing float64   `json:"missing"`
+	// Novel, for a column with group-level effects, is the share of unseen cells that is to be expected with no drift.
+	Novel float64 `json:"novel,omitempty"`
 }
 
 func (s Spread) bins() int { return max(len(s.Levels), len(s.Breaks)+1) }
@@ -46,8 +48,9 @@ type watched struct {
 	level func(cell table.Text) (name string, seen bool)
 	// filled says that a row was fitted even if it lacked the cell.
 	filled bool
-	// open says that there may be any number of levels, and that a new one is no fault.
-	open bool
+	// open says that there may be any number of levels. novel is a Spread's.
+	open  bool
+	novel float64
 }
 
 // watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
@@ -57,6 +60,7 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 	for _, in := range inputs {
 		span, numeric := f.Data.Ranges[in.Name]
 		w := watched{name: in.Name, span: span, filled: in.Filled && spec.KeepsMissing}
+		group := slices.IndexFunc(spec.Groups, func(g design.Group) bool { return g.Name() == in.Name })
 		switch v := in.Categorical; {
 		case v != nil:
 			w.level = func(cell table.Text) (string, bool) {
@@ -65,25 +69,17 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 			}
 		case in.Dated: // new rows have new dates, so only their absence is news
 			w.level = func(table.Text) (string, bool) { return "any", true }
-		case !numeric: // it names groups, or the formula only tests it, as in zone == "north"
-			w.level, w.open = f.groupLevel(in.Name), true
+		case group >= 0 && !numeric:
+			w.open, w.novel, w.level = true, f.Groups[group].Novel, func(cell table.Text) (string, bool) {
+				_, seen := slices.BinarySearch(f.Groups[group].Keys, cell.Text)
+				return cell.Text, seen
+			}
+		case !numeric: // the formula only tests it, as in zone == "north"
+			w.open, w.level = true, func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 		}
 		all = append(all, w)
 	}
 	return all, func(block *table.Block) []table.Column { return spec.Cells(inputs, block) }
-}
-
-// groupLevel knows the fitted levels of a column that is all that follows some bar. No level of any other is unseen.
-func (f *Fit) groupLevel(column string) func(table.Text) (string, bool) {
-	for g, group := range f.Groups {
-		if f.Model.Spec.Groups[g].Name() == column {
-			return func(cell table.Text) (string, bool) {
-				_, seen := slices.BinarySearch(group.Keys, cell.Text)
-				return cell.Text, seen
-			}
-		}
-	}
-	return func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 }
 
 // reference takes the subsample's rows with their probabilities and their weights in the population.
@@ -99,7 +95,7 @@ func (f *Fit) reference(p, weights []float64) *Reference {
 	inputs, cellsOf := f.watched()
 	columns := cellsOf(f.Model.Spec.ForPredicting(design.UnseenAverage).Own(raw, f.Model.Spec.Columns))
 	for j, w := range inputs {
-		column, s := &columns[j], Spread{Name: w.name}
+		column, s := &columns[j], Spread{Name: w.name, Novel: w.novel}
 		if numbers, _, _ := column.AsNumbers(); w.level == nil {
 			s.Breaks = deciles(numbers, weights, false)
 		} else {

@@ -82,6 +82,7 @@ func (k Costs) costs(c *option.Check) score.Costs {
 
 // advised is a result that has Remarks.
 type advised interface {
+	Note(...*Notice)
 	Warn(...*Notice)
 	Advise(func(*Notice) string)
 }
@@ -130,6 +131,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 			for _, m := range models {
 				result.Warn(m.caution()...)
 			}
+			result.Note(engine.Table().Notes()...)
 			result.Advise(j.Hint)
 			err = j.Report.write(func() store.File { return page(result) })
 		}

@@ -18,6 +18,8 @@ type Member struct {
 	Open func() (io.ReadCloser, error)
 	// Sheet names the sheet. Its CSV is in memory, so Open works after the archive is closed.
 	Sheet string
+	// Texts says which of a sheet's columns hold their numbers as text.
+	Texts []bool
 	Notes []*notice.Notice
 }
 
@@ -56,6 +58,14 @@ func (c content) describe(d *dialect) {
 	if c.member != nil {
 		d.packing, d.sheet = Zip, c.member.Sheet
 		d.assumed = append(slices.Clone(c.member.Notes), d.assumed...)
+	}
+	if c.isSheet() && len(c.member.Texts) == len(d.names) {
+		d.declared = map[string]Kind{}
+		for i, name := range d.names {
+			if c.member.Texts[i] {
+				d.declared[name] = Label
+			}
+		}
 	}
 }
 

@@ -42,6 +42,8 @@ func inOrder(a, b cell) int {
 // grid holds the cells that are not empty, in order.
 type grid struct {
 	cells []cell
+	// asText is how many more of a column's numbers are stored as text than as numbers.
+	asText [excelize.MaxColumns + 1]int
 	// The rest is for the notes.
 	hiddenRows, filledDown int
 	unsaved                string // a cell of the last row whose formula has no value
@@ -65,6 +67,11 @@ func (w *workbook) readGrid(s sheet) (*grid, error) {
 		}
 		if lastRow = max(lastRow, c.row); c.isHidden && c.row != lastHidden {
 			g.hiddenRows, lastHidden = g.hiddenRows+1, c.row
+		}
+		if c.isNumber() {
+			g.asText[c.column]--
+		} else if table.Cell(text).IsNumber {
+			g.asText[c.column]++
 		}
 		if c.isNumber() && w.formatOf(c).percent {
 			g.percents[c.column]++
@@ -150,6 +157,20 @@ func (g *grid) csv(decimal string) ([]byte, error) {
 		out[len(out)-1] = '\n'
 	}
 	return out, nil
+}
+
+// texts says, for each column of the CSV, whether the sheet stores its numbers as text.
+func (g *grid) texts() (declared []bool) {
+	var used [excelize.MaxColumns + 1]bool
+	for _, c := range g.cells {
+		used[c.column] = true
+	}
+	for column := range used {
+		if used[column] {
+			declared = append(declared, g.asText[column] > 0)
+		}
+	}
+	return declared
 }
 
 func (c cell) appendTo(out []byte, decimal string) []byte {

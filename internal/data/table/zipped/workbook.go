@@ -53,7 +53,7 @@ func readWorkbook(name string, file io.Reader, options table.Options) (*table.Me
 	if hidden := w.filled(true); options.Sheet == "" && len(hidden) > 0 {
 		notes = append(notes, notice.New(table.HiddenSheets, "Read the sheet %s of %s, and not the hidden %s.", words.Quote(chosen.name), name, words.QuoteAll(names(hidden))))
 	}
-	return &table.Member{Sheet: chosen.name, Notes: notes, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }}, err
+	return &table.Member{Sheet: chosen.name, Texts: g.texts(), Notes: notes, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }}, err
 }
 
 // openWorkbook takes from excelize all but the cells. Its stream of rows gives no cell's

@@ -29,7 +29,7 @@ var modelHints = hints{
 	table.NotANumber:     mendCell,
 	table.NotADate:       mendDate,
 	table.UnclearDate:    always(dateOrders),
-	table.OtherDateOrder: always(", or name their order with --dates"),
+	table.OtherDateOrder: always(". If they all have another order, name it with --dates"),
 	table.DashForZero:    marking(". If it means missing, add %s"),
 
 	design.NotFinite:        leaveRowsOut,

@@ -99,3 +99,19 @@ func TestMessyCopiesGiveTheCleanResult(t *testing.T) {
 		}
 	}
 }
+
+func TestStoredTextIsALabelWhoseThousandsAreNotGuessed(t *testing.T) {
+	t.Parallel()
+	data := gevreg.InMemory(gevreg.Column{Name: "y", Numbers: []float64{0, 1, 0, 1}}, gevreg.Column{Name: "pay", Texts: []string{"900", "12.500", "12.500", "900"}})
+	options := gevreg.FitOptions{Family: gevreg.Family{Link: gevmodel.Logit}, Sampling: gevreg.Sampling{ESS: 100}}
+	if name := must(gevreg.Fit(ctx, data, "y ~ pay", options)).Estimates()[1].Name; name != "pay[900]" {
+		t.Errorf("the slope is %s", name)
+	}
+	if _, err := gevreg.Fit(ctx, data, "y ~ as.numeric(pay)", options); err == nil || !strings.Contains(err.Error(), "a decimal or thousands") {
+		t.Errorf("got %v", err)
+	}
+	data.Decimal, options.Where = ",", "pay == 12500"
+	if used := must(gevreg.Fit(ctx, data, "y ~ 1", options)).Counts().Used; used != 2 {
+		t.Errorf("%d rows hold 12,500", used)
+	}
+}

@@ -32,6 +32,8 @@ type Spelling struct {
 	fields [3]int // the year, month and day, unless it is Open
 	// Open says that the fields are as they were written, and need an Order.
 	Open bool
+	// Form, in one that is Open, is the mark between its fields and the digits of its last, as in "/4".
+	Form string
 	// ShortYear says that the year has two digits.
 	ShortYear bool
 	// Shifted says that it names a zone other than UTC.

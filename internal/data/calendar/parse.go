@@ -4,6 +4,7 @@ package calendar
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -126,6 +127,9 @@ func arrange(f []field, marks [3]string) (Spelling, bool) {
 		if month.digits == 4 {
 			year, month = month, year
 		}
+		if f[0].isName() && f[1].digits == 2 && marks[0] == "-" { // Excel's Mar-23; it writes a day as 23-Mar
+			return Spelling{fields: [3]int{f[1].value, f[0].value, 1}, monthOnly: true, ShortYear: true}, true
+		}
 		return Spelling{fields: [3]int{year.value, month.value, 1}, monthOnly: true},
 			year.digits == 4 && year.value >= 1900 && year.value < 2100 && (month.isName() || month.isSmall() && joined)
 	}
@@ -138,7 +142,7 @@ func arrange(f []field, marks [3]string) (Spelling, bool) {
 	case f[1].isName():
 		return date(f[2], f[1], f[0]), f[0].isSmall() && f[2].isYear()
 	}
-	return Spelling{fields: [3]int{f[0].value, f[1].value, f[2].value}, Open: true, ShortYear: f[2].digits == 2}, numeric && f[0].isSmall() && f[2].isYear()
+	return Spelling{fields: [3]int{f[0].value, f[1].value, f[2].value}, Open: true, Form: marks[0] + strconv.Itoa(f[2].digits), ShortYear: f[2].digits == 2}, numeric && f[0].isSmall() && f[2].isYear()
 }
 
 // ParseClock reads a time of day, such as 8:30 PM, as the time since midnight.

@@ -39,6 +39,9 @@ const (
 	Padded     Sign = "padded"      // 007
 	Long       Sign = "long"        // 100000000000000101
 	Fraction   Sign = "fraction"    // 0.089, in a block that has units too
+	Grouped    Sign = "grouped"     // 12.500
+	Decimal    Sign = "decimal"     // 12.5
+	Hundreds   Sign = "hundreds"    // 900
 	Bracketed  Sign = "bracketed"   // (1,200)
 	Dash       Sign = "dash"        // -
 	Blank      Sign = "blank"       // None
@@ -101,7 +104,7 @@ func (c *Clues) see(cell Text, count int64) {
 	case cell.IsNumber:
 		c.Numbers += count
 		c.seeNumber(cell)
-	case neverValues[cell.Text]:
+	case isError(cell.Text):
 		c.Errors += count
 		c.note(NeverValue, true, cell)
 		return
@@ -144,6 +147,12 @@ func (c *Clues) seeNumber(cell Text) {
 		c.Units[a.unit] = cmp.Or(c.Units[a.unit], cell.Text)
 		return
 	}
+	if c.Signs[Decimal] == "" && strings.Contains(cell.Text, ".") {
+		grouped := CouldBeThousands(cell.Text)
+		c.note(Grouped, grouped, cell)
+		c.note(Decimal, !grouped, cell)
+	}
+	c.note(Hundreds, len(cell.Text) == 3 && cell.Number >= 100, cell)
 	c.note(Padded, isPadded(cell.Text), cell)
 	c.note(Long, IsLong(cell.Text), cell)
 	c.note(Fraction, cell.Number != 0 && math.Abs(cell.Number) < 1, cell)
@@ -217,7 +226,8 @@ func (c *Clues) Type(declared Kind, order calendar.Order) Type {
 	case flags[0] != "" && flags[0] != "0":
 		return Type{Kind: Flag, Flags: flags}
 	case c.Dates > c.Numbers+c.Times+c.Words:
-		return Type{Kind: Date, Order: c.order(order)}
+		spelling, _ := calendar.Parse(c.Signs[OpenDate])
+		return Type{Kind: Date, Order: c.order(order), Form: spelling.Form}
 	case c.Times > c.Numbers+c.Dates+c.Words:
 		return Type{Kind: Time}
 	case others > 0 && others >= c.Numbers:
@@ -225,7 +235,11 @@ func (c *Clues) Type(declared Kind, order calendar.Order) Type {
 	case declared == Label, c.Signs[Padded] != "":
 		return Type{Kind: Label, Digits: c.Words == 0 || c.Blanks == 0} // beside words, a blank is one more
 	}
-	return Type{Kind: Number, Flags: flags}
+	t := Type{Kind: Number, Flags: flags}
+	for unit := range c.Units {
+		t.Unit = max(t.Unit, unit)
+	}
+	return t
 }
 
 // flags returns the first spellings of false and true, if the column has both and nothing else. Only those two words mix with 0 and 1.

@@ -44,7 +44,7 @@ const (
 
 // The codes about a column's type. Values hold the cell, where there is one that could mean missing.
 const (
-	NotANumber     notice.Code = "not-a-number" // the cell; "word", "infinite", "formatted" or "thousands"; and the variable, if it could be a factor
+	NotANumber     notice.Code = "not-a-number" // the cell; "word", "infinite", "formatted", "thousands" or "date"; and the variable, if it could be a factor
 	NotADate       notice.Code = "not-a-date"
 	UnclearDate    notice.Code = "unclear-date"     // the order of the day and the month is unknown
 	OtherDateOrder notice.Code = "other-date-order" // a date does not exist in its column's order

@@ -47,7 +47,7 @@ type Memory struct {
 	options Options
 }
 
-// InMemory checks the columns' names and lengths. Of the options, only the marks of missing cells and the order of dates apply.
+// InMemory checks the columns' names and lengths. Of the options, only the marks of missing cells, the decimal mark and the order of dates apply.
 func InMemory(name string, series []Series, options Options) (*Memory, error) {
 	m := &Memory{name: cmp.Or(name, "the table"), series: slices.Clone(series), options: options}
 	if len(series) == 0 || len(series) > mostColumns {
@@ -97,13 +97,13 @@ func (m *Memory) Storage() Storage {
 			declared[m.names[i]] = Number
 		}
 	}
-	return Storage{Format: "columns in memory", Declared: declared, Dates: m.options.Dates}
+	return Storage{Format: "columns in memory", Declared: declared, Dates: m.options.Dates, Decimal: m.options.Decimal}
 }
 
 // Blocks makes one pass, and yields copies of the requested columns.
 func (m *Memory) Blocks(requests []Request, workers int) iter.Seq2[*Block, error] {
 	return func(yield func(*Block, error) bool) {
-		file := &columnarFile{next: (&seriesReader{series: m.series}).next, release: func() {}, dialect: &dialect{file: m.name, names: m.names, decimal: '.', columnar: true}}
+		file := &columnarFile{next: (&seriesReader{series: m.series}).next, release: func() {}, dialect: &dialect{file: m.name, names: m.names, decimal: cmp.Or(m.options.Decimal, ".")[0], columnar: true}}
 		t := &Table{columns: m.names, inputs: []Input{{Name: m.name}}, options: m.options, first: file}
 		t.Blocks(requests, workers)(yield)
 	}

@@ -29,6 +29,11 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
+// isError also knows LibreOffice's codes, and what Excel shows in a column that is too narrow.
+func isError(text string) bool {
+	return neverValues[text] || strings.HasPrefix(text, "Err:5") || len(text) > 2 && strings.Trim(text, "#") == ""
+}
+
 func isBlank(text string) bool { return len(text) <= len("(blank)") && blanks[strings.ToLower(text)] }
 
 // Extending returns a list of marks, after the usual ones if it holds only numbers: a code such as -999 does not make NA a value.

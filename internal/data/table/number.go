@@ -13,6 +13,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
@@ -71,9 +72,12 @@ func (t Text) ByValue() string {
 // NotNumber says why a cell cannot be read as one.
 func NotNumber(cell string) *notice.Notice {
 	kind, problem := "word", "is not a number; correct the cell"
+	_, isDate := calendar.Parse(cell)
 	switch {
 	case CouldBeThousands(cell):
 		kind, problem = "thousands", "could be a decimal or thousands, and the file does not settle which"
+	case isDate:
+		kind, problem = "date", "is a date, and the column is read as numbers"
 	case !LooksNumeric(cell):
 	case strings.Contains(strings.ToLower(cell), "inf"):
 		kind, problem = "infinite", "is not a finite number; correct the cell"

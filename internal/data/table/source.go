@@ -29,10 +29,11 @@ type Storage struct {
 	Format string
 	// Unread says what a column is, if gevreg cannot use it.
 	Unread map[string]string
-	// Declared has Label for each column that the file says is text, and Number for each that it says holds numbers.
+	// Declared has Label for each column that the file says is text, Number for each that it says holds numbers, and Date for moments in UTC.
 	Declared map[string]Kind
-	// Dates is Options.Dates.
-	Dates calendar.Order
+	// Dates and Decimal are the Options'.
+	Dates   calendar.Order
+	Decimal string
 }
 
 // Type settles a column's type.

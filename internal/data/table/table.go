@@ -206,7 +206,7 @@ func (t *Table) Columns() []string { return slices.Clip(t.columns) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
-	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Dates: t.options.Dates}
+	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Dates: t.options.Dates, Decimal: t.options.Decimal}
 }
 
 // Close releases the first file, if no pass has.

@@ -29,6 +29,10 @@ type Type struct {
 	Kind Kind `json:"kind"`
 	// Order is that of dates such as 1/2/2024, if the column has any.
 	Order calendar.Order `json:"order,omitempty"`
+	// Form is how those are written: the mark between their fields, and then the digits of their years.
+	Form string `json:"form,omitempty"`
+	// Unit is a Number's currency, or %, if its cells show one.
+	Unit string `json:"unit,omitempty"`
 	// Flags are the column's own spellings of false and true, which every other spelling takes. A Number has them if it is only ever 0 or 1.
 	Flags [2]string `json:"flags,omitzero"`
 	// Digits says that a Label's cells are numbers, as postcodes are.
@@ -73,7 +77,7 @@ func (t Type) hasBlanks() bool { return t.Kind != Label || t.Digits }
 func (t Type) Read(cell Text) Text {
 	switch {
 	case t.Kind == "":
-	case !cell.IsNumber && (neverValues[cell.Text] || t.hasBlanks() && isBlank(cell.Text)):
+	case !cell.IsNumber && (isError(cell.Text) || t.hasBlanks() && isBlank(cell.Text)):
 		return Text{}
 	case t.Kind == Date && t.Order != Unsettled && !cell.IsDate:
 		if date, problem := t.Date(cell); problem == nil {

@@ -36,7 +36,7 @@ func TestFormattedNumbers(t *testing.T) {
 func TestTypeOfAColumn(t *testing.T) {
 	t.Parallel()
 	for cells, want := range map[string]Type{
-		"1|2.5|$3|.|#DIV/0!|tbd":        {Kind: Number},
+		"1|2.5|$3|.|#DIV/0!|tbd":        {Kind: Number, Unit: "$"},
 		"0|1|-":                         {Kind: Number, Flags: [2]string{"0", "1"}},
 		"75|13|01|-":                    {Kind: Label, Digits: true},
 		"None|Some|1":                   {Kind: Label},
@@ -54,7 +54,8 @@ func TestTypeOfAColumn(t *testing.T) {
 		"23-07-01|23-07-28|24-01-15":    {Kind: Date, Order: Unsettled},
 		"99-07-01|23-07-28":             {Kind: Date, Order: calendar.YearFirst},
 	} {
-		if got := TypeOfLevels(strings.Split(cells, "|")); got != want {
+		got := TypeOfLevels(strings.Split(cells, "|"))
+		if got.Form = ""; got != want {
 			t.Errorf("%s: got %+v, want %+v", cells, got, want)
 		}
 	}

@@ -74,7 +74,7 @@ func Table(engine round.Engine) (*Description, error) {
 		case t.Storage().Unread[name] != "":
 			d.Note(notice.New(UnreadColumn, "%s is %s, so a formula must leave it out.", name, t.Storage().Unread[name]).In(name))
 		default:
-			plan.Columns, read = append(plan.Columns, table.Request{Name: name}), append(read, i)
+			plan.Columns, read = append(plan.Columns, table.Request{Name: name, AsText: t.Storage().Declared[name] == table.Label}), append(read, i)
 		}
 	}
 	tallies, err := round.Run(engine, plan)
@@ -116,22 +116,22 @@ func (d *Description) describe(c *Column, t Tally, storage table.Storage) {
 		c.Type = Empty
 		return
 	}
-	d.Note(t.Clues.Notes(c.Name, kind)...)
+	d.Note(storage.Notes(c.Name, &t.Clues)...)
 	isNumber := kind.Kind == table.Number
-	if isNumber {
+	if isNumber && t.Clues.Signs[table.Long] == "" {
 		c.Range, c.Strays = t.Range, t.Extremes.Strays()
 	}
 	if column := (stray.Column{Name: c.Name, Values: c.Strays}); c.Strays != nil {
 		d.Note(column.Notice("."))
 	}
 	unique := cells >= design.FewestKeys && (t.Many && !t.Repeats || int64(c.Distinct) == cells)
-	switch conflict := t.Clues.Conflict(c.Name); {
+	switch conflict := storage.Conflict(c.Name, &t.Clues); {
 	case isNumber && t.Stray != "" && table.CouldBeThousands(t.Stray):
 		d.Note(notice.New(table.MaybeThousands, "%s holds %s (%v), which could be a decimal or thousands. A fit that uses it will stop there.", c.Name, words.Quote(t.Stray), t.StrayAt).In(c.Name))
 	case isNumber && t.Stray != "":
 		d.Note(notice.New(MostlyNumbers, "%s is mostly numbers, but holds %s (%v). A fit that uses it will stop there; correct the cell, or write factor(%s).",
 			c.Name, words.Quote(t.Stray), t.StrayAt, name).In(c.Name).With(t.Stray))
-	case isNumber && conflict != nil:
+	case (isNumber || kind.Digits) && conflict != nil:
 		conflict.Text += "."
 		d.Note(conflict)
 	case kind.Order == table.Unsettled:

@@ -42,7 +42,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
 			return nil, err
 		}
-		again, err = spec.SettleTypes(found.Profile, t.Storage())
+		again, err = spec.SettleTypes(found.Profile)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Name(), err)

@@ -40,6 +40,9 @@ func (s *Spec) read(block *table.Block) (*cells, error) {
 	for i := range c.used {
 		c.used[i] = i
 	}
+	if s.Unseen != "" && s.Where == nil {
+		c.checkUnits(block)
+	}
 	c.applyWhere()
 	for i := range s.required() {
 		if column := &c.block.Columns[i]; column.Missing > 0 && !s.mayLack(i) {
@@ -116,9 +119,10 @@ func (c *cells) Numbers(name string) []float64 {
 				text.Number = 1
 			}
 		} else if t.Kind == table.Date {
-			if text.IsNumber = true; !text.IsDate {
+			if !text.IsDate {
 				c.rejectDate(name, &column, uint16(code))
 			}
+			text.IsNumber = true
 		}
 	}
 	return c.asNumbers(name, &column)

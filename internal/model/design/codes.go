@@ -50,5 +50,6 @@ const (
 	RepeatedGroup        notice.Code = "repeated-group"
 	FixedAndPooled       notice.Code = "fixed-and-pooled"
 	ThinLevels           notice.Code = "thin-levels"
+	DatesAsNumbers       notice.Code = "dates-as-numbers"
 	MissingKept          notice.Code = "missing-kept"
 )

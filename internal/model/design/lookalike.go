@@ -29,10 +29,14 @@ func (v Variable) warnOfLevels(t table.Type, f *Findings) {
 	first := map[string]string{}
 	var pairs, others []string
 	for _, level := range v.Levels {
-		if earlier, seen := first[looseSpelling(level)]; seen {
+		loose := looseSpelling(level)
+		if t.Digits { // a spreadsheet drops leading zeros
+			loose = strings.TrimLeft(loose, "0")
+		}
+		if earlier, seen := first[loose]; seen {
 			pairs = append(pairs, words.Quote(earlier)+" and "+words.Quote(level))
 		} else {
-			first[looseSpelling(level)] = level
+			first[loose] = level
 		}
 		if !table.LooksNumeric(level) {
 			others = append(others, level)

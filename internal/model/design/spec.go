@@ -61,6 +61,7 @@ type Spec struct {
 	RoundsQuotients bool `json:"rounds_quotients,omitempty"`
 
 	features []Feature       // set once it is complete
+	storage  table.Storage   // in a draft
 	nested   []*formula.Expr // in a draft
 }
 

@@ -19,7 +19,7 @@ func (s *Spec) quantities() (columns []int) {
 		}
 	}
 	for i, request := range s.Columns {
-		if !request.AsText && names[request.Name] && s.Types[request.Name].Kind != table.Date {
+		if t := s.Types[request.Name]; names[request.Name] && t.Kind != table.Date && (!request.AsText || t.Digits && s.castsToNumber(request.Name)) {
 			columns = append(columns, i)
 		}
 	}
@@ -101,4 +101,9 @@ func reaches(e *formula.Expr, strays stray.Column) bool {
 // isCappedColumn reports whether an argument is in its column's own units.
 func isCappedColumn(e *formula.Expr) bool {
 	return e.Kind == formula.Column || e.Is("pmin") || e.Is("pmax")
+}
+
+// castsToNumber reports whether a column of labels is computed with, and is not compared with text.
+func (s *Spec) castsToNumber(column string) bool {
+	return slices.Contains(s.computedColumns(), column) && !slices.ContainsFunc(s.predictors(), func(e *formula.Expr) bool { return slices.Contains(e.TextColumns(), column) })
 }

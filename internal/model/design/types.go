@@ -11,8 +11,10 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
+	"github.com/gevreg/gevreg/internal/data/calendar"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
+	"github.com/gevreg/gevreg/internal/model/stray"
 )
 
 // Typed returns a block, which was read with the given requests, with its cells as the spec reads them.
@@ -61,8 +63,10 @@ func columnNamed(name string) *formula.Expr {
 // GuessTypes prepares a draft for its first profile.
 func (s *Spec) GuessTypes(ctx context.Context, source table.Source) error {
 	var names []string
-	for _, request := range s.Columns {
+	s.storage = source.Storage()
+	for i, request := range s.Columns {
 		names = append(names, request.Name)
+		s.Columns[i].AsText = request.AsText || s.storage.Declared[request.Name] == table.Label
 	}
 	return s.setTypes(table.GuessTypes(ctx, source, names, s.computedColumns()))
 }
@@ -97,11 +101,11 @@ func (s *Spec) hasLevels(v Variable) bool {
 }
 
 // SettleTypes takes the types from a profile of the whole table, and reports whether that has to be made again.
-func (s *Spec) SettleTypes(p *Profile, storage table.Storage) (again bool, err error) {
+func (s *Spec) SettleTypes(p *Profile) (again bool, err error) {
 	types, computed := map[string]table.Type{}, s.computedColumns()
 	for i, request := range s.Columns {
 		clues, guess := &p.Clues[i], s.Types[request.Name]
-		settled := storage.Type(request.Name, clues)
+		settled := s.storage.Type(request.Name, clues)
 		if types[request.Name] = settled; settled == guess {
 			continue
 		}
@@ -141,10 +145,14 @@ func (s *Spec) reviewTypes(p *Profile, f *Findings) error {
 		}
 	}
 	for i, request := range s.Columns {
-		if conflict := p.Clues[i].Conflict(request.Name); conflict != nil && slices.Contains(computed, request.Name) {
+		if conflict := s.storage.Conflict(request.Name, &p.Clues[i]); conflict != nil && slices.Contains(computed, request.Name) {
 			return conflict
 		}
-		f.Note(p.Clues[i].Notes(request.Name, s.Types[request.Name])...)
+		f.Note(s.storage.Notes(request.Name, &p.Clues[i])...)
+		if ends := p.Extremes[i]; len(ends) > 0 && slices.Contains(computed, request.Name) && !s.readsAsDate(request.Name) && !slices.ContainsFunc(ends, func(v stray.Value) bool { return !spellsDate(v.Value) }) {
+			f.Warn(notice.New(DatesAsNumbers, "%s holds numbers such as %.0f, which look like dates, and so leap at the end of each month. Write year(%s) or month(%[3]s), or save them as 2024-01-31.",
+				request.Name, ends[0].Value, formula.Quote(request.Name)).In(request.Name))
+		}
 	}
 	for _, e := range s.computed() {
 		for _, name := range e.Divided() {
@@ -154,6 +162,28 @@ func (s *Spec) reviewTypes(p *Profile, f *Findings) error {
 		}
 	}
 	return nil
+}
+
+func spellsDate(v float64) bool {
+	_, isDate := calendar.Parse(table.FormatNumber(v))
+	return isDate && v > 1900_00_00 && v < 2100_00_00
+}
+
+// readsAsDate reports whether some term takes the year, month or weekday of a column.
+func (s *Spec) readsAsDate(column string) bool {
+	return slices.ContainsFunc(s.predictors(), func(e *formula.Expr) bool { return e.TakesPartOf(column) })
+}
+
+// checkUnits refuses a block that is being scored, if its units are not the fit's. A fit checks the whole table's.
+func (c *cells) checkUnits(parsed *table.Block) {
+	for i, request := range c.spec.Columns[:c.spec.required()] {
+		if t := c.spec.Types[request.Name]; t.Kind == table.Number && parsed.Columns[i].Codes != nil && !request.AsText {
+			clues := parsed.Columns[i].Clues()
+			if conflict := clues.Conflict(request.Name, t.Unit); conflict != nil && c.failure == nil {
+				c.failure = conflict.At(notice.Place{File: parsed.Place(0).File})
+			}
+		}
+	}
 }
 
 // DigitsNote explains why a column of numbers has levels.
@@ -188,7 +218,8 @@ func (s *Spec) dateColumns() (names []string) {
 	return names
 }
 
-// ForTable returns the spec with its dates in the order of another table. Where that table leaves the order open, the fit's holds.
+// ForTable returns the spec with its dates in the order of another table. Where that table leaves
+// the order open, the fit's holds, if the dates are written as the fitted ones were.
 func (s *Spec) ForTable(ctx context.Context, source table.Source) *Spec {
 	dates := slices.DeleteFunc(s.dateColumns(), func(name string) bool { _, err := table.Find(source.Columns(), name); return err != nil })
 	if len(dates) == 0 {
@@ -197,7 +228,7 @@ func (s *Spec) ForTable(ctx context.Context, source table.Source) *Spec {
 	d := *s
 	d.Types = maps.Clone(s.Types)
 	for name, found := range table.GuessTypes(ctx, source, dates, dates) {
-		if own := d.Types[name]; found.Order != table.Unsettled {
+		if own := d.Types[name]; found.Order != table.Unsettled || found.Form != own.Form {
 			own.Order = cmp.Or(found.Order, source.Storage().Dates, own.Order)
 			d.Types[name] = own
 		}

@@ -161,10 +161,13 @@ func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
 			}
 			return own.Compare(date.Time), nil
 		}
-	case t.Kind == table.Date && !onlyEquality: // with a year or a month, which starts the spelling of its dates
+	case t.Kind == table.Date && yearOrMonth.MatchString(given.Text): // which every date within it equals
 		return func(cell table.Text) (int, *notice.Notice) {
 			own, problem := t.Date(cell)
-			return strings.Compare(own.String(), given.Text), problem
+			if problem != nil {
+				return unsuited(cell, problem)
+			}
+			return strings.Compare(own.String()[:len(given.Text)], given.Text), nil
 		}
 	case isClock && t.Kind == table.Time:
 		return func(cell table.Text) (int, *notice.Notice) {

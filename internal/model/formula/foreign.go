@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // synonyms take the same arguments.
@@ -75,7 +77,7 @@ func (e *Expr) translated() (own *Expr, problem string) {
 		e.Name = synonyms[e.Name]
 	case e.Name == "Q" && one && first.Kind == Text:
 		return &Expr{Kind: Column, Name: first.Name}, ""
-	case slices.Contains([]string{"as.Date", "as.POSIXct", "ymd"}, e.Name) && one:
+	case slices.Contains([]string{"as.Date", "as.POSIXct", "ymd"}, e.Name) && (one || two && first.Kind == Column): // the column settles its own format
 		return first, ""
 	case e.Name == "Treatment" && one: // its level is named by its value
 		return call(e.Name, &Expr{Kind: Text, Name: cmp.Or(first.Name, first.plain().String())}), ""
@@ -108,6 +110,18 @@ func (e *Expr) translated() (own *Expr, problem string) {
 
 // makesTerm reports whether a call's further arguments are settings, and so cannot be columns.
 func (e *Expr) makesTerm() bool { return e.Is(Poly) || e.Is(Cut) || e.Is(Scale) }
+
+// inDays rewrites the difference between a column and a date in quotes, such as "2025-01-01" - opened, as one of numbers.
+func (e *Expr) inDays() *Expr {
+	at := slices.IndexFunc(e.Args, func(side *Expr) bool { return side.Kind == Text })
+	if !e.isOperator("-") || at < 0 || e.Args[1-at].Kind != Column {
+		return e
+	}
+	if date, problem := (table.Type{}).Date(table.Cell(e.Args[at].Name)); problem == nil && date.Days() >= 0 {
+		e.Args[at], e.Args[1-at] = &Expr{Kind: Number, Value: date.Days()}, &Expr{Kind: Call, Name: AsNumeric, Args: []*Expr{e.Args[1-at]}}
+	}
+	return e
+}
 
 func (e *Expr) bracketed() *Expr {
 	if e.Kind != Operator {

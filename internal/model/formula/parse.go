@@ -133,7 +133,7 @@ func (p *parser) expression(floor int) *Expr {
 		if previous = binding; operator == "^" { // it groups to the right
 			binding--
 		}
-		left = &Expr{Kind: Operator, Name: operator, Doubled: token == "||", Args: []*Expr{left, p.expression(binding)}}
+		left = (&Expr{Kind: Operator, Name: operator, Doubled: token == "||", Args: []*Expr{left, p.expression(binding)}}).inDays()
 	}
 }
 

@@ -4,6 +4,7 @@ package formula
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
@@ -45,8 +46,11 @@ var yearOrMonth = regexp.MustCompile(`^\d{4}(-\d\d)?$`)
 func (e *Expr) suits(t table.Type, onlyEquality bool) string {
 	_, isSpelling := calendar.Parse(e.Name)
 	_, isClock := calendar.ParseClock(e.Name)
+	_, isPlain := table.ParseNumber(e.Name)
 	cell := table.Cell(e.Name)
 	switch date, notDate := t.Date(cell); {
+	case t.Kind == table.Number && cell.IsNumber && (!isPlain || table.CouldBeThousands(e.Name)):
+		return "whose marks could mean more than one number; write it plainly and without quotes, as in 20000 or 8.9"
 	case t.Kind == "", onlyEquality, t.Kind == table.Date && yearOrMonth.MatchString(e.Name):
 	case isSpelling && notDate != nil && !cell.IsNumber:
 		return `which could be more than one date; write it as "2024-01-31"`
@@ -69,4 +73,9 @@ func (e *Expr) Divided() (names []string) {
 		names = append(names, arg.Divided()...)
 	}
 	return names
+}
+
+// TakesPartOf reports whether e reads a column as dates.
+func (e *Expr) TakesPartOf(column string) bool {
+	return e.function().readsCell() && !e.Is("is.na") && e.Args[0].Name == column || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.TakesPartOf(column) })
 }

@@ -75,22 +75,29 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	return nil, "binary, an interval or a 16-bit float"
 }
 
-// declared says whether a column's type is that of text, or of numbers.
+// declared says whether a column's type is that of text, of numbers or of moments in UTC.
 func declared(column *parquet.Column) table.Kind {
 	if !column.Leaf() {
 		return ""
 	}
 	if annotation := column.Type().LogicalType(); annotation != nil {
-		switch annotation.Value.(type) {
+		switch t := annotation.Value.(type) {
+		case *format.TimestampType:
+			if t.IsAdjustedToUTC {
+				return table.Date
+			}
+			return ""
 		case *format.DecimalType, *format.IntType:
 			return table.Number
-		case *format.DateType, *format.TimeType, *format.TimestampType, *format.NullType:
+		case *format.DateType, *format.TimeType, *format.NullType:
 			return ""
 		}
 	}
 	switch column.Type().Kind() {
 	case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
 		return table.Number
+	case parquet.Int96:
+		return table.Date
 	case parquet.ByteArray:
 		return table.Label
 	}

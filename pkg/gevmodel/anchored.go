@@ -180,11 +180,8 @@ func sandwich(hess *mat.SymDense, multiply func(v []float64)) {
 // support. Information about η does not, and would draw the anchor onto the wall,
 // cutting off the part of the posterior that puts it beyond.
 func (m *Model) informationMean(theta []float64) Anchor {
-	w := termsPool.Get().(*terms)
-	defer termsPool.Put(w)
-	p, sum, offset := m.point(theta), make([]float64, m.dim+1), 0.0
-	for i := range m.tiles {
-		t := &m.tiles[i]
+	p := m.point(theta)
+	return m.weightedMean(func(w *terms, t *tile) []float64 {
 		m.evaluate(w, t, p, withGradient)
 		r := w.scratch[:t.rows()]
 		// The information about the log hazard is the product of the two outcomes' slopes.
@@ -197,6 +194,18 @@ func (m *Model) informationMean(theta []float64) Anchor {
 				r[k] = -w.value[k] * w.slope[k] * t.weight[k]
 			}
 		}
+		return r
+	})
+}
+
+// weightedMean asks for the weights of each tile's rows in turn.
+func (m *Model) weightedMean(weights func(w *terms, t *tile) []float64) Anchor {
+	w := termsPool.Get().(*terms)
+	defer termsPool.Put(w)
+	sum, offset := make([]float64, m.dim+1), 0.0
+	for i := range m.tiles {
+		t := &m.tiles[i]
+		r := weights(w, t)
 		t.project(sum, r, m.columns)
 		if m.hasOffset {
 			offset += vec.Dot(r, t.column(m.columns))

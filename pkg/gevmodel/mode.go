@@ -44,6 +44,10 @@ const (
 // NoMode is the code of the error that Modes and RoughMode return if they find no peak.
 const NoMode notice.Code = "no-mode"
 
+func errNoMode() error {
+	return notice.New(NoMode, "gevmodel: found no parameters under which the rows are possible; check the offset and the exposure")
+}
+
 // Modes returns the posterior's peaks, the largest first. A GEV posterior can have
 // several, far apart, and a sampler that starts in one sees nothing wrong. So Modes
 // fits the coefficients on a grid of shapes, compares their Laplace evidence, and
@@ -71,7 +75,7 @@ func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 		}
 	}
 	if add(localMaxima(scan)); modes == nil && m.stopped() == nil {
-		return nil, notice.New(NoMode, "gevmodel: found no parameters under which the rows are possible; check the offset and the exposure")
+		return nil, errNoMode()
 	}
 	if thorough && modes != nil && m.config.HasWalls() && len(m.center) > 0 {
 		add(m.otherSlopes(scan))

@@ -24,15 +24,54 @@ type Effects interface {
 // Pooled is a model with effects. Under the GEV link its coordinates φ are those of an [Anchor], even at
 // a fixed ξ, so that without an offset φ[0] adds to every row's index. Under the others they are θ.
 // It is safe for concurrent use, and each call runs on one goroutine.
-type Pooled struct{ at *Anchored }
+type Pooled struct {
+	at     *Anchored
+	narrow narrowTiles
+}
 
-// Pooled returns the model in the coordinates that suit one of its modes.
-func (m *Model) Pooled(mode Mode) Pooled {
-	at := m.At(mode.Anchor)
-	if m.config.Link == GEV && !m.freeXi {
-		at.anchor, at.heldXi = m.informationMean(mode.Theta), m.config.Xi
+// Pooled returns the model with effects, and the mode without them as a start. An estimated ξ is
+// held at 0 for that, as it can go far astray in making up for the effects.
+func (m *Model) Pooled() (p Pooled, phi []float64, err error) {
+	held := m
+	if m.freeXi {
+		held = m.holdingShape(0)
 	}
-	return Pooled{at}
+	scan := held.scanShapes()
+	if err := m.stopped(); err != nil {
+		return p, nil, err
+	}
+	if scan == nil {
+		return p, nil, errNoMode()
+	}
+	theta, anchor := m.padded(scan[0].beta), Anchor{X: make([]float64, len(m.center))}
+	if m.config.Link == GEV {
+		anchor = held.informationMean(theta)
+	}
+	p = Pooled{m.At(anchor), m.narrowed()}
+	if m.config.Link == GEV && !m.freeXi {
+		p.at.heldXi = m.config.Xi
+	}
+	return p, p.Phi(theta), nil
+}
+
+// Reanchored moves the GEV link's anchor to the mean of the rows of Order, weighted by their information.
+func (p Pooled) Reanchored(information []float32) Pooled {
+	m, at := p.at.model, *p.at
+	if m.config.Link == GEV {
+		first := 0
+		at.anchor = m.weightedMean(func(w *terms, t *tile) []float64 {
+			first += t.rows()
+			return widen(w.scratch[:t.rows()], information[first-t.rows():])
+		})
+	}
+	return Pooled{&at, p.narrow}
+}
+
+func widen(dst []float64, from []float32) []float64 {
+	for i := range dst {
+		dst[i] = float64(from[i])
+	}
+	return dst
 }
 
 // Theta converts φ to θ.
@@ -56,10 +95,9 @@ func (p Pooled) eachTile(use func(w *terms, t *tile, first int)) {
 	}
 }
 
-// evaluateWith is evaluate with effects. It returns the two derivatives by the index.
-func (m *Model) evaluateWith(w *terms, t *tile, p *point, effects Effects, first int, upTo order) (slope, curvature []float64) {
+// respondWith is respond with effects, to the predictor in w.eta. It returns the two derivatives by the index.
+func (m *Model) respondWith(w *terms, t *tile, p *point, effects Effects, first int, upTo order) (slope, curvature []float64) {
 	eta := w.eta[:t.rows()]
-	t.predict(eta, p)
 	if m.config.Link != GEV {
 		effects.Add(eta, first)
 		m.respond(w, t, eta, p, upTo)
@@ -72,32 +110,45 @@ func (m *Model) evaluateWith(w *terms, t *tile, p *point, effects Effects, first
 }
 
 // LogLikelihood returns the log-likelihood, sets grad to its derivatives by φ, and hands the effects theirs.
-// Where an outcome is impossible the result is not finite, and the derivatives mean nothing.
+// The derivatives are good to about five digits, which is enough to steer a sampler's proposals.
+// Where an outcome is impossible the result is not finite, and they mean nothing.
 func (p Pooled) LogLikelihood(phi, grad []float64, effects Effects) float64 {
 	return p.sum(phi, grad, effects, false)
 }
 
-// RoughScore is LogLikelihood for the derivatives alone, to about five digits. If it
-// reports false they mean nothing.
-func (p Pooled) RoughScore(phi, grad []float64, effects Effects) bool {
+// Score is LogLikelihood for the derivatives alone. If it reports false they mean nothing.
+func (p Pooled) Score(phi, grad []float64, effects Effects) bool {
 	return vec.IsFinite(p.sum(phi, grad, effects, true))
 }
 
-func (p Pooled) sum(phi, grad []float64, effects Effects, rough bool) float64 {
+func (p Pooled) sum(phi, grad []float64, effects Effects, scoreOnly bool) float64 {
 	m := p.at.model
 	return p.at.pullBack(func(theta, grad []float64, _ *mat.SymDense) float64 {
 		if !vec.AllFinite(theta) {
 			return math.Inf(-1)
 		}
 		at, s := m.point(theta), m.newSums(withGradient)
+		var slopes []float32
+		if scoreOnly {
+			slopes = p.narrow.slopes(at)
+		}
+		narrowSums := make([]float64, len(slopes))
 		p.eachTile(func(w *terms, t *tile, first int) {
 			slope := w.eta[:t.rows()]
-			if rough && m.config.Link == Logit && t.logExposure == nil && m.oddsShift == 0 {
+			narrow, rough := p.narrow.tiles[t]
+			if rough = rough && slopes != nil; rough {
+				narrow.Linear(slope, slopes, at.intercept)
+				t.addFactors(slope, at.padded)
+			} else {
 				t.predict(slope, at)
-				effects.Add(slope, first)
+			}
+			if m.config.Link == Logit && t.logExposure == nil && m.oddsShift == 0 {
+				if effects.Add(slope, first); !scoreOnly {
+					s.value += m.sumTile(w, t, slope, at)
+				}
 				vec.RoughLogisticSlope(slope, slope, m.outcomeOf(t).sign)
 			} else {
-				slope, _ = m.evaluateWith(w, t, at, effects, first, withGradient)
+				slope, _ = m.respondWith(w, t, at, effects, first, withGradient)
 				s.value += vec.Dot(t.weight, w.value[:])
 			}
 			r := t.weighted(w.scratch[:], slope)
@@ -105,11 +156,19 @@ func (p Pooled) sum(phi, grad []float64, effects Effects, rough bool) float64 {
 			if m.config.Link == GEV {
 				r = t.weighted(w.scratch[:], w.byEta[:])
 			}
-			t.project(s.grad, r, m.columns)
+			if rough {
+				narrow.AddDots(narrowSums, r, w.narrow[:])
+				t.project(s.grad, r, 0)
+			} else {
+				t.project(s.grad, r, m.columns)
+			}
 			if m.freeXi {
 				s.grad[m.dim-1] += vec.Dot(t.weight, w.byXi[:])
 			}
 		})
+		for j := range min(len(slopes), m.columns) {
+			s.grad[1+j] += narrowSums[j] * p.narrow.scales[j]
+		}
 		copy(grad, m.centered(s.grad))
 		return s.value
 	}, phi, grad, nil)
@@ -138,17 +197,20 @@ func (p Pooled) LogPrior(phi, grad []float64) float64 {
 	return value - d*xi*a
 }
 
-// AddInformation adds to sums, for each row of Order, its negated second derivative by the index, where that is positive.
-func (p Pooled) AddInformation(sums []float32, phi []float64, effects Effects) {
+// Information hands the effects each row's negated second derivative by its index, or 0 where that is not positive.
+func (p Pooled) Information(phi []float64, effects Effects) {
 	m := p.at.model
 	at := m.point(p.Theta(phi))
 	p.eachTile(func(w *terms, t *tile, first int) {
-		_, curvature := m.evaluateWith(w, t, at, effects, first, withHessian)
-		for i, c := range t.weighted(w.scratch[:], curvature) {
-			if c < 0 && c > -math.MaxFloat32 {
-				sums[first+i] -= float32(c)
+		t.predict(w.eta[:t.rows()], at)
+		_, curvature := m.respondWith(w, t, at, effects, first, withHessian)
+		information := t.weighted(w.scratch[:], curvature)
+		for i, c := range information {
+			if information[i] = 0; c < 0 && c > -math.MaxFloat32 {
+				information[i] = -c
 			}
 		}
+		effects.Collect(information, first)
 	})
 }
 
@@ -176,7 +238,7 @@ type Linearised struct {
 	information []float32
 }
 
-// Linearise takes the index's tangent at φ, and the rows' information as AddInformation gives it.
+// Linearise takes the index's tangent at φ, and the rows' information in the order of [Pooled.Order].
 func (p Pooled) Linearise(phi []float64, information []float32) Linearised {
 	return Linearised{p, p.Theta(phi), p.jacobian(phi), information}
 }
@@ -190,10 +252,7 @@ func (l Linearised) eachTile(use func(w *terms, t *tile, first int, information 
 			t.predict(w.eta[:t.rows()], at)
 			w.gevHazard(w.eta[:t.rows()], at.xi, withGradient)
 		}
-		for i, v := range l.information[first:][:t.rows()] {
-			w.curvature[i] = float64(v)
-		}
-		use(w, t, first, w.curvature[:t.rows()])
+		use(w, t, first, widen(w.curvature[:t.rows()], l.information[first:]))
 	})
 }
 

@@ -79,7 +79,8 @@ func (r *run) converge() (*Result, error) {
 			return nil, err
 		}
 		result.Summary, result.Status = result.Draws.Summarise(r.env.Workers), GlobalsFailed
-		shortfall, spent := diagnose.Worst(result.Summary).Shortfall(s.ESS), length == s.MostSweeps
+		shortfall := diagnose.Worst(result.Summary).Shortfall(s.ESS)
+		spent := length == s.MostSweeps || r.hopeless(shortfall)
 		if shortfall <= 1 || spent { // only then are the effects worth the time
 			levels, err := r.judgeLevels(result, judged, summaries)
 			if err != nil {
@@ -95,9 +96,25 @@ func (r *run) converge() (*Result, error) {
 		if shortfall <= 1 || spent {
 			return result, r.finish(result, all, judged, summaries)
 		}
-		// The estimate is noisy, so a large shortfall is made up in stages.
-		length = int(math.Ceil(float64(length) * min(max(shortfall, 1.15), 2)))
+		// The estimate is noisy, so the shortfall is made up in stages. They are longer once they end in judging the effects.
+		growth := min(max(math.Sqrt(shortfall), 1.05), 1.2)
+		if result.Status == LevelsFailed || shortfall > 3 {
+			growth = min(max(shortfall, 1.15), 1.6)
+		}
+		length = int(math.Ceil(float64(length) * growth))
 	}
+}
+
+// These count passes over the rows for each effective draw that is wanted. The hardest real tables tried need about 50.
+const patience, mostPasses = 100, 1000
+
+// hopeless reports whether the chains have run for a while, at a pace that will not meet the goal within mostPasses.
+func (r *run) hopeless(shortfall float64) bool {
+	work := 0.0
+	for _, c := range r.chains {
+		work += float64(c.passes) / r.settings.allowance()
+	}
+	return work > patience && work*max(shortfall, 1) > mostPasses
 }
 
 // judgeLevels returns how many times as many draws the effects need.

@@ -47,15 +47,15 @@ func newFrame(b *block) *frame {
 // moveTo takes the covariance from a vector of parameters.
 func (f *frame) moveTo(v []float64) {
 	f.set(f.block.spread(v))
-	f.factor(f.precision)
+	f.factor()
 }
 
-func (f *frame) factor(precision []float64) {
+func (f *frame) factor() {
 	c, sum := f.other, f.scratch
 	for i := range f.k {
 		for j := range i + 1 {
 			entry := c.at(i, j)
-			vec.Affine(entry, f.w.at(i, j), 1, precision[i*f.k+j])
+			vec.Affine(entry, f.w.at(i, j), 1, f.precision[i*f.k+j])
 			for m := range j {
 				vec.Mul(sum, c.at(i, m), c.at(j, m))
 				vec.Sub(entry, entry, sum)

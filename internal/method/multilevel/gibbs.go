@@ -48,7 +48,11 @@ func (c *chain) respread(f *frame) {
 	t := f.block.spread(c.here.natural)
 	scatter(f.byPrecision, f.effects(c.here.natural))
 	for i := range t {
-		slice(c.rng, t[i], 3/math.Sqrt(float64(f.levels)), func(v float64) float64 {
+		width := 2.0
+		if i >= f.k || f.typical != nil && i != f.intercept {
+			width = 3 / math.Sqrt(float64(f.levels))
+		}
+		slice(c.rng, t[i], width, func(v float64) float64 {
 			t[i] = v
 			f.set(t)
 			return f.logDensity - dot(f.precision, f.byPrecision)/2
@@ -99,7 +103,7 @@ func (c *chain) swap(s swap) {
 		if s.components == 1 {
 			pulls[i][0] = vec.Sum(f.pull(c.here.natural, k))
 		} else {
-			vec.AddScattered(pulls[i], f.pull(c.here.natural, k), side.component)
+			side.component.AddScattered(pulls[i], f.pull(c.here.natural, k), 0)
 		}
 	}
 	for j := range s.components {
@@ -111,7 +115,7 @@ func (c *chain) swap(s swap) {
 		if u := c.blocks[side.block].effects(c.here.natural).At(side.coefficient); s.components == 1 {
 			vec.Affine(u, u, 1, pulls[i][0])
 		} else {
-			vec.AddGathered(u, pulls[i], side.component)
+			side.component.AddGathered(u, pulls[i], 0)
 		}
 	}
 }

@@ -22,90 +22,16 @@ import (
 )
 
 // metric turns a standard normal momentum p into a velocity: v = root·p for the globals,
-// and p + Σ followingₙ·v[leadersₙ] for the standardised effects.
+// and widths∘p + Σ followingₙ·v[leadersₙ] for the standardised effects, with the ties on top.
 type metric struct {
 	parabolas []parabola
 	root      *mat.Dense
+	widths    []float64
+	ties      []tie
 	leaders   []int
 	following vec.Columns
 	// carried is how far φ moves with each of the spreads' coordinates; root includes it.
 	carried *mat.Dense
-}
-
-// stretch adds up some of a chain's states.
-type stretch struct {
-	count          int
-	natural, score []float64
-	information    []float32
-	// globals holds each state's, and forces those on the spreads' coordinates.
-	globals, forces [][]float64
-}
-
-func newStretch(m *model) *stretch {
-	return &stretch{natural: make([]float64, m.dim), score: make([]float64, m.dim), information: make([]float32, m.rows)}
-}
-
-func (s *stretch) reset() {
-	clear(s.natural)
-	clear(s.score)
-	clear(s.information)
-	s.count, s.globals, s.forces = 0, nil, nil
-}
-
-// record adds the chain's state. The rows' information takes a pass, so that is optional.
-func (s *stretch) record(c *chain, withRows bool) {
-	s.globals = append(s.globals, slices.Clone(c.here.natural[:c.globals]))
-	force := slices.Clone(c.force[c.fixed:])
-	for j := 0; j < c.fixed && c.metric != nil; j++ {
-		floats.AddScaled(force, c.force[j], c.metric.carried.RawRowView(j))
-	}
-	if s.forces = append(s.forces, force); !withRows {
-		return
-	}
-	s.count++
-	c.passes++
-	vec.Add(s.natural, s.natural, c.here.natural)
-	vec.Add(s.score, s.score, c.here.score)
-	c.traffic.effects = c.here.natural
-	c.pooled.AddInformation(s.information, c.here.natural[:c.fixed], &c.traffic)
-}
-
-// average turns the first stretch into the mean of them all.
-func average(stretches []*stretch) *stretch {
-	mean := stretches[0]
-	for _, s := range stretches[1:] {
-		mean.count, mean.globals, mean.forces = mean.count+s.count, append(mean.globals, s.globals...), append(mean.forces, s.forces...)
-		vec.Add(mean.natural, mean.natural, s.natural)
-		vec.Add(mean.score, mean.score, s.score)
-		for i, v := range s.information {
-			mean.information[i] += v
-		}
-	}
-	floats.Scale(1/float64(mean.count), mean.natural)
-	floats.Scale(1/float64(mean.count), mean.score)
-	for i := range mean.information {
-		mean.information[i] /= float32(mean.count)
-	}
-	return mean
-}
-
-// parabola matches the mean slope and curvature of each level's log-likelihood.
-func (s *stretch) parabola(b *block) parabola {
-	p := parabola{newTriangle(b), vec.Columns{Rows: b.levels, Data: slices.Clone(b.effects(s.score).Data)}}
-	for i := range b.k {
-		for j := range i + 1 {
-			w := p.w.at(i, j)
-			for row, level := range b.level {
-				w[level] += float64(s.information[row]) * b.value(i, row) * b.value(j, row)
-			}
-		}
-	}
-	for i := range b.k {
-		for j := range b.k {
-			vec.AddProduct(p.b.At(i), p.w.at(i, j), b.effects(s.natural).At(j))
-		}
-	}
-	return p
 }
 
 // newMetric learns from the mean of some stretches. Unless lead is set, no effect follows a global.
@@ -115,10 +41,12 @@ func newMetric(m *model, mean *stretch, lead bool, env parallel.Env) (*metric, e
 	for _, b := range m.blocks {
 		mt.parabolas = append(mt.parabolas, mean.parabola(b))
 	}
+	mt.widths = make([]float64, m.dim)
+	vec.Fill(mt.widths, 1)
 	linearised := m.pooled.Linearise(mean.natural[:d], mean.information)
 	precision, coupling := linearised.Precision(), mat.NewDense(d, spreads, nil)
 	if lead {
-		if err := newSurrogate(m, mean, mt.parabolas, linearised).lead(mt, precision, coupling, env); err != nil {
+		if err := newSurrogate(m, mean, mt, linearised).lead(mt, precision, coupling, env); err != nil {
 			return nil, err
 		}
 	}
@@ -139,16 +67,14 @@ func newMetric(m *model, mean *stretch, lead bool, env parallel.Env) (*metric, e
 	return mt, nil
 }
 
-// covarianceOf returns that of the rows' elements from first on, with the correlations shrunk as their noise requires.
+// covarianceOf returns that of the rows' elements from first on, without correlations if the rows are too few.
 func covarianceOf(rows [][]float64, first int) *mat.SymDense {
 	var all mat.SymDense
 	n, width := len(rows), len(rows[0])
 	stat.CovarianceMatrix(&all, mat.NewDense(n, width, slices.Concat(rows...)).Slice(0, n, first, width), nil)
-	d := width - first
-	for i := range d {
+	for i := 0; i < width-first && n < 4*(width-first); i++ {
 		for j := range i {
-			r := all.At(i, j) / math.Sqrt(all.At(i, i)*all.At(j, j))
-			all.SetSym(i, j, all.At(i, j)*float64(n)/(float64(n)+1+4*float64(d)*(1-r*r)))
+			all.SetSym(i, j, 0)
 		}
 	}
 	return &all
@@ -173,6 +99,10 @@ func spreadRoot(m *model, mean *stretch) mat.Matrix {
 	root := make([]float64, m.globals) // as narrow as known effects would make it
 	for _, b := range m.blocks {
 		vec.Fill(b.spread(root), 1/math.Sqrt(2*float64(b.levels)))
+		for k, w := range b.warps {
+			_, slope, _ := w.at(b.spread(mean.natural)[k])
+			b.spread(root)[k] /= slope
+		}
 	}
 	return mat.NewDiagDense(m.globals-m.fixed, root[m.fixed:])
 }
@@ -193,33 +123,52 @@ type surrogate struct {
 // settledVariance is the most that a spread's coordinate can have if the effects are to be near linear in it.
 const settledVariance = 0.1
 
-func newSurrogate(m *model, mean *stretch, parabolas []parabola, linearised gevmodel.Linearised) *surrogate {
+func (s *surrogate) settled(k int) bool {
+	b, slope := s.owners[k-s.fixed], 1.0
+	if k-b.spreadAt < b.k {
+		_, slope, _ = b.warps[k-b.spreadAt].at(s.mean.natural[k])
+	}
+	return slope*slope*s.variances.At(k-s.fixed, k-s.fixed) < settledVariance
+}
+
+// newSurrogate also corrects the metric's parabolas for skewness.
+func newSurrogate(m *model, mean *stretch, mt *metric, linearised gevmodel.Linearised) *surrogate {
 	const nudge = 1e-4
 	s := &surrogate{model: m, mean: mean, linearised: linearised, variances: covarianceOf(mean.globals, m.fixed)}
+	natural, standard := slices.Clone(mean.natural), slices.Clone(mean.natural)
 	for i, b := range m.blocks {
+		plain := mt.parabolas[i]
+		s.owners = append(s.owners, slices.Repeat([]*block{b}, b.k+len(b.pairs))...)
+		if b.k == 1 && s.settled(b.spreadAt) {
+			mt.parabolas[i] = mean.skewed(b, plain, mt.widths, natural)
+		}
 		f := newFrame(b)
-		f.parabola = parabolas[i]
-		middle := func(coordinate int, by float64) []float64 {
-			v, u := slices.Clone(mean.natural[:m.globals]), vec.Columns{Rows: b.levels, Data: make([]float64, b.k*b.levels)}
-			v[coordinate] += by
-			f.moveTo(v)
-			f.upper(u, f.middle)
-			return u.Data
+		f.parabola = mt.parabolas[i]
+		f.moveTo(standard)
+		f.standardise(standard, natural)
+		nudged := func(k int, by float64) []float64 {
+			standard[k] += by
+			f.moveTo(standard)
+			f.restore(natural, standard)
+			standard[k] = natural[k]
+			return b.effects(natural).Data
 		}
 		first := len(s.drifts)
-		for n := range b.spread(mean.natural) {
-			drift := middle(b.spreadAt+n, nudge)
-			floats.Sub(drift, middle(b.spreadAt+n, -nudge))
+		for n := range b.spread(natural) {
+			drift := slices.Clone(nudged(b.spreadAt+n, nudge))
+			floats.Sub(drift, nudged(b.spreadAt+n, -nudge))
 			floats.Scale(1/(2*nudge), drift)
-			s.drifts, s.owners = append(s.drifts, drift), append(s.owners, b)
+			s.drifts = append(s.drifts, drift)
 		}
+		f.parabola = plain
 		// The mean of Λ is large if an sd can be near 0, and the metric then does not lean on effects that may vanish.
 		precision := make([]float64, b.k*b.k)
 		for _, globals := range mean.globals {
 			f.set(b.spread(globals))
 			floats.AddScaled(precision, 1/float64(len(mean.globals)), f.precision)
 		}
-		f.factor(precision)
+		copy(f.precision, precision)
+		f.factor()
 		for _, drift := range s.drifts[first:] {
 			f.unupper(vec.Columns{Rows: b.levels, Data: drift}, vec.Columns{Rows: b.levels, Data: drift})
 		}
@@ -313,10 +262,9 @@ const mostFollowing = 1 << 24
 // sets coupling to the force on φ, along them, when each coordinate of a spread grows by 1.
 func (s *surrogate) lead(mt *metric, precision *mat.SymDense, coupling *mat.Dense, env parallel.Env) error {
 	effects := s.dim - s.globals
-	settled := func(k int) bool { return s.variances.At(k-s.fixed, k-s.fixed) < settledVariance }
 	candidates := []int{0}
 	for k := s.globals - 1; k > 0; k-- {
-		if k < s.fixed || settled(k) {
+		if k < s.fixed || s.settled(k) {
 			candidates = append(candidates, k)
 		}
 	}
@@ -346,7 +294,7 @@ func (s *surrogate) lead(mt *metric, precision *mat.SymDense, coupling *mat.Dens
 	relief := mat.NewDense(s.fixed, s.globals, nil)
 	others := mat.NewDense(s.fixed, s.globals, nil)
 	if err := env.For(s.globals, func(k int) error {
-		if k >= s.fixed && !settled(k) {
+		if k >= s.fixed && !s.settled(k) {
 			return nil
 		}
 		push := s.push(k)
@@ -355,7 +303,7 @@ func (s *surrogate) lead(mt *metric, precision *mat.SymDense, coupling *mat.Dens
 				if x != nil {
 					relief.Set(k, l, vec.Dot(x, push[s.globals:]))
 				}
-				if l >= s.fixed && settled(l) {
+				if l >= s.fixed && s.settled(l) {
 					relief.Set(k, l, relief.At(k, l)+vec.Dot(s.drifts[l-s.fixed], s.owners[l-s.fixed].effects(push).Data))
 				}
 			}
@@ -374,6 +322,8 @@ func (s *surrogate) lead(mt *metric, precision *mat.SymDense, coupling *mat.Dens
 	}); err != nil {
 		return err
 	}
+	vec.ScaleRows(mt.following, mt.following, mt.widths[s.globals:])
+	mt.ties = newWeb(s).ties(mt.widths)
 	relief.Add(relief, others)
 	for k := range s.fixed {
 		for l := range k + 1 {

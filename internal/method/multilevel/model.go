@@ -15,6 +15,7 @@ import (
 // model places all the parameters in one vector: φ, then each block's spread, then each block's effects.
 // The first two parts are the globals.
 type model struct {
+	config gevmodel.Config
 	pooled gevmodel.Pooled
 	start  []float64 // φ at the mode without effects
 	blocks []*block
@@ -29,11 +30,14 @@ type model struct {
 // can tie them together, as they do the intercept and the slope of a column far from 0.
 type block struct {
 	levels, k int
-	level     []int32     // in the order of evaluation
+	level     vec.Levels  // in the order of evaluation
 	columns   [][]float64 // likewise; nil for an intercept
 	scales    []float64
+	warps     []warp // see chart, which also sets the next two
+	intercept int
+	typical   []float64
 	pairs     []pair
-	// spreadAt is the place of the k log sds and the pairs, and effectsAt that of one coefficient's effects after another.
+	// spreadAt is the place of the k sds and the pairs, and effectsAt that of one coefficient's effects after another.
 	spreadAt, effectsAt int
 }
 
@@ -57,12 +61,11 @@ func newModel(problem Problem, env parallel.Env) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	mode, err := fixed.RoughMode()
-	if err != nil {
+	m := &model{config: config, distinct: problem.rows(), fixed: fixed.Dim()}
+	if m.pooled, m.start, err = fixed.Pooled(); err != nil {
 		return nil, err
 	}
-	m := &model{pooled: fixed.Pooled(mode), distinct: problem.rows(), fixed: fixed.Dim()}
-	m.start, m.rows = m.pooled.Phi(mode.Theta), len(m.pooled.Order())
+	m.rows = len(m.pooled.Order())
 	m.addBlocks(problem.Terms)
 	m.shifts = findShifts(m, problem)
 	return m, nil
@@ -74,7 +77,7 @@ func (m *model) addBlocks(terms []Term) {
 		at := slices.IndexFunc(given, func(level []int32) bool { return slices.Equal(level, term.Level) })
 		if at < 0 || m.blocks[at].levels != term.Levels {
 			at, given = len(given), append(given, term.Level)
-			m.blocks = append(m.blocks, &block{levels: term.Levels, level: pick(term.Level, m.pooled.Order())})
+			m.blocks = append(m.blocks, &block{levels: term.Levels, level: vec.NewLevels(pick(term.Level, m.pooled.Order()), term.Levels)})
 		}
 		b := m.blocks[at]
 		m.terms = append(m.terms, termPlace{at, b.k, len(term.Coefficients)})
@@ -168,12 +171,12 @@ func (t *traffic) Add(dst []float64, first int) {
 	for _, b := range t.blocks {
 		for k, column := range b.columns {
 			if column == nil {
-				vec.AddGathered(dst, b.effects(t.effects).At(k), b.level[first:])
+				b.level.AddGathered(dst, b.effects(t.effects).At(k), first)
 				continue
 			}
 			gathered := t.room(len(dst))
 			clear(gathered)
-			vec.AddGathered(gathered, b.effects(t.effects).At(k), b.level[first:])
+			b.level.AddGathered(gathered, b.effects(t.effects).At(k), first)
 			vec.AddProduct(dst, gathered, column[first:])
 		}
 	}
@@ -188,7 +191,7 @@ func (t *traffic) Collect(slopes []float64, first int) {
 				r = t.room(len(slopes))
 				vec.Mul(r, slopes, column[first:])
 			}
-			vec.AddScattered(b.effects(t.sums).At(k), r, b.level[first:])
+			b.level.AddScattered(b.effects(t.sums).At(k), r, first)
 		}
 	}
 }

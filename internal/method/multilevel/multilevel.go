@@ -48,6 +48,7 @@ type Settings struct {
 	// ESS and LevelESS are the bulk ESS wanted of each global parameter, 1,000, and of each effect, 400.
 	ESS, LevelESS float64
 	// MostSweeps caps each chain's draws, at 10 for each effective draw wanted. Warming up comes on top.
+	// Chains whose pace shows that they will not finish stop sooner.
 	MostSweeps int
 	// Kept is how many draws of each effect are returned, 400, if Memory has room for them.
 	Kept int
@@ -123,13 +124,16 @@ func Sample(problem Problem, settings Settings, env parallel.Env) (*Result, erro
 
 func (s Settings) orDefault() Settings {
 	s.Chains, s.ESS, s.LevelESS = cmp.Or(s.Chains, 4), cmp.Or(s.ESS, 1000), cmp.Or(s.LevelESS, 400)
-	s.MostSweeps = max(cmp.Or(s.MostSweeps, 10*int(max(s.ESS, s.LevelESS, 1000))), diagnose.FewestDraws)
+	s.MostSweeps = max(cmp.Or(s.MostSweeps, 10*int(s.allowance())), diagnose.FewestDraws)
 	s.Kept, s.Memory = cmp.Or(s.Kept, 400), cmp.Or(s.Memory, 1<<30)
 	if s.Values == nil {
 		s.Values = slices.Clone
 	}
 	return s
 }
+
+// allowance is the ESS that the caps are reckoned for. A small goal does not cut it.
+func (s Settings) allowance() float64 { return max(s.ESS, s.LevelESS, 1000) }
 
 func (p Problem) rows() (n int) {
 	for _, batch := range p.Rows {

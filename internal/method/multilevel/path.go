@@ -56,14 +56,14 @@ func (c *chain) use(metric *metric) {
 	}
 }
 
-// evaluate passes over the rows. Unless exact is set, it leaves only a rough score.
-func (c *chain) evaluate(s *state, exact bool) {
+// evaluate passes over the rows. Unless whole is set, it finds only the score and whether the likelihood is positive.
+func (c *chain) evaluate(s *state, whole bool) {
 	c.passes++
 	clear(s.score)
 	c.traffic.effects, c.traffic.sums = s.natural, s.score
-	if phi, byPhi := s.natural[:c.fixed], s.score[:c.fixed]; exact {
+	if phi, byPhi := s.natural[:c.fixed], s.score[:c.fixed]; whole {
 		s.logLikelihood = c.pooled.LogLikelihood(phi, byPhi, &c.traffic)
-	} else if s.logLikelihood = 0; !c.pooled.RoughScore(phi, byPhi, &c.traffic) {
+	} else if s.logLikelihood = 0; !c.pooled.Score(phi, byPhi, &c.traffic) {
 		s.logLikelihood = math.Inf(-1)
 	}
 }
@@ -78,13 +78,13 @@ func (c *chain) standardise() {
 }
 
 // visit puts c.there at the standard coordinates.
-func (c *chain) visit(exact bool) {
+func (c *chain) visit(whole bool) {
 	copy(c.there.natural[:c.globals], c.standard)
 	for _, f := range c.frames {
 		f.moveTo(c.standard)
 		f.restore(c.there.natural, c.standard)
 	}
-	c.evaluate(&c.there, exact)
+	c.evaluate(&c.there, whole)
 }
 
 // logDensity is that of the standard coordinates, which must stand for s.
@@ -107,7 +107,7 @@ func (c *chain) differentiate(s *state) bool {
 	return vec.IsFinite(s.logLikelihood + floats.Sum(c.grad[:c.globals]))
 }
 
-// kick adds size times the force to the momentum, and leaves the force on the globals in c.led.
+// kick adds size times the force to the momentum, and leaves the force on the globals in c.led. It overwrites c.grad.
 func (c *chain) kick(size float64) {
 	g, metric := c.globals, c.metric
 	copy(c.led, c.grad)
@@ -117,20 +117,37 @@ func (c *chain) kick(size float64) {
 	for k, force := range c.led {
 		floats.AddScaled(c.momentum[:g], size*force, metric.root.RawRowView(k))
 	}
+	for _, t := range metric.ties {
+		force := 0.0
+		for i, j := range t.followers {
+			force += t.weights[i] * c.grad[j]
+		}
+		c.momentum[t.leader] += size * force
+	}
+	vec.Mul(c.grad[g:], c.grad[g:], metric.widths[g:])
 	vec.AddScaled(c.momentum[g:], c.grad[g:], size)
 }
 
-// drift moves the standard coordinates by size times the velocity.
+// drift moves the standard coordinates by size times the velocity. It overwrites c.grad.
 func (c *chain) drift(size float64) {
 	g, metric := c.globals, c.metric
 	for k := range g {
-		c.moved[k] = size * vec.Dot(metric.root.RawRowView(k), c.momentum)
+		c.moved[k] = vec.Dot(metric.root.RawRowView(k), c.momentum)
 	}
-	floats.Add(c.standard[:g], c.moved)
-	vec.AddScaled(c.standard[g:], c.momentum[g:], size)
+	floats.AddScaled(c.standard[:g], size, c.moved)
 	for n, k := range metric.leaders {
-		vec.AddScaled(c.standard[g:], metric.following.At(n), c.moved[k])
+		c.led[n] = c.moved[k]
 	}
+	velocity := c.grad
+	vec.Linear(velocity[g:], metric.following.Data, c.led[:len(metric.leaders)], 0)
+	vec.AddProduct(velocity[g:], c.momentum[g:], metric.widths[g:])
+	for _, t := range metric.ties {
+		by, weights := c.momentum[t.leader], t.weights[:len(t.followers)]
+		for i, j := range t.followers {
+			velocity[j] += by * weights[i]
+		}
+	}
+	vec.AddScaled(c.standard[g:], velocity[g:], size)
 }
 
 func (c *chain) drawMomentum() {
@@ -173,11 +190,18 @@ func (c *chain) travel(step float64, steps int) (chance float64) {
 // pace is the longest step, and the length of a typical path. Both are angles: a path of π/2 gives a standard normal a fresh draw.
 type pace struct{ step, length float64 }
 
-const mostSteps = 200
+const (
+	mostSteps, shortestPath = 200, 1.75
+	// carefulShare of the paths take a third of the step, to get in and out of tails that are too steep for the others.
+	carefulShare = 1. / 16
+)
 
 // sweep returns the chance that its path had.
 func (c *chain) sweep(p pace) float64 {
-	length := p.length * (0.75 + 0.5*c.rng.Float64())
+	length := shortestPath + 2*(p.length-shortestPath)*c.rng.Float64()
+	if c.rng.Float64() < carefulShare {
+		p.step /= 3
+	}
 	steps := min(int(math.Ceil(length/p.step)), mostSteps)
 	chance := c.travel(min(length/float64(steps), p.step), steps)
 	c.shuffle(steps)

@@ -42,7 +42,7 @@ type swap struct {
 
 type side struct {
 	block, coefficient int
-	component          []int32 // each level's
+	component          vec.Levels // each level's
 	sizes              []float64
 }
 
@@ -150,7 +150,7 @@ func (b *block) multiples(k int, x []float64) []float64 {
 	const rounding = 1e-14
 	ratios := make([]float64, b.levels)
 	known := make([]bool, b.levels)
-	for i, level := range b.level {
+	for i, level := range b.level.Of() {
 		z := b.value(k, i)
 		if z != 0 && !known[level] {
 			ratios[level], known[level] = x[i]/z, true
@@ -174,9 +174,9 @@ func newSwap(m *model, sides [2]side) swap {
 		}
 		return i
 	}
-	for i, level := range a.level {
+	for i, level := range a.level.Of() {
 		if a.value(sides[0].coefficient, i) != 0 {
-			p, q := root(level), root(int32(a.levels)+b.level[i])
+			p, q := root(level), root(int32(a.levels)+b.level.Of()[i])
 			parent[max(p, q)] = min(p, q)
 		}
 	}
@@ -187,10 +187,10 @@ func newSwap(m *model, sides [2]side) swap {
 			s.components++
 		}
 	}
-	s.sides[0].component, s.sides[1].component = component[:a.levels], component[a.levels:]
+	s.sides[0].component, s.sides[1].component = vec.NewLevels(component[:a.levels], s.components), vec.NewLevels(component[a.levels:], s.components)
 	for i := range s.sides {
 		s.sides[i].sizes = make([]float64, s.components)
-		for _, at := range s.sides[i].component {
+		for _, at := range s.sides[i].component.Of() {
 			s.sides[i].sizes[at]++
 		}
 	}

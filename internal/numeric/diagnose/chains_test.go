@@ -51,3 +51,20 @@ func TestChainsThatNeverMoveFailWithoutNaN(t *testing.T) {
 		}
 	}
 }
+
+// An outlier or an infinity puts all the other draws in one place of the radix sort.
+func TestSummariesDependOnlyOnRanksAndNotOnEarlierCalls(t *testing.T) {
+	var reused Summariser
+	for _, length := range []int{301, 40, 300} {
+		draws := series(4, length, 0.3, 0, 0, 1)
+		draws[1][7] = 50
+		want := Summarise(draws)
+		for _, outlier := range []float64{50, 1e4, 1e12, math.Inf(1)} {
+			draws[1][7] = outlier
+			got := reused.Summarise(draws)
+			if got.Mean, got.SD = want.Mean, want.SD; got != want {
+				t.Errorf("with %v among %d: %+v, want %+v", outlier, length, got, want)
+			}
+		}
+	}
+}

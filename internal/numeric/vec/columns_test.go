@@ -77,3 +77,35 @@ func TestSoftmaxSurvivesExtremeLogs(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowMatchesWideColumns(t *testing.T) {
+	// Small integers over powers of two are exact in single precision.
+	rng := rand.New(rand.NewPCG(1, 2))
+	integers := func(n int) (v []float64) {
+		for range n {
+			v = append(v, float64(rng.IntN(201)-100))
+		}
+		return v
+	}
+	for trial := range 50 {
+		rows, columns := NarrowRows*(1+trial%5), 1+trial%7
+		x, beta, w := Columns{rows, integers(rows * columns)}, integers(columns), integers(rows)
+		scales, slopes, wantEta, wantSums := slices.Repeat([]float64{4}, columns), make([]float32, columns), make([]float64, rows+1), make([]float64, columns+1)
+		for j, b := range beta {
+			slopes[j], wantSums[j] = float32(4*b), Dot(x.At(j), w)/2
+		}
+		Linear(wantEta[:rows], x.Data, beta, 0.5)
+		narrow := NewNarrow(make([]float32, rows*columns), x, scales)
+		for _, path := range Paths {
+			eta, sums := make([]float64, rows+1), make([]float64, columns+1)
+			on(path, func() {
+				narrow.Linear(eta, slopes, 0.5)
+				narrow.AddDots(sums, w, make([]float32, rows))
+				narrow.AddDots(sums, w, make([]float32, rows))
+			})
+			if !slices.Equal(eta, wantEta) || !slices.Equal(sums, wantSums) {
+				t.Fatalf("%s, %d by %d: %v and %v, want %v and %v", path.Name, rows, columns, eta, sums, wantEta, wantSums)
+			}
+		}
+	}
+}

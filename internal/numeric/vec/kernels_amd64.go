@@ -190,3 +190,15 @@ func negExpSlopeAVX512(value []float64, slope []float64, t []float64, sign float
 
 //go:noescape
 func shortCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)
+
+//go:noescape
+func gatherAVX2(dst []float64, values []float64, levels []int32)
+
+//go:noescape
+func scatterAVX2(sums []float64, t []float64, levels []int32)
+
+//go:noescape
+func narrowLinearAVX2(eta []float64, x []float32, beta []float32, intercept float64)
+
+//go:noescape
+func narrowDotsAVX2(sums []float64, w []float64, x []float32, scratch []float32)

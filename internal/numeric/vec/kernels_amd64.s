@@ -11545,3 +11545,255 @@ GLOBL c0001271000012710<>(SB), RODATA|NOPTR, $8
 
 DATA c4197d78400000000<>+0(SB)/8, $0x4197d78400000000
 GLOBL c4197d78400000000<>(SB), RODATA|NOPTR, $8
+
+// func gatherAVX2(dst []float64, values []float64, levels []int32)
+// Requires: AVX, MMX+
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ values_base+24(FP), CX
+	MOVQ levels_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+
+rows:
+	CMPQ        SI, BX
+	JGE         rowsDone
+	PREFETCHT1  2048(DX)(SI*4)
+	MOVQ        (DX)(SI*4), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
+	VMOVSD      (CX)(DI*8), X0
+	VMOVHPD     (CX)(R8*8), X0, X0
+	MOVQ        8(DX)(SI*4), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
+	VMOVSD      (CX)(DI*8), X1
+	VMOVHPD     (CX)(R8*8), X1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	VADDPD      (AX)(SI*8), Y1, Y1
+	VMOVUPD     Y1, (AX)(SI*8)
+	MOVQ        16(DX)(SI*4), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
+	VMOVSD      (CX)(DI*8), X0
+	VMOVHPD     (CX)(R8*8), X0, X0
+	MOVQ        24(DX)(SI*4), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
+	VMOVSD      (CX)(DI*8), X1
+	VMOVHPD     (CX)(R8*8), X1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	VADDPD      32(AX)(SI*8), Y1, Y1
+	VMOVUPD     Y1, 32(AX)(SI*8)
+	ADDQ        $0x08, SI
+	JMP         rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func scatterAVX2(sums []float64, t []float64, levels []int32)
+// Requires: AVX
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-72
+	MOVQ sums_base+0(FP), AX
+	MOVQ t_len+32(FP), CX
+	SHRQ $0x02, CX
+	MOVQ t_base+24(FP), DX
+	LEAQ (DX)(CX*8), BX
+	LEAQ (BX)(CX*8), BX
+	MOVQ levels_base+48(FP), SI
+	LEAQ (SI)(CX*4), DI
+	LEAQ (DI)(CX*4), DI
+	XORQ R8, R8
+
+rows:
+	CMPQ   R8, CX
+	JGE    rowsDone
+	MOVQ   (SI), R9
+	MOVQ   (SI)(CX*4), R10
+	MOVQ   (DI), R11
+	MOVQ   (DI)(CX*4), R12
+	VMOVSD (DX), X0
+	MOVL   R9, R13
+	SHRQ   $0x20, R9
+	VADDSD (AX)(R13*8), X0, X0
+	VMOVSD X0, (AX)(R13*8)
+	VMOVSD (DX)(CX*8), X0
+	MOVL   R10, R13
+	SHRQ   $0x20, R10
+	VADDSD (AX)(R13*8), X0, X0
+	VMOVSD X0, (AX)(R13*8)
+	VMOVSD (BX), X0
+	MOVL   R11, R13
+	SHRQ   $0x20, R11
+	VADDSD (AX)(R13*8), X0, X0
+	VMOVSD X0, (AX)(R13*8)
+	VMOVSD (BX)(CX*8), X0
+	MOVL   R12, R13
+	SHRQ   $0x20, R12
+	VADDSD (AX)(R13*8), X0, X0
+	VMOVSD X0, (AX)(R13*8)
+	VMOVSD 8(DX), X0
+	VADDSD (AX)(R9*8), X0, X0
+	VMOVSD X0, (AX)(R9*8)
+	VMOVSD 8(DX)(CX*8), X0
+	VADDSD (AX)(R10*8), X0, X0
+	VMOVSD X0, (AX)(R10*8)
+	VMOVSD 8(BX), X0
+	VADDSD (AX)(R11*8), X0, X0
+	VMOVSD X0, (AX)(R11*8)
+	VMOVSD 8(BX)(CX*8), X0
+	VADDSD (AX)(R12*8), X0, X0
+	VMOVSD X0, (AX)(R12*8)
+	ADDQ   $0x10, DX
+	ADDQ   $0x10, BX
+	ADDQ   $0x08, SI
+	ADDQ   $0x08, DI
+	ADDQ   $0x02, R8
+	JMP    rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func narrowLinearAVX2(eta []float64, x []float32, beta []float32, intercept float64)
+// Requires: AVX, FMA3
+TEXT ·narrowLinearAVX2(SB), NOSPLIT, $0-80
+	MOVQ         eta_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         beta_base+48(FP), DX
+	MOVQ         beta_len+56(FP), BX
+	VBROADCASTSD intercept+72(FP), Y0
+	MOVQ         eta_len+8(FP), SI
+	XORQ         DI, DI
+
+rows:
+	CMPQ   DI, SI
+	JGE    rowsDone
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	XORQ   R8, R8
+
+columns:
+	CMPQ         R8, BX
+	JGE          columnsDone
+	VBROADCASTSS (DX)(R8*4), Y5
+	VFMADD231PS  (CX), Y5, Y1
+	VFMADD231PS  32(CX), Y5, Y2
+	VFMADD231PS  64(CX), Y5, Y3
+	VFMADD231PS  96(CX), Y5, Y4
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x01, R8
+	JMP          columns
+
+columnsDone:
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      Y1, (AX)(DI*8)
+	VCVTPS2PD    X5, Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 32(AX)(DI*8)
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 64(AX)(DI*8)
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 96(AX)(DI*8)
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 128(AX)(DI*8)
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 160(AX)(DI*8)
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y2
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 192(AX)(DI*8)
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 224(AX)(DI*8)
+	ADDQ         $0x20, DI
+	JMP          rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
+// func narrowDotsAVX2(sums []float64, w []float64, x []float32, scratch []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·narrowDotsAVX2(SB), NOSPLIT, $0-96
+	MOVQ sums_base+0(FP), AX
+	MOVQ w_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ scratch_base+72(FP), BX
+	MOVQ w_len+32(FP), SI
+	MOVQ x_len+56(FP), DI
+	XORQ R8, R8
+
+narrowing:
+	CMPQ       R8, SI
+	JGE        narrowingDone
+	VCVTPD2PSY (CX)(R8*8), X0
+	VMOVUPS    X0, (BX)(R8*4)
+	ADDQ       $0x04, R8
+	JMP        narrowing
+
+narrowingDone:
+	MOVQ   sums_len+8(FP), CX
+	IMUL3Q $0x00000080, CX, R8
+	LEAQ   (DX)(DI*4), DI
+	XORQ   R9, R9
+
+columns:
+	CMPQ   R9, CX
+	JGE    columnsDone
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   DX, R10
+	XORQ   R11, R11
+
+rows:
+	CMPQ        R11, SI
+	JGE         rowsDone
+	VMOVUPS     (R10), Y4
+	VFMADD231PS (BX)(R11*4), Y4, Y0
+	VMOVUPS     32(R10), Y4
+	VFMADD231PS 32(BX)(R11*4), Y4, Y1
+	VMOVUPS     64(R10), Y4
+	VFMADD231PS 64(BX)(R11*4), Y4, Y2
+	VMOVUPS     96(R10), Y4
+	VFMADD231PS 96(BX)(R11*4), Y4, Y3
+	PREFETCHT1  (DI)
+	PREFETCHT1  64(DI)
+	ADDQ        $0x00000080, DI
+	ADDQ        R8, R10
+	ADDQ        $0x20, R11
+	JMP         rows
+
+rowsDone:
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VCVTPS2PD    X1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VADDSD       (AX)(R9*8), X0, X0
+	VMOVSD       X0, (AX)(R9*8)
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x01, R9
+	JMP          columns
+
+columnsDone:
+	VZEROUPPER
+	RET

@@ -19,6 +19,7 @@ var avx2 = Path{
 	dotBlock: dotBlockAVX2, sub: subAVX2, div: divAVX2, max: maxAVX2, addProduct: addProductAVX2,
 	affine: affineAVX2, smallExp: smallExpAVX2, log: logAVX2, sqrt: sqrtAVX2, shortCells: shortCellsAVX2,
 	addScaled: addScaledAVX2, sum: sumAVX2, inverseSqrt: inverseSqrtAVX2, logisticSlope: logisticSlopeAVX2,
+	gather: gatherAVX2, scatter: scatterAVX2, narrowLinear: narrowLinearAVX2, narrowDots: narrowDotsAVX2,
 	logHazard: gevLogHazardAVX2, logHazardSlopes: gevLogHazardSlopesAVX2,
 	value: [curveCount]func(value, t []float64, sign float64){
 		NegExp: negExpAVX2, LogCloglog: logCloglogAVX2, LogSigmoid: logSigmoidAVX2, LogPhi: logPhiAVX2,
@@ -34,6 +35,7 @@ var avx512 = Path{
 	dotBlock: dotBlockAVX512, sub: subAVX512, div: divAVX512, max: maxAVX512, addProduct: addProductAVX512,
 	affine: affineAVX512, smallExp: smallExpAVX512, log: logAVX512, sqrt: sqrtAVX512, shortCells: shortCellsAVX2,
 	addScaled: addScaledAVX512, sum: sumAVX512, inverseSqrt: inverseSqrtAVX512, logisticSlope: logisticSlopeAVX512,
+	gather: gatherAVX2, scatter: scatterAVX2, narrowLinear: narrowLinearAVX2, narrowDots: narrowDotsAVX2,
 	logHazard: gevLogHazardAVX512, logHazardSlopes: gevLogHazardSlopesAVX512,
 	value: [curveCount]func(value, t []float64, sign float64){
 		NegExp: negExpAVX512, LogCloglog: logCloglogAVX512, LogSigmoid: logSigmoidAVX512, LogPhi: logPhiAVX512,

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -196,4 +197,76 @@ func TestRangeSkipsNaN(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestLevelKernelsMatchTheirTwins(t *testing.T) {
+	compareWithTwin(t, 4, 0, 0, func(rng *rand.Rand, n int) func([][]float64) {
+		const first = 3
+		count, of, values := 1+rng.IntN(max(n, 1)), make([]int32, first+n), make([]float64, n+1)
+		for i := range of {
+			of[i], values[i%len(values)] = int32(rng.IntN(count)), float64(rng.IntN(2001)-1000) // so that every sum is exact
+		}
+		levels := NewLevels(of, count)
+		return func(out [][]float64) {
+			for range min(n, 2) { // the second adds to the first
+				levels.AddGathered(out[0], values, first)
+				levels.AddScattered(out[1], values[:n], first)
+				AddScaled(out[2], values, 3)
+			}
+			for i := range n {
+				out[3][i] = Sum(values[:i])
+			}
+		}
+	})
+}
+
+func TestScatteringLongRuns(t *testing.T) {
+	of := slices.Concat(slices.Repeat([]int32{2}, 300), []int32{0}, slices.Repeat([]int32{1}, 200), slices.Repeat([]int32{2}, 99))
+	levels, ones := NewLevels(of, 3), slices.Repeat([]float64{1}, len(of))
+	for _, span := range [][2]int{{0, 600}, {299, 301}, {300, 301}, {301, 501}, {500, 600}, {600, 600}} {
+		got, want := make([]float64, 3), make([]float64, 3)
+		levels.AddScattered(got, ones[span[0]:span[1]], span[0])
+		if scatter(want, ones[span[0]:span[1]], of[span[0]:]); levels.ends == nil || !slices.Equal(got, want) {
+			t.Errorf("rows %v: %v, want %v", span, got, want)
+		}
+	}
+}
+
+func TestLevelsOutOfRangePanic(t *testing.T) {
+	for name, misuse := range map[string]func(){
+		"negative":     func() { NewLevels([]int32{-1}, 2) },
+		"too large":    func() { NewLevels([]int32{2}, 2) },
+		"few values":   func() { NewLevels(make([]int32, 8), 2).AddGathered(make([]float64, 8), make([]float64, 1), 0) },
+		"few sums":     func() { NewLevels(make([]int32, 8), 2).AddScattered(make([]float64, 1), make([]float64, 8), 0) },
+		"past the end": func() { NewLevels(make([]int32, 8), 2).AddGathered(make([]float64, 8), make([]float64, 2), 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			misuse()
+		})
+	}
+}
+
+func TestRoughLogisticSlopeAndInverseSqrtMatchTheirTwins(t *testing.T) {
+	compareWithTwin(t, 1, 1e-5, 1e-40, func(rng *rand.Rand, n int) func([][]float64) {
+		u, sign, exact := spread(rng, n), float64(1-2*rng.IntN(2)), make([]float64, n)
+		return func(out [][]float64) {
+			RoughLogisticSlope(out[0], u, sign)
+			LogSigmoid.Apply(make([]float64, n), exact, u, sign)
+			for i, want := range exact {
+				if !near(out[0][i], want, 1e-5, 1e-40) {
+					t.Fatalf("at %v: %v, want %v", u[i], out[0][i], want)
+				}
+			}
+		}
+	})
+	compareWithTwin(t, 1, 0, 0, func(rng *rand.Rand, n int) func([][]float64) {
+		u := spread(rng, n)
+		Mul(u, u, u)
+		return func(out [][]float64) { InverseSqrt(out[0], u) }
+	})
 }

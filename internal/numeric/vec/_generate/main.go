@@ -29,5 +29,9 @@ func main() {
 		}
 	}
 	shortCells()
+	gather()
+	scatter()
+	narrowLinear()
+	narrowDots()
 	build.Generate()
 }

@@ -9,6 +9,7 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
+import groups
 from measure import HERE, Bench, cost, heading, python, show, timed, typical
 
 LOGIT = ("--link", "logit")
@@ -155,25 +156,35 @@ def describe(bench: Bench, sections: list[str]) -> None:
         programs.append(timed(Path(os.environ["CMDSTAN"], "bin", "stanc"), "--version").printed.strip())
     if "flexmix" in sections:
         programs.append(timed("Rscript", "-e", 'cat("flexmix", format(packageVersion("flexmix")))').printed)
+    if set(groups.sections(None)) & set(sections):
+        programs.append(timed("Rscript", "-e", 'cat("glmmTMB", format(packageVersion("glmmTMB")))').printed)
     print(f"{named[1] if named else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GB; {'; '.join(programs)}.")
 
 
 def main() -> None:
     runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix, "accuracy": accuracy}
     runners["cmdstan"] = lambda bench: cmdstan(bench, options.table, options.patience)
+    names = [*runners, "groups", *groups.sections(None)]
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure gevreg beside its peers, and print the tables in Markdown.")
     parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("sections", nargs="*", help=f"some of {', '.join(runners)}; all by default")
+    parser.add_argument("sections", nargs="*", help=f"some of {', '.join(names)}; all by default")
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows and one seed, and of NumPyro only HMCECS on paper")
     parser.add_argument("--table", nargs=2, action="append", metavar=("FILE", "FORMULA"), help="for cmdstan, in place of paper; can repeat")
     parser.add_argument("--patience", type=float, default=1000, help="stop CmdStan at this many times gevreg's time")
+    parser.add_argument("--amazon", type=Path, metavar="FILE", help="for groups: the Employee Access table; see docs/groups.md")
     options = parser.parse_args()
-    if unknown := set(options.sections) - set(runners):
-        parser.error(f"there is no section {min(unknown)}; choose from {', '.join(runners)}")
-    bench, sections = Bench(options.folder, options.quick), options.sections or list(runners)
-    describe(bench, sections)
+    if unknown := set(options.sections) - set(names):
+        parser.error(f"there is no section {min(unknown)}; choose from {', '.join(names)}")
+    bench, sections = Bench(options.folder, options.quick), options.sections or [*runners, "groups"]
+    rows = {name: row for name, row in groups.sections(options.amazon).items() if {name, "groups"} & set(sections)}
+    describe(bench, [*sections, *rows])
     for section in sections:
-        runners[section](bench)
+        if section in runners:
+            runners[section](bench)
+    if rows:
+        heading("Group-level effects", *groups.COLUMNS)
+    for row in rows.values():
+        row(bench)
 
 
 if __name__ == "__main__":

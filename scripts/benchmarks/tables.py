@@ -45,6 +45,16 @@ def tall_levels(rng: np.random.Generator, n: int) -> pl.DataFrame:
     return frame(rng, logistic(x @ TALL_SLOPES - 4.9 + LEVEL_EFFECTS[level]), x).with_columns(zone="z" + pl.Series(level).cast(pl.String))
 
 
+def crossed(rng: np.random.Generator, n: int) -> pl.DataFrame:
+    """About 2% events, and two terms with 50 and 500 rows a level. Its levels grow with it, so it is made in one batch."""
+    x, eta, labels = correlated(rng, n)[:, ::2], np.full(n, -4.5), {}
+    for name, levels, sd in ("a", n // 50, 0.7), ("b", n // 500, 0.5):
+        level = rng.integers(levels, size=n)
+        eta += rng.normal(0, sd, levels)[level]
+        labels[name] = name + pl.Series(level).cast(pl.String)
+    return frame(rng, logistic(eta + x @ TALL_SLOPES[::2]), x).with_columns(**labels)
+
+
 def mixture(shares: list[float], rng: np.random.Generator, n: int) -> pl.DataFrame:
     x, w = np.round(rng.standard_normal((n, 4)), 5), COMPONENT_COEFFICIENTS[rng.choice(len(shares), n, p=shares)]
     return frame(rng, logistic(w[:, 0] + np.sum(w[:, 1:] * x, axis=1)), x)
@@ -54,6 +64,7 @@ TABLES: dict[str, Callable[[np.random.Generator, int], pl.DataFrame]] = {
     "tall": tall,
     "tall-gev": tall_gev,
     "tall-levels": tall_levels,
+    "crossed": crossed,
     "mixture-2": partial(mixture, [0.7, 0.3]),
     "mixture-3": partial(mixture, [0.5, 0.3, 0.2]),
 }
@@ -65,8 +76,8 @@ def main() -> None:
     parser.add_argument("rows", type=int)
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
-    rng = np.random.default_rng(1)
-    rows = pl.concat(TABLES[options.table](rng, min(BATCH, options.rows - done)) for done in range(0, options.rows, BATCH))
+    rng, batch = np.random.default_rng(1), options.rows if options.table == "crossed" else BATCH
+    rows = pl.concat(TABLES[options.table](rng, min(batch, options.rows - done)) for done in range(0, options.rows, batch))
     if options.out.suffix == ".parquet":
         rows.write_parquet(options.out, compression="snappy")
     else:

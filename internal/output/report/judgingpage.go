@@ -36,7 +36,11 @@ func resultSections(title string, facts []Fact, f score.Figures, g score.Groupin
 		sections = append(sections, section{Title: "Decision", Text: decisionText(d), Tables: []pageTable{plainTable(decisionRows(d))}})
 	}
 	if g.By != "" {
-		sections = append(sections, section{Title: "By " + g.By, Tables: []pageTable{plainTable(groupRows(g))}})
+		t := plainTable(groupRows(g))
+		if len(g.Groups) > mostUnfoldedRows {
+			t.Folded = words.Count(len(g.Groups), "value")
+		}
+		sections = append(sections, section{Title: "By " + g.By, Tables: []pageTable{t}})
 	}
 	return sections
 }
@@ -66,6 +70,7 @@ func validationSections(v *score.Validation) []section {
 func (p page) tests(overview *score.Overview) page {
 	var lead []string
 	var sections []section
+	failed := len(p.Failures) > 0
 	if overview != nil && overview.HeldOut != nil {
 		e := overview.HeldOut
 		lead, sections = append(lead, headline(rowsScored(e.Rows), e.Figures)), resultSections("Held-out rows", basisFacts(e.Rows), e.Figures, e.Grouping)
@@ -76,7 +81,7 @@ func (p page) tests(overview *score.Overview) page {
 		lead, sections = append(lead, headline(rowsScored(v.Rows), v.Figures)), append(sections, validationSections(v)...)
 		p.Remarks = notice.Join(p.Remarks, v.Remarks)
 	}
-	if p.Lead, p.Sections = append(lead, p.Lead...), append(sections, p.Sections...); len(p.Failures) > 0 {
+	if p.Lead, p.Sections = append(lead, p.Lead...), append(sections, p.Sections...); failed { // which matters more
 		slices.Reverse(p.Lead)
 	}
 	if lead == nil {

@@ -46,9 +46,11 @@ type watched struct {
 	// A number has the span of the fitted rows. Any other input has level, which names a cell's, or reports that it is unseen.
 	span  [2]float64
 	level func(cell table.Text) (name string, seen bool)
-	// filled says that a row is scored even if it lacks the cell.
+	// filled says that a row was fitted even if it lacked the cell.
 	filled bool
-	novel  float64
+	// open says that there may be any number of levels. novel is a Spread's.
+	open  bool
+	novel float64
 }
 
 // watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
@@ -57,7 +59,7 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 	inputs := spec.Inputs()
 	for _, in := range inputs {
 		span, numeric := f.Data.Ranges[in.Name]
-		w := watched{name: in.Name, span: span, filled: in.Filled}
+		w := watched{name: in.Name, span: span, filled: in.Filled && spec.KeepsMissing}
 		group := slices.IndexFunc(spec.Groups, func(g design.Group) bool { return g.Name() == in.Name })
 		switch v := in.Categorical; {
 		case v != nil:
@@ -68,12 +70,12 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 		case in.Dated: // new rows have new dates, so only their absence is news
 			w.level = func(table.Text) (string, bool) { return "any", true }
 		case group >= 0 && !numeric:
-			w.novel, w.level = f.Groups[group].Novel, func(cell table.Text) (string, bool) {
+			w.open, w.novel, w.level = true, f.Groups[group].Novel, func(cell table.Text) (string, bool) {
 				_, seen := slices.BinarySearch(f.Groups[group].Keys, cell.Text)
 				return cell.Text, seen
 			}
 		case !numeric: // the formula only tests it, as in zone == "north"
-			w.level = func(cell table.Text) (string, bool) { return cell.ByValue(), true }
+			w.open, w.level = true, func(cell table.Text) (string, bool) { return cell.ByValue(), true }
 		}
 		all = append(all, w)
 	}
@@ -143,8 +145,9 @@ func deciles(values, weights []float64, midway bool) (breaks []float64) {
 }
 
 // packLevels gives each level with 1% of the weight a bin. The rarer ones, whose shares are mostly noise, are packed into bins of 5%.
+// If they may be thousands, those that a sample shows most would be there by luck, so all go in one.
 func packLevels(w watched, column *table.Column, weights []float64) (bins [][]string) {
-	const common, packed, mostListed = 0.01, 0.05, 500
+	const common, packed = 0.01, 0.05
 	byCode, shares, total := make([]float64, len(column.Texts)), map[string]float64{}, 0.0
 	for row, code := range column.Codes {
 		byCode[code] += weights[row]
@@ -155,7 +158,10 @@ func packLevels(w watched, column *table.Column, weights []float64) (bins [][]st
 	}
 	names := slices.SortedFunc(maps.Keys(shares), func(a, b string) int { return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a, b)) })
 	rest, held, left := []string{}, 0.0, total
-	for _, name := range names[:min(len(names), mostListed)] {
+	for _, name := range names {
+		if w.open && shares[name] < common*total {
+			break
+		}
 		rest, held, left = append(rest, name), held+shares[name], left-shares[name]
 		if shares[name] >= common*total || held >= packed*total && left >= common*total {
 			bins, rest, held = append(bins, rest), []string{}, 0

@@ -204,11 +204,11 @@ func (d *Drift) decide(observations float64) {
 	if len(d.Score.Past) > 0 {
 		past = slices.Insert(past, 0, "the score")
 	}
-	limits := fmt.Sprintf("a stability index of %v, or %.3g%% of the cells newly missing, unseen or out of range", d.Limits.PSI, 100*d.Limits.Share)
+	limits := fmt.Sprintf("a stability index of %v, or %.3g%% of the cells newly missing, unseen or out of range", d.PSI, 100*d.Share)
 	if d.Drifted, d.Verdict = past != nil, "Nothing has drifted past the limits: "+limits+"."; d.Drifted {
 		d.Verdict = fmt.Sprintf("The rows have drifted: %s. The limits are %s.", words.List(past), limits)
 	}
-	if chance := (distuv.ChiSquared{K: float64(max(bins-1, 1))}).Quantile(0.99) / observations; observations > 0 && chance > d.Limits.PSI {
+	if chance := (distuv.ChiSquared{K: float64(max(bins-1, 1))}).Quantile(0.99) / observations; observations > 0 && chance > d.PSI {
 		d.Warn(notice.New(FewRows, "With only %s, chance alone can take an index past the limit. Gather more rows before you act on it.", words.Count(math.Round(observations), "observation")))
 	}
 }

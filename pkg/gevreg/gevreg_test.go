@@ -80,7 +80,7 @@ func TestALoadedModelSavesTheSameFolder(t *testing.T) {
 			if !bytes.Equal(must(os.ReadFile(filepath.Join(first, file.Name()))), text) {
 				t.Errorf("%s differs", file.Name())
 			}
-			if file.Name() == "report.html" && !bytes.Contains(text, []byte("Calibration and lift")) {
+			if file.Name() == "report.html" && !bytes.Contains(text, []byte("On the fitted rows")) {
 				t.Error("the report has no calibration")
 			}
 		}

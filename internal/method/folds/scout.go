@@ -186,7 +186,7 @@ func settled(storage table.Storage, columns []table.Request, clues []table.Clues
 // tooFew gives a notice the most folds that would do.
 func tooFew(most int, n *notice.Notice) error {
 	if most >= 2 {
-		n.With(strconv.Itoa(most))
+		return n.With(strconv.Itoa(most))
 	}
 	return n
 }

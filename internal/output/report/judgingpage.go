@@ -85,7 +85,7 @@ func (p page) tests(overview *score.Overview) page {
 		slices.Reverse(p.Lead)
 	}
 	if lead == nil {
-		p.Notes = append(slices.Clone(p.Notes), "This page has no test on rows that were left out of the fit. gevreg validate makes one.")
+		p.Notes = append(slices.Clone(p.Notes), "This page has no test on rows that were left out of the fit. A holdout gives one, as does gevreg validate for a regression.")
 	}
 	return p
 }

@@ -167,7 +167,7 @@ func fewerComponents(n *notice.Notice) string {
 }
 
 const (
-	simplerGroups = "Try fewer slopes before the bar, a tighter prior (--group-sd 1), or --link logit."
+	simplerGroups = "A term with only a row or two to a level, or with several slopes, is the usual cause: simplify it. Failing that, lower --group-sd."
 	dateOrders    = "say which with --dates dmy, mdy or ymd"
 	decimalMarks  = "name the decimal mark with --decimal , or --decimal ."
 )

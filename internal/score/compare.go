@@ -155,7 +155,7 @@ func (c Comparing) basis(name string, choice Choice, found Compared, owners []in
 	b.Dropped = found.Accounts[lead].Rows - b.Scored - b.Fitted
 	for j, fit := range fits {
 		owner := slices.Contains(owners, j)
-		b.Unseen = max(b.Unseen, found.Accounts[j].Unseen)
+		b.Unseen, b.New = max(b.Unseen, found.Accounts[j].Unseen), max(b.New, found.Accounts[j].New)
 		if own := fit.weighting(choice, owner); owner && own.NonEventsKept != b.NonEventsKept {
 			return b, otherPopulation(fits[lead], fit)
 		} else if owners == nil {

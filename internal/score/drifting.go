@@ -108,7 +108,7 @@ func (b binner) countLevels(found *Binned, column *table.Column, weights []float
 		switch bin, listed := b.places[level]; {
 		case byCode[code] == 0:
 		case !seen:
-			found.Unseen, found.Strangers = found.Unseen+byCode[code], append(found.Strangers, column.Texts[code].Text)
+			found.Unseen, found.Strangers = found.Unseen+byCode[code], append(found.Strangers, design.LevelLabel(column.Texts[code].Text))
 		case listed:
 			found.Bins[bin] += byCode[code]
 		default:

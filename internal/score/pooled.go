@@ -86,6 +86,23 @@ func (g GroupDraws) levelsOf(m *design.Membership) []int {
 	return levels
 }
 
+// newRows counts those that have a new level in any group.
+func (f *Fit) newRows(rows design.Encoded) (count int64) {
+	var levels [][]int
+	for g := range f.Groups {
+		levels = append(levels, f.Groups[g].levelsOf(&rows.Groups[g]))
+	}
+	for i := 0; levels != nil && i < len(rows.Used); i++ {
+		for g := range levels {
+			if levels[g][rows.Groups[g].Codes[rows.Used[i]]] == newLevel {
+				count++
+				break
+			}
+		}
+	}
+	return count
+}
+
 // Covariance is one element of a group's, under each draw.
 type Covariance struct {
 	I, J  int

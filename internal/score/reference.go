@@ -72,7 +72,7 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 		case group >= 0 && !numeric:
 			w.open, w.novel, w.level = true, f.Groups[group].Novel, func(cell table.Text) (string, bool) {
 				_, seen := slices.BinarySearch(f.Groups[group].Keys, cell.Text)
-				return cell.Text, seen
+				return design.LevelLabel(cell.Text), seen
 			}
 		case !numeric: // the formula only tests it, as in zone == "north"
 			w.open, w.level = true, func(cell table.Text) (string, bool) { return cell.ByValue(), true }

@@ -121,6 +121,9 @@ func choosePredictors(fit *Fit, only []string) ([]design.Predictor, error) {
 	var wanted []int
 	for _, name := range only {
 		i, err := table.Find(names, name)
+		if err != nil && fit.Model.Spec.OnlyGroups(name) {
+			return nil, notice.New(NoPredictor, "%s only names groups; the fit's levels.csv has the effect of each", words.Quote(name)).In(name)
+		}
 		if err != nil {
 			return nil, notice.New(NoPredictor, "%s is not a predictor of %s; they are %s", words.Quote(name), fit.Name, words.QuoteAll(names)).In(name)
 		}

@@ -77,6 +77,8 @@ type Account struct {
 	Rows   int64 `json:"rows"`
 	Usable int64 `json:"usable"`
 	Unseen int64 `json:"unseen"`
+	// New rows have a level with no group-level effect of its own.
+	New int64 `json:"new,omitempty"`
 	// Print is of the usable rows.
 	Print fingerprint.Print `json:"print"`
 	// The rest describes the rows that Fitted picks. Foreign says that it could not encode them.
@@ -88,6 +90,7 @@ type Account struct {
 
 func (a *Account) add(next Account) {
 	a.Rows, a.Usable, a.Unseen = a.Rows+next.Rows, a.Usable+next.Usable, a.Unseen+next.Unseen
+	a.New += next.New
 	a.Foreign, a.Picked, a.Events = a.Foreign || next.Foreign, a.Picked+next.Picked, a.Events+next.Events
 	a.Moments.Merge(next.Moments)
 	a.Print.Merge(next.Print)
@@ -111,7 +114,7 @@ func (s Subject) encode(block *table.Block, read []table.Request) (judged, error
 	if err != nil {
 		return judged{}, err
 	}
-	j := judged{rows, make([]int, rows.Len()), Account{Rows: int64(block.Rows), Usable: int64(rows.Len()), Unseen: int64(rows.Unseen), Foreign: true}}
+	j := judged{rows, make([]int, rows.Len()), Account{Rows: int64(block.Rows), Usable: int64(rows.Len()), Unseen: int64(rows.Unseen), New: s.Fit.newRows(rows), Foreign: true}}
 	hashes := s.Judged.Hashes(s.Judged.Own(block, read))
 	for i, row := range rows.Used {
 		j.account.Print.Add(hashes[row], rows.Events[i] > 0)
@@ -168,6 +171,8 @@ type Basis struct {
 	Fitted  int64 `json:"left_out_as_fitted"`
 	Dropped int64 `json:"dropped"`
 	Unseen  int64 `json:"with_unseen_levels"`
+	// New rows have a level with no group-level effect of its own.
+	New int64 `json:"with_new_levels,omitempty"`
 	// Fingerprint is of all the rows that could be scored, the fitted ones too.
 	Fingerprint fingerprint.Sum `json:"fingerprint"`
 	Weighting
@@ -177,7 +182,7 @@ var errChanged = notice.New(NotFitted, "no longer holds the rows that were fitte
 
 // basis settles which sides count, given the rows scored on each.
 func (s Subject) basis(name string, choice Choice, a Account, scored [2]int64) (Basis, error) {
-	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[wasFitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen, Fingerprint: a.Print.Sum}
+	b := Basis{Table: name, Kind: NewRows, Scored: scored[unfitted] + scored[wasFitted], Dropped: a.Rows - a.Usable, Unseen: a.Unseen, New: a.New, Fingerprint: a.Print.Sum}
 	same := s.Fit.recognises(a)
 	switch b.Weighting = s.Fit.weighting(choice, same); {
 	case !same && choice.OwnTable:

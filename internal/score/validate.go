@@ -129,7 +129,7 @@ func (plan Validating) fit(engine round.Engine, remarks *foldRemarks) (*fitted.F
 // pool fills in the figures of all the folds' rows together. Each row's base rate is that of its own fold.
 func (v *Validation) pool(pooled Evaluated, table folds.Scouted, costs Costs) error {
 	sums, b := pooled.Sides[unfitted], &v.Rows
-	if b.Scored, b.Unseen = sums.Rows, pooled.Account.Unseen; b.Scored == 0 {
+	if b.Scored, b.Unseen, b.New = sums.Rows, pooled.Account.Unseen, pooled.Account.New; b.Scored == 0 {
 		return notice.New(NoRows, "no row that a fold left out can be scored, as each lacks a cell that none of the fitted rows did")
 	}
 	if v.Rule.After != "" {

@@ -8,6 +8,7 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 const (
 	OneLevel      notice.Code = "one-level"
 	LevelPerRow   notice.Code = "level-per-row"
+	SameGroups    notice.Code = "same-groups"
 	TooManyLevels notice.Code = "too-many-group-levels"
 	TooManyRows   notice.Code = "too-many-rows-to-hold"
 	LevelsMixing  notice.Code = "poor-mixing-of-levels" // the effect

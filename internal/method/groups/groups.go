@@ -16,7 +16,6 @@ import (
 	"github.com/gevreg/gevreg/internal/method/multilevel"
 	"github.com/gevreg/gevreg/internal/method/sampler"
 	"github.com/gevreg/gevreg/internal/method/survey"
-	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/internal/round"
@@ -31,9 +30,10 @@ const levelShare = 0.4
 func Fit(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings) (*fitted.Posterior, error) {
 	env := engine.Env()
 	rows, moments, err := gather(engine, surveyed.Model.Spec)
-	if err == nil {
-		err = rows.checkLevels(surveyed)
+	if err != nil {
+		return nil, err
 	}
+	remarks, err := rows.review(surveyed)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func Fit(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings)
 	if err != nil {
 		return nil, err
 	}
-	p := &fitted.Posterior{Model: model, Pooling: &fitted.Pooling{}}
+	p := &fitted.Posterior{Model: model, Pooling: &fitted.Pooling{}, Diagnostics: fitted.Diagnostics{Remarks: remarks}}
 	problem := rows.problem(p)
 	problem.Config = model.ConfigIn(env)
 	goals := multilevel.Settings{Seed: seed.Seed(settings.Seed).Branch(seed.Chains), ESS: settings.ESS, LevelESS: levelShare * settings.ESS, Values: model.Fixed().Values}
@@ -58,21 +58,6 @@ func Fit(engine round.Engine, surveyed *survey.Survey, settings fitted.Settings)
 		p.Diagnostics.ShortRunRows = result.Rows
 	}
 	return p, nil
-}
-
-// checkLevels refuses a group whose spread the data could not show.
-func (p *pile) checkLevels(surveyed *survey.Survey) error {
-	for g, d := range p.dictionaries {
-		switch name := p.groups[g].Name(); {
-		case len(d.keys) == 1:
-			return notice.New(OneLevel, "%s is %s in every row used, and effects need two or more levels to vary; remove %s from the formula",
-				name, words.Quote(design.LevelLabel(d.keys[0])), &p.groups[g]).In(name)
-		case int64(len(d.keys)) == surveyed.Census.Used && surveyed.Model.Spec.Trials == "":
-			return notice.New(LevelPerRow, "%s differs in each of the %s, and one yes or no cannot show how its levels vary; remove %s from the formula",
-				name, words.Count(len(d.keys), "row"), &p.groups[g]).In(name)
-		}
-	}
-	return nil
 }
 
 // problem takes the groups' columns out of the rows, and describes the levels in the posterior.

@@ -51,5 +51,6 @@ const (
 	FixedAndPooled       notice.Code = "fixed-and-pooled"
 	ThinLevels           notice.Code = "thin-levels"
 	DatesAsNumbers       notice.Code = "dates-as-numbers"
+	UncentredSlope       notice.Code = "uncentred-slope"
 	MissingKept          notice.Code = "missing-kept"
 )

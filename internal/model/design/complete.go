@@ -74,7 +74,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	if err := s.checkSize(); err != nil {
 		return nil, err
 	}
-	if err := s.completeGroups(p, f); err != nil {
+	if err := s.completeGroups(p, sampled, f); err != nil {
 		return nil, formula.Locate(err, "", s.Formula)
 	}
 	s.spreadBases()

@@ -4,8 +4,12 @@ package design
 // levels, which may be millions: a block's rows are encoded with its own labels.
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -79,8 +83,16 @@ func (g *Group) Spreads() (names []string) {
 // labelJoint stands between the parts of a level's key. No cell holds it, so "a:b" with "c" differs from "a" with "b:c".
 const labelJoint = "\x00"
 
-// LevelLabel gives a level's key as it is shown.
-func LevelLabel(key string) string { return strings.ReplaceAll(key, labelJoint, ":") }
+// LevelLabel gives a level's key as it is shown. One of several parts goes in quotes if it holds a colon.
+func LevelLabel(key string) string {
+	parts := strings.Split(key, labelJoint)
+	for i, part := range parts {
+		if len(parts) > 1 && strings.ContainsAny(part, `:"`) {
+			parts[i] = strconv.Quote(part)
+		}
+	}
+	return joinProduct(parts)
+}
 
 // EffectName names a coefficient's effect at a level, as in 1|branch[0042].
 func (g *Group) EffectName(coefficient, key string) string {
@@ -140,7 +152,7 @@ func (g *Group) repeats(earlier *Group) error {
 }
 
 // completeGroups follows the levels and the shapes of the variables.
-func (s *Spec) completeGroups(p *Profile, f *Findings) error {
+func (s *Spec) completeGroups(p *Profile, sample *cells, f *Findings) error {
 	for i := range s.Groups {
 		g := &s.Groups[i]
 		own := s.slopes(g)
@@ -156,6 +168,9 @@ func (s *Spec) completeGroups(p *Profile, f *Findings) error {
 				return g.source.Mismatch("%s is the same in every row used, so it has no slope to vary", s.productName(term))
 			}
 			width += s.spreadWidth(term)
+			if v := s.Variables[term.Variables[0]]; len(term.Variables) == 1 && v.Levels == nil && !v.needsNumbers() {
+				v.warnIfFarFromZero(g, sample.variables[term.Variables[0]], sample.rowWeights, f)
+			}
 		}
 		if width > mostCoefficients {
 			return g.source.Mismatch("this term has %d coefficients for each level, and the limit is %d; for a factor f, (1 | g) + (1 | g:f) pools its levels too", width, mostCoefficients)
@@ -169,6 +184,19 @@ func (s *Spec) completeGroups(p *Profile, f *Findings) error {
 		}
 	}
 	return nil
+}
+
+// farFromZero is the distance, in sds, at which a slope's ordinary spread would need an intercept's that the prior rules out.
+const farFromZero = 5
+
+func (v Variable) warnIfFarFromZero(g *Group, column *table.Column, rowWeights []float64, f *Findings) {
+	numbers, _, _ := column.AsNumbers()
+	values, weights := Present(numbers, rowWeights)
+	if mean, sd := stat.PopMeanStdDev(values, weights); math.Abs(mean) > farFromZero*sd && sd > 0 {
+		unit := math.Pow10(-int(math.Floor(math.Log10(sd))))
+		f.Warn(notice.New(UncentredSlope, "The levels of %s are compared where %s is 0, far from the rows, so the sd of its slope will come out too small. Before the bar, write I(%[2]s %[3]s %[4]s).",
+			g.Name(), v.Expr, map[bool]string{true: "-", false: "+"}[mean > 0], table.FormatNumber(math.Round(math.Abs(mean)*unit)/unit)).In(v.Expr.Label()))
+	}
 }
 
 // groupings lists what follows the bars.
@@ -202,11 +230,17 @@ func (m *Membership) Value(coefficient, row int) float64 {
 	return m.Values[coefficient][row]
 }
 
-func (c *cells) membership(g *Group, numbers [][][]float64, levels [][]uint16) Membership {
+// levels leaves out the Values.
+func (c *cells) levels(g *Group) Membership {
 	m := c.labels(g.By[0])
 	for _, e := range g.By[1:] {
 		m = m.crossed(c.labels(e))
 	}
+	return m
+}
+
+func (c *cells) membership(g *Group, numbers [][][]float64, levels [][]uint16) Membership {
+	m := c.levels(g)
 	if g.Intercept {
 		m.Values = [][]float64{nil}
 	}

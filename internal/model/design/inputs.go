@@ -9,7 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/model/fingerprint"
 )
 
-// Input is something that shapes a row's probability: a column, or a variable that is computed from dates or times.
+// Input is something that shapes a row's probability: a column, a variable that is computed from dates or times, or a group's combined labels.
 type Input struct {
 	Name string
 	// Categorical, unless it is nil, is the variable whose levels are its values.
@@ -19,7 +19,8 @@ type Input struct {
 	// Filled says that a row is used even if it lacks the cell.
 	Filled bool
 
-	variable int // or −1 for a column
+	variable int // or −1 for a column or a group
+	group    *Group
 }
 
 func (s *Spec) isDated(column string) bool {
@@ -42,6 +43,11 @@ func (s *Spec) Inputs() (all []Input) {
 			all[at].Categorical = v
 		}
 	}
+	for i := range s.Groups {
+		if g := &s.Groups[i]; !slices.ContainsFunc(all, func(in Input) bool { return in.Name == g.Name() }) {
+			all = append(all, Input{Name: g.Name(), Filled: true, variable: -1, group: g})
+		}
+	}
 	for i := range s.Columns {
 		all[i].Dated = s.isDated(all[i].Name) && all[i].Categorical == nil
 	}
@@ -53,7 +59,16 @@ func (s *Spec) Cells(inputs []Input, block *table.Block) []table.Column {
 	c := &cells{spec: s, block: s.Typed(block, s.Columns)}
 	columns := slices.Clip(c.block.Columns[:len(s.Columns)])
 	for _, in := range inputs[len(s.Columns):] {
-		columns = append(columns, table.Column{Numbers: c.variable(s.Variables[in.variable]).Numbers})
+		if in.group == nil {
+			columns = append(columns, table.Column{Numbers: c.variable(s.Variables[in.variable]).Numbers})
+			continue
+		}
+		m := c.levels(in.group)
+		column := table.Column{Codes: m.Codes}
+		for _, key := range m.Keys {
+			column.Texts = append(column.Texts, table.Text{Text: key})
+		}
+		columns = append(columns, column)
 	}
 	return columns
 }

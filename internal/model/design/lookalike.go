@@ -25,25 +25,29 @@ func looseSpelling(level string) string {
 	}, norm.NFKC.String(level)), ".")
 }
 
-func (v Variable) warnOfLevels(t table.Type, f *Findings) {
-	first := map[string]string{}
-	var pairs, others []string
-	for _, level := range v.Levels {
-		loose := looseSpelling(level)
-		if t.Digits { // a spreadsheet drops leading zeros
-			loose = strings.TrimLeft(loose, "0")
+// Lookalikes lists the pairs of levels that may be one, spelt in two ways. Spreadsheets drop a code's leading zeros, and pandas adds ".0".
+func Lookalikes(levels []string) (pairs []string) {
+	first := make(map[string]string, len(levels))
+	for _, level := range levels {
+		parts := strings.Split(level, labelJoint)
+		for i, part := range parts {
+			parts[i] = looseSpelling(part)
+			if number, ok := table.ParseNumber(part); ok && !table.IsLong(part) && !strings.ContainsAny(part, "eE") {
+				parts[i] = table.FormatNumber(number)
+			}
 		}
-		if earlier, seen := first[loose]; seen {
-			pairs = append(pairs, words.Quote(earlier)+" and "+words.Quote(level))
+		if earlier, seen := first[strings.Join(parts, labelJoint)]; seen {
+			pairs = append(pairs, words.Quote(LevelLabel(earlier))+" and "+words.Quote(LevelLabel(level)))
 		} else {
-			first[loose] = level
-		}
-		if !table.LooksNumeric(level) {
-			others = append(others, level)
+			first[strings.Join(parts, labelJoint)] = level
 		}
 	}
-	name := v.source().Label()
-	if pairs != nil {
+	return pairs
+}
+
+func (v Variable) warnOfLevels(t table.Type, f *Findings) {
+	name, others := v.source().Label(), slices.DeleteFunc(slices.Clone(v.Levels), table.LooksNumeric)
+	if pairs := Lookalikes(v.Levels); pairs != nil {
 		f.Warn(notice.New(LookalikeLevels, "%s has levels that look alike, and each has its own slope: %s. If they are the same, give them one spelling.", name, words.List(pairs)).In(name))
 	}
 	if numbers := len(v.Levels) - len(others); !v.groupsCells() && !t.Digits && v.Intervals == nil && numbers >= 5 && len(others) <= 3 {

@@ -73,6 +73,9 @@ func basisFacts(b score.Basis) []Fact {
 	if b.Dropped > 0 {
 		text += fmt.Sprintf("; %s of its rows could not be scored, or were filtered out", words.Number(b.Dropped))
 	}
+	if b.New > 0 {
+		text += fmt.Sprintf("; %s had a new level, and got the average over such levels", words.Number(b.New))
+	}
 	if b.Unseen > 0 {
 		text += fmt.Sprintf("; %s had a level that the fit never saw", words.Number(b.Unseen))
 	}

@@ -75,13 +75,16 @@ func readRun(flags *command.Flags) gevreg.Run {
 		Binaries: flags.String("binaries"), StreamingJar: flags.String("streaming-jar"), Scratch: flags.String("scratch"),
 		Log: func(line string) { fmt.Fprintf(os.Stderr, "gevreg: %s\n", words.OneLine(line)) },
 	}
+	if caller := command.CallerOf(flags.Context); caller != nil {
+		run.Hadoop.Log = caller.Progress
+	}
 	if flags.Bool("dry-run") {
 		run.Hadoop.DryRun = os.Stdout
 	}
 	return run
 }
 
-// start does work, unless the command line has a mistake, and shows its progress on a terminal. Signals
+// start does work, unless the command line has a mistake, and shows its progress to a caller or a terminal. Signals
 // are caught only where there is something to undo: a job, or if writing, a file half written.
 func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func(context.Context) (R, error)) (result R, err error) {
 	if err := flags.Mistake(); err != nil {
@@ -89,6 +92,10 @@ func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func
 	}
 	if run.Hadoop != nil {
 		defer ignoreBrokenPipe()() // or the job would be left running
+	} else if caller := command.CallerOf(flags.Context); caller != nil {
+		board := &progress.Board{}
+		run.Progress = board.Set
+		defer board.Watch(progressInterval, caller.Progress)()
 	} else if term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
 		board := &progress.Board{}
 		run.Progress = board.Set
@@ -107,10 +114,12 @@ func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func
 	return result, err
 }
 
+const progressInterval = 100 * time.Millisecond
+
 // showProgress rewrites one line, with no escape codes, and blanks it at the end.
 func showProgress(board *progress.Board) (stop func()) {
 	began, width := time.Now(), 0
-	stopWatching := board.Watch(100*time.Millisecond, func(status string) {
+	stopWatching := board.Watch(progressInterval, func(status string) {
 		line := fmt.Sprintf("%s (%.0f s)", status, time.Since(began).Seconds())
 		width = max(width, len(line))
 		fmt.Fprintf(os.Stderr, "\r%-*s", width, line)

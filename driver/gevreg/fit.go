@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -99,11 +99,7 @@ func fitAndSave(flags *command.Flags, run *gevreg.Run, truth []float64, fit func
 	if err != nil {
 		return err
 	}
-	if err := model.WriteSummary(os.Stdout, truth...); err != nil {
-		return err
-	}
-	fmt.Print(saved)
-	return failure
+	return cmp.Or(printModel(flags, model, saved, truth...), failure)
 }
 
 // save returns the line that says where, unless the folder has no path.

@@ -19,6 +19,7 @@ func main() {
   gevreg fit --data loans.csv --formula 'default ~ . - id' --out loans-fit
 
 Exit status: 0 done; 1 error; 2 wrong usage; 3 done, but a diagnostic failed or the rows have drifted.`,
+		Flags: []cli.Flag{command.CallerFlag()},
 		Commands: []*cli.Command{
 			demoCommand(), inspectCommand(), fitCommand(), validateCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
 			driftCommand(), simulateCommand(), specCommand(),

@@ -37,7 +37,7 @@ func predict(c *cli.Context) error {
 	options.Reasons = flags.Whole("reasons")
 	out := gevreg.CSV{Path: c.String("out"), Overwrite: c.Bool("overwrite"), Keep: c.StringSlice("keep"), ComponentProbabilities: c.Bool("component-probabilities")}
 	if out.Path == "" || out.Path == "-" {
-		out.Path, out.Writer = "", os.Stdout
+		out.Path, out.Writer, out.Exact = "", os.Stdout, command.CallerOf(c) != nil
 	}
 	model, err := loadModel(flags)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -104,11 +105,30 @@ func show[R any](flags *command.Flags, run *gevreg.Run, work func(context.Contex
 }
 
 func printResult[R any](flags *command.Flags, result R, text func(R) string) error {
+	if caller := command.CallerOf(flags.Context); caller != nil {
+		encoded, err := json.Marshal(result)
+		if err != nil {
+			return err
+		}
+		return caller.Result(encoded, text(result))
+	}
 	if flags.Bool("json") {
 		return printJSON(result)
 	}
 	_, err := fmt.Print(text(result))
 	return err
+}
+
+// printModel prints a fit's summary. The line that says where it was saved is only for a person.
+func printModel(flags *command.Flags, model *gevreg.Model, saved string, truth ...float64) error {
+	var text strings.Builder
+	if err := model.WriteSummary(&text, truth...); err != nil {
+		return err
+	}
+	if command.CallerOf(flags.Context) == nil {
+		text.WriteString(saved)
+	}
+	return printResult(flags, model, func(*gevreg.Model) string { return text.String() })
 }
 
 func printJSON[T any](result T) error {
@@ -120,6 +140,10 @@ func printJSON[T any](result T) error {
 
 // remark writes notes and warnings to standard error.
 func remark(c *cli.Context, remarks gevreg.Remarks) {
+	if caller := command.CallerOf(c); caller != nil {
+		caller.Notices(remarks.Notices)
+		return
+	}
 	command.Remarks(c)("note", remarks.Notes...)
 	command.Remarks(c)("warning", remarks.Warnings...)
 }

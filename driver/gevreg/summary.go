@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
@@ -12,19 +10,21 @@ func summaryCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "summary",
 		Usage:     "print a saved fit's estimates and verdict",
-		UsageText: "gevreg summary --fit DIR [--json]",
+		UsageText: "gevreg summary --fit DIR [--json] [--out DIR]",
 		Description: `Example:
   gevreg summary --fit loans-fit`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}, jsonFlag()},
+		Flags: append([]cli.Flag{&cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit or gevreg mix wrote"}, jsonFlag()}, outputFlags("also copy the fit to the folder `DIR`")...),
 		Action: func(c *cli.Context) error {
-			model, err := loadModel(command.Read(c))
-			switch {
-			case err != nil:
+			flags := command.Read(c)
+			model, err := loadModel(flags)
+			if err != nil {
 				return err
-			case c.Bool("json"):
-				return printJSON(model)
 			}
-			return model.WriteSummary(os.Stdout)
+			saved, err := save(model, readFolder(flags))
+			if err != nil {
+				return err
+			}
+			return printModel(flags, model, saved)
 		},
 	}
 }

@@ -70,6 +70,9 @@ func validate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if command.CallerOf(c) != nil {
+		saved = ""
+	}
 	warnOfColumns(c, like, v.Model)
 	err = printResult(flags, v, func(v *gevreg.Validation) string {
 		return report.ValidationText(v.Validation) + finalText(v.Model) + saved

@@ -73,6 +73,13 @@ func Run(app *cli.App, args []string) int {
 	} else {
 		app.Action = noCommand
 	}
+	var caller *Caller
+	app.Before = func(c *cli.Context) error {
+		if caller = CallerOf(c); caller == nil && c.IsSet("caller") {
+			return Usage(fmt.Sprintf("--caller cannot be %s; choose from python, r, shell", words.Quote(c.String("caller"))))
+		}
+		return nil
+	}
 	err := app.Run(args)
 	if err == nil || errors.Is(err, ErrDone) {
 		return 0
@@ -83,25 +90,42 @@ func Run(app *cli.App, args []string) int {
 	if _, alarmed := errors.AsType[Alarm](err); asJSON && !alarmed {
 		printError(err)
 	}
-	return complain(app.Name, invoked, err)
+	status, text, hasHelp := describe(err)
+	switch {
+	case caller != nil && status == statusUntrusted:
+		caller.tell("alarm", text, noticeOf(err))
+	case caller != nil:
+		caller.tell("error", text, noticeOf(err))
+	case hasHelp:
+		fmt.Fprintf(os.Stderr, "%s: %s\nRun '%s --help' for the flags and an example.\n", app.Name, text, invoked)
+	default:
+		fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, text)
+	}
+	return status
 }
 
-// printError gives a program that asked for JSON the error's code and place.
-func printError(err error) {
+func noticeOf(err error) *notice.Notice {
 	n := *notice.Of(err)
 	if _, ok := errors.AsType[Usage](err); ok {
 		n.Code = option.Invalid
 	}
-	n.Hint = strings.TrimLeft(Hint(&n), ",. ")
-	_ = json.NewEncoder(os.Stdout).Encode(map[string]notice.Notice{"error": n}) // standard error has it too
+	return &n
+}
+
+// printError gives a program that asked for JSON the error's code and place.
+func printError(err error) {
+	n := noticeOf(err)
+	n.Hint = strings.TrimLeft(Hint(n), ",. ")
+	_ = json.NewEncoder(os.Stdout).Encode(map[string]*notice.Notice{"error": n}) // standard error has it too
 }
 
 func takes(command *cli.Command, flag string) bool {
 	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), flag) })
 }
 
-func complain(program, invoked string, err error) int {
-	status, text := statusError, words.OneLine(explain(err))
+// describe words an error, and says whether the command's help bears on it.
+func describe(err error) (status int, text string, hasHelp bool) {
+	status, text = statusError, words.OneLine(explain(err))
 	if syntax, ok := errors.AsType[*formula.SyntaxError](err); ok {
 		if text = syntax.Show(explain(syntax.Problem)); !syntax.OfTable {
 			status = statusUsage
@@ -113,20 +137,23 @@ func complain(program, invoked string, err error) int {
 		text = words.OneLine(withFlags(found))
 	}
 	if _, ok := errors.AsType[Usage](err); ok || unknownTopic || found.Code == option.Invalid {
-		status, text = statusUsage, fmt.Sprintf("%s\nRun '%s --help' for the flags and an example.", text, invoked)
+		status, hasHelp = statusUsage, true
 	}
 	if _, alarmed := errors.AsType[Alarm](err); alarmed || found.Code == notice.FailedDiagnostic {
 		status = statusUntrusted
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", program, text)
-	return status
+	return status, text, hasHelp
 }
 
 // Remarks returns a function that writes warnings or notes to standard error.
 func Remarks(c *cli.Context) func(kind string, texts ...string) {
 	return func(kind string, texts ...string) {
 		for _, text := range texts {
-			fmt.Fprintf(os.Stderr, "%s: %s: %s\n", c.App.Name, kind, words.OneLine(text))
+			if caller := CallerOf(c); caller != nil {
+				caller.tell(strings.Fields(kind)[0], text, &notice.Notice{Code: notice.Unclassified})
+			} else {
+				fmt.Fprintf(os.Stderr, "%s: %s: %s\n", c.App.Name, kind, words.OneLine(text))
+			}
 		}
 	}
 }

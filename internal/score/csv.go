@@ -32,7 +32,7 @@ func (p Predict) ownColumns() []string {
 
 func (p Predict) header() (text string) {
 	for _, name := range p.Keep {
-		text += csvCell(name) + ","
+		text += p.csvCell(name) + ","
 	}
 	return text + strings.Join(p.ownColumns(), ",") + "\n"
 }
@@ -41,21 +41,21 @@ func (p Predict) lines(kept []table.Column, found Predictions) []byte {
 	text, names := make([]byte, 0, len(found.P)*(40+12*len(kept)+40*p.Reasons)), map[string]string{}
 	for row := range found.P {
 		for i := range kept {
-			text = append(append(text, csvCell(cellText(&kept[i], row))...), ',')
+			text = append(append(text, p.csvCell(cellText(&kept[i], row))...), ',')
 		}
-		text = appendProbability(text, found.P[row])
-		text = appendProbability(append(text, ','), found.Lower[row])
-		text = appendProbability(append(text, ','), found.Upper[row])
+		text = p.appendProbability(text, found.P[row])
+		text = p.appendProbability(append(text, ','), found.Lower[row])
+		text = p.appendProbability(append(text, ','), found.Upper[row])
 		if found.Component != nil {
 			if text = append(text, ','); found.Component[row] > 0 {
 				text = strconv.AppendInt(text, int64(found.Component[row]), 10)
 			}
 		}
 		for _, values := range found.Memberships[:p.Memberships] {
-			text = appendProbability(append(text, ','), values[row])
+			text = p.appendProbability(append(text, ','), values[row])
 		}
 		if text = append(text, ','); found.Flags[row] != "" {
-			text = append(text, csvCell(found.Flags[row])...)
+			text = append(text, p.csvCell(found.Flags[row])...)
 		}
 		if p.Reasons > 0 {
 			text = p.appendExplanation(text, found.Explanations[row], names)
@@ -65,15 +65,20 @@ func (p Predict) lines(kept []table.Column, found Predictions) []byte {
 	return text
 }
 
-// appendExplanation keeps the terms' cells in names. Its numbers are rounded to six decimals.
+// appendExplanation keeps the terms' cells in names. Its numbers are rounded to six decimals, unless they are Exact.
 func (p Predict) appendExplanation(text []byte, e *Explanation, names map[string]string) []byte {
 	if e == nil {
 		return append(text, strings.Repeat(",", 2*p.Reasons+3)...)
 	}
-	number := func(v float64) { text = strconv.AppendFloat(append(text, ','), math.Round(v*1e6)/1e6+0, 'f', -1, 64) }
+	number := func(v float64) {
+		if !p.Exact {
+			v = math.Round(v*1e6) / 1e6
+		}
+		text = strconv.AppendFloat(append(text, ','), v+0, 'f', -1, 64)
+	}
 	for _, r := range e.Reasons {
 		if names[r.Term] == "" {
-			names[r.Term] = csvCell(r.Term)
+			names[r.Term] = p.csvCell(r.Term)
 		}
 		text = append(append(text, ','), names[r.Term]...)
 		number(r.Contribution)
@@ -86,19 +91,24 @@ func (p Predict) appendExplanation(text []byte, e *Explanation, names map[string
 }
 
 // appendProbability writes six digits, or more where six would round to 1, and nothing for NaN.
-func appendProbability(text []byte, p float64) []byte {
+func (p Predict) appendProbability(text []byte, v float64) []byte {
 	switch {
-	case math.IsNaN(p):
+	case math.IsNaN(v):
 		return text
-	case p > 0.9999:
-		return strconv.AppendFloat(text, p, 'g', 15, 64)
+	case p.Exact:
+		return strconv.AppendFloat(text, v, 'g', -1, 64)
+	case v > 0.9999:
+		return strconv.AppendFloat(text, v, 'g', 15, 64)
 	}
-	return strconv.AppendFloat(text, p, 'g', 6, 64)
+	return strconv.AppendFloat(text, v, 'g', 6, 64)
 }
 
 // csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.
-func csvCell(text string) string {
-	if text = table.SafeCell(text); strings.ContainsAny(text, ",\";\t\r\n") {
+func (p Predict) csvCell(text string) string {
+	if !p.Exact {
+		text = table.SafeCell(text)
+	}
+	if strings.ContainsAny(text, ",\";\t\r\n") {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

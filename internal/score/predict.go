@@ -26,6 +26,8 @@ type Predict struct {
 	WithOutcome bool `json:"with_outcome,omitempty"`
 	// Memberships is the number of columns that give a component's probability: 0, or one for each.
 	Memberships int `json:"memberships,omitempty"`
+	// Exact writes every digit, and text as it is.
+	Exact bool `json:"exact,omitempty"`
 }
 
 func (p *Predicted) add(next Predicted) error {

@@ -90,7 +90,7 @@ func TestNoProbabilityPrintsAsCertain(t *testing.T) {
 			fit.Draws = []record.Floats{{0, 0}, {-0.3, 0.3}}
 			f := fit.forecaster().forecast(rows, true)
 			for _, p := range slices.Concat(f.event, f.nonEvent, f.lower, f.upper) {
-				if shown, err := strconv.ParseFloat(string(appendProbability(nil, p)), 64); err != nil || shown <= 0 || shown >= 1 {
+				if shown, err := strconv.ParseFloat(string((Predict{}).appendProbability(nil, p)), 64); err != nil || shown <= 0 || shown >= 1 {
 					t.Errorf("%v, with weights of %v: %v prints as %v", link, weight, p, shown)
 				}
 			}

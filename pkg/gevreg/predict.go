@@ -126,6 +126,8 @@ type CSV struct {
 	Keep []string
 	// ComponentProbabilities adds a mixture's.
 	ComponentProbabilities bool
+	// Exact is for a program: numbers have every digit, and no text is guarded against spreadsheets.
+	Exact bool
 }
 
 // PredictCSV writes a line for each row. Its memory does not grow with the table.
@@ -193,6 +195,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 		if err != nil {
 			return struct{}{}, err
 		}
+		plan.Exact = out.Exact
 		counts, err := sink(engine, plan)
 		remarks.Note(t.Notes()...)
 		remarks.Note(plan.Notes()...)

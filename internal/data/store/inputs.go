@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -239,7 +238,7 @@ func reason(err error) error {
 
 func (s Store) input(path string, pipe func(opener) opener) table.Input {
 	if path == StandardInput {
-		return table.Input{Name: "standard input", Open: pipe(func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })}
+		return table.Input{Name: "standard input", Open: standardInput(pipe)}
 	}
 	open := func() (io.ReadCloser, error) {
 		file, err := s.At(path).Open(path)

@@ -26,6 +26,23 @@ type replay struct {
 	stopped error // io.EOF at the end
 }
 
+// standardInput reads a redirected file where it lies, and needs no copy of it.
+func standardInput(pipe func(opener) opener) opener {
+	info, err := os.Stdin.Stat()
+	if err == nil && info.Mode().IsRegular() {
+		if start, err := os.Stdin.Seek(0, io.SeekCurrent); err == nil {
+			return func() (io.ReadCloser, error) {
+				return section{io.NewSectionReader(os.Stdin, start, info.Size()-start)}, nil
+			}
+		}
+	}
+	return pipe(func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
+}
+
+type section struct{ *io.SectionReader }
+
+func (section) Close() error { return nil }
+
 // remembered keeps a pipe's bytes, since a table may be read more than once.
 func remembered(open opener) opener {
 	once := sync.OnceValues(func() (*replay, error) {

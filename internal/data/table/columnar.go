@@ -20,6 +20,8 @@ const parquetMagic = "PAR1\x15"
 // Columnar is an open file that stores each column apart.
 type Columnar interface {
 	Fields() []Field
+	// Metadata returns an entry of the file's own, or "".
+	Metadata(key string) string
 	// Next returns up to limit rows, and none at the end. Each wanted column, given by
 	// its index and the same in every call, comes as a series of vectors.
 	Next(wanted []int, limit, workers int) (rows int, columns [][]Vector, err error)
@@ -93,6 +95,9 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 	}
 	if f.next = decoded.Next; len(decoded.Fields()) > mostColumns {
 		return nil, errors.Join(inFile(name, errTooManyColumns), raw.Close())
+	}
+	if d.frame, err = readFrame(decoded.Metadata(FrameKey)); err != nil {
+		return nil, errors.Join(inFile(name, err), raw.Close())
 	}
 	for _, field := range decoded.Fields() {
 		column := canonical(field.Name)

@@ -39,6 +39,7 @@ type dialect struct {
 	columnar bool
 	unread   map[string]string
 	declared map[string]Kind
+	frame    Frame
 
 	wanted, verbatim []int // for each cell, the request of that kind that wants it, or -1
 	constants        []constant

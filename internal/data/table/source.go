@@ -31,12 +31,17 @@ type Storage struct {
 	Unread map[string]string
 	// Declared has Label for each column that the file says is text, and Number for each that it says holds numbers.
 	Declared map[string]Kind
+	// Frame is nil unless the file says that it holds a data frame.
+	Frame Frame
 	// Dates is Options.Dates.
 	Dates calendar.Order
 }
 
 // Type settles a column's type.
 func (s Storage) Type(column string, clues *Clues) Type {
+	if s.Frame != nil && s.Declared[column] == Label && clues.Blanks > 0 { // they are values
+		return Type{Kind: Label}
+	}
 	return clues.Type(s.Declared[column], s.Dates)
 }
 

@@ -154,6 +154,9 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		if d.backslash {
 			options.firstQuotes = QuotesBackslash
 		}
+		if d.frame != nil {
+			options.Missing = withoutUsual(options.Missing)
+		}
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
 			return nil, inFile(input.Name, err)
@@ -206,7 +209,7 @@ func (t *Table) Columns() []string { return slices.Clip(t.columns) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
-	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Dates: t.options.Dates}
+	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Frame: t.dialect.frame, Dates: t.options.Dates}
 }
 
 // Close releases the first file, if no pass has.

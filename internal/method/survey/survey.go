@@ -32,7 +32,7 @@ type Survey struct {
 // Run profiles the table, completes the spec and sets the priors.
 func Run(engine round.Engine, request design.Request, family design.Family, sampling Sampling) (*Survey, error) {
 	t := engine.Table()
-	request.Plain = family.Priors == design.PlainPriors
+	request.Plain, request.Frame = family.Priors == design.PlainPriors, t.Storage().Frame
 	spec, err := design.Draft(request, t.Columns())
 	if err == nil {
 		err = spec.GuessTypes(engine.Env().Context, t)

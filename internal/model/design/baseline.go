@@ -104,6 +104,10 @@ const thinBaseline = 5
 
 // chooseBaselines also records the levels' shares.
 func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Findings) error {
+	declared := make([]bool, len(s.Variables))
+	for i := range s.Variables {
+		declared[i] = s.orderLevels(&s.Variables[i], request.Frame)
+	}
 	named, err := s.namedBaselines(request.Baselines)
 	if err != nil {
 		return err
@@ -118,7 +122,7 @@ func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Fi
 		floats.Scale(1/floats.Sum(v.Shares), v.Shares)
 		v.noteThinLevels(events, nonEvents, f)
 		at, isNamed := named[i]
-		if commonest := floats.MaxIdx(v.Shares); !isNamed && !request.Plain && min(events[0], nonEvents[0]) < thinBaseline && commonest > 0 {
+		if commonest := floats.MaxIdx(v.Shares); !isNamed && !declared[i] && !request.Plain && min(events[0], nonEvents[0]) < thinBaseline && commonest > 0 {
 			f.Note(notice.New(BaselineMoved, "The baseline is %s, the commonest level, since the first, %s, has %s and %s.",
 				v.LevelName(v.Levels[commonest]), words.Quote(v.Levels[0]), words.Count(events[0], "event"), words.Count(nonEvents[0], "non-event")).In(v.source().Label()).With(v.Levels[commonest]))
 			at = commonest

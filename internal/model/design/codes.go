@@ -50,5 +50,7 @@ const (
 	RepeatedGroup        notice.Code = "repeated-group"
 	FixedAndPooled       notice.Code = "fixed-and-pooled"
 	ThinLevels           notice.Code = "thin-levels"
+	RankedLabels         notice.Code = "ranked-labels"
+	ReadInUTC            notice.Code = "read-in-utc" // the column's own zone
 	MissingKept          notice.Code = "missing-kept"
 )

@@ -48,7 +48,8 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	}
 	f := &Findings{Census: p.census(s), Strays: s.strays(p)}
 	s.warnOfLabels(p, f)
-	if err := s.reviewTypes(p, f); err != nil {
+	s.warnOfZones(request.Frame, f)
+	if err := s.reviewTypes(p, request.Frame, f); err != nil {
 		return nil, err
 	}
 	f.Census.Events, f.Census.NonEvents = event.Weight, nonEvent.Weight

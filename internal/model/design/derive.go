@@ -3,6 +3,7 @@ package design
 // This file derives, from a fit's spec, those that read other tables.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -66,7 +67,7 @@ func (s *Spec) ForJudging(ctx context.Context, unseen, condition string, source 
 	untyped := slices.DeleteFunc(d.Where.Columns(), func(name string) bool { return s.Types[name].Kind != "" })
 	d.Types = table.GuessTypes(ctx, source, slices.Compact(slices.Sorted(slices.Values(untyped))), untyped)
 	maps.Copy(d.Types, s.Types)
-	return d, d.Where.CheckTypes(d.Types)
+	return d, cmp.Or(d.Where.CheckTypes(d.Types), checkRanks(source.Storage().Frame, d.Where))
 }
 
 // ForTesting returns the spec for the rows that a fold left out. It keeps the holdout, and averages over unseen levels.

@@ -26,6 +26,8 @@ type Request struct {
 	NonEventsKept             float64 // 0 if the table is not down-sampled
 	// Plain keeps R's baselines, and fills missing cells with means.
 	Plain bool
+	// Frame is the table's. It orders the levels.
+	Frame table.Frame
 }
 
 // Spec says how to encode rows. It is stored in fits and spec files.

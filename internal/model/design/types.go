@@ -60,6 +60,9 @@ func columnNamed(name string) *formula.Expr {
 
 // GuessTypes prepares a draft for its first profile.
 func (s *Spec) GuessTypes(ctx context.Context, source table.Source) error {
+	if err := checkRanks(source.Storage().Frame, s.computed()...); err != nil {
+		return err
+	}
 	var names []string
 	for _, request := range s.Columns {
 		names = append(names, request.Name)
@@ -129,12 +132,12 @@ func (c *cells) clues(parsed *table.Block) []table.Clues {
 }
 
 // reviewTypes refuses the numbers that cannot be computed with, and says how cells were read.
-func (s *Spec) reviewTypes(p *Profile, f *Findings) error {
+func (s *Spec) reviewTypes(p *Profile, frame table.Frame, f *Findings) error {
 	computed := s.computedColumns()
 	for i, v := range s.Variables {
 		if !s.hasLevels(v) {
 			computed = append(computed, v.source().Columns()...)
-		} else if name := v.Expr.Name; v.Expr.Kind == formula.Column && s.Types[name].Digits {
+		} else if name := v.Expr.Name; v.Expr.Kind == formula.Column && s.Types[name].Digits && frame[name].Levels == nil {
 			f.Note(DigitsNote(name, &p.Clues[s.column(name)]))
 		} else {
 			v.noteMergedSpellings(p.Variables[i], f)

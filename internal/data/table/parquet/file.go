@@ -94,6 +94,11 @@ func (f *reader) describe() error {
 
 func (f *reader) Fields() []table.Field { return f.fields }
 
+func (f *reader) Metadata(key string) string {
+	value, _ := f.file.Lookup(key)
+	return value
+}
+
 func (f *reader) Next(wanted []int, limit, workers int) (rows int, columns [][]table.Vector, err error) {
 	for f.left == 0 {
 		for _, c := range f.cursors {

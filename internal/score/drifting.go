@@ -182,14 +182,14 @@ func (d Drifting) Map(split *round.Split, emit func(int, Drifted)) error {
 			return part, err
 		}
 		sizes, err := d.Sizes.Sizes(d.Sizes.Own(block, read))
+		columns := cellsOf(block)
+		for j, b := range binners {
+			b.leaveOut(&columns[j], sizes)
+		}
 		p, weights, hashes := model.forecast(rows, false).event, table.Pick(sizes, rows.Used), spec.Hashes(block)
 		part = Drifted{Rows: int64(block.Rows), Scored: int64(rows.Len()), Weight: floats.Sum(weights), Expected: floats.Dot(weights, p)}
 		for _, row := range rows.Used {
 			part.Fingerprint += fingerprint.Sum(hashes[row])
-		}
-		columns := cellsOf(block)
-		for j, b := range binners {
-			b.leaveOut(&columns[j], sizes)
 		}
 		for j, b := range binners {
 			part.Columns = append(part.Columns, b.count(&columns[j], sizes))

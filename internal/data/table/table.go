@@ -209,7 +209,8 @@ func (t *Table) Columns() []string { return slices.Clip(t.columns) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
-	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Frame: t.dialect.frame, Dates: t.options.Dates}
+	d := t.dialect
+	return Storage{Files: len(t.inputs), Format: d.format(), Unread: d.unread, Declared: d.declared, Frame: d.frame, Dates: t.options.Dates, Decimal: t.options.Decimal}
 }
 
 // Close releases the first file, if no pass has.

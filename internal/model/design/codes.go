@@ -52,5 +52,6 @@ const (
 	ThinLevels           notice.Code = "thin-levels"
 	RankedLabels         notice.Code = "ranked-labels"
 	ReadInUTC            notice.Code = "read-in-utc" // the column's own zone
+	DatesAsNumbers       notice.Code = "dates-as-numbers"
 	MissingKept          notice.Code = "missing-kept"
 )

@@ -1,0 +1,4 @@
+library(testthat)
+library(gevreg)
+
+test_check("gevreg")

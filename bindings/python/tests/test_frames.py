@@ -1,0 +1,105 @@
+"""Columns keep their meaning, and results come back in kind."""
+
+import datetime
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import gevreg
+
+SIZES = ["tiny", "small", "medium", "large"]
+
+
+def names(formula, data, **options):
+    return list(pa.table(gevreg.fit(formula, data, link="logit", **options).summary)["parameter"].to_pylist())[1:]
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas])
+def test_results_are_of_the_frames_kind(fit, loans, convert):
+    data = convert(loans)
+    other = gevreg.fit(fit.formula, data, link="logit", holdout=0.3)
+    scores = other.predict(data[:5], keep="age")
+    assert type(other.summary) is type(scores) is type(other.evaluate().table("calibration")) is type(data)
+    assert scores["age"].equals(data[:5]["age"])
+    np.testing.assert_array_equal(scores["p"], fit.predict(loans[:5])["p"])
+
+
+def test_predictions_keep_the_index_types_and_digits(fit, loans):
+    new = loans.head(3).set_axis(pd.MultiIndex.from_tuples([("a", 1), ("a", 1), ("b", 0)])).astype({"branch": "category"})
+    new["age"] = pd.array([0.5, None, 1], dtype="Float64")
+    with pytest.warns(gevreg.GevregWarning, match="p is empty in 1 of 3 rows"):
+        scores = fit.predict(new, keep=["branch"], reasons=1)
+    pd.testing.assert_series_equal(scores["branch"], new["branch"])
+    assert scores["p"].isna().tolist() == [False, True, False] and scores["flags"].iloc[1] == "missing:age"
+    assert len(repr(float(scores["p"].iloc[0]))) > 14
+    assert fit.predict(loans.head(0))["p"].tolist() == []
+    assert fit.predict(pl.from_pandas(loans).lazy().head(2)).height == 2
+
+
+def test_a_files_kept_columns_stay_text(fit, tmp_path):
+    (tmp_path / "new.csv").write_text('id,age,region\n007,0,EU\n"=a\nb",0,EU\nNA,0,EU\n')
+    assert fit.predict(tmp_path / "new.csv", keep="id")["id"].tolist() == ["007", "=a\nb", "NA"]
+
+
+def test_categories_keep_their_order(loans):
+    sizes = np.resize(SIZES[1:], len(loans))
+    want = ["size[medium]", "size[large]"]
+    assert names("default ~ size", loans.assign(size=pd.Categorical(sizes, SIZES))) == want
+    assert names("default ~ size", pl.from_pandas(loans).with_columns(size=pl.Series(sizes, dtype=pl.Enum(SIZES)))) == want
+    assert names("default ~ size", pl.from_pandas(loans).with_columns(size=pl.Series(sizes, dtype=pl.Categorical))) == [
+        want[0],
+        "size[small]",
+    ]
+    ranked = loans.assign(size=pd.Categorical(sizes, SIZES, ordered=True))
+    assert names("default ~ size", pa.table(ranked), baseline={"size": "large"}) == ["size[small]", "size[medium]"]
+    with pytest.raises(gevreg.GevregError, match="order of the categories"):
+        gevreg.fit("default ~ age", ranked, where='size >= "medium"')
+
+
+def test_categories_of_any_type_are_levels(loans):
+    data = loans.assign(term=pd.Categorical(np.resize([6, 12, 24], len(loans)), [24, 6, 12]), band=pd.cut(loans["age"], [-9, 0, 9]))
+    fit = gevreg.fit("default ~ term + band", data, link="logit")
+    assert list(fit.summary.index)[1:] == ["term[6]", "term[12]", "band[(0, 9]]"] and not fit.notices
+    pd.testing.assert_frame_equal(fit.predict(data.astype({"term": float})), fit.predict(data))
+
+
+def test_only_nulls_are_missing(loans):
+    data = loans.assign(answer=np.resize(["yes", "no", "NA", None], len(loans)), owner=pd.array(np.resize([True, False, None], len(loans))))
+    assert names("default ~ answer + owner", data) == ["answer[no]", "answer[yes]", "owner[true]"]
+    assert gevreg.fit("default ~ answer + owner", data, link="logit").counts["rows_used"] == len(data.dropna())
+    coded = loans.assign(age=loans["age"].mask(loans["branch"] == "a", -999))
+    fit = gevreg.fit("default ~ age + region", coded, link="logit", na=-999)
+    assert "region[NA]" in fit.summary.index
+    with pytest.warns(gevreg.GevregWarning):
+        assert fit.predict(coded)["p"].isna().equals(loans["branch"] == "a")
+
+
+def test_dates_durations_and_zones(loans):
+    when = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(len(loans)) * 5, "h")
+    data = loans.assign(
+        when=when, day=when.date, span=(when - when[0]).as_unit("s"), local=when.tz_localize("UTC").tz_convert("Asia/Tokyo")
+    )
+    plain = loans.assign(weekday=when.isocalendar()["day"].to_numpy(int), days=np.arange(len(loans)) * 5 / 24)
+    want = gevreg.fit("default ~ weekday + days", plain, link="logit").summary["mean"].to_numpy()
+    for column in "when", "day":
+        np.testing.assert_allclose(gevreg.fit(f"default ~ weekday({column}) + span", data, link="logit").summary["mean"], want)
+    with pytest.warns(gevreg.GevregWarning, match="Asia/Tokyo.*UTC.*tz_localize"):
+        np.testing.assert_allclose(gevreg.fit("default ~ weekday(local) + span", data, link="logit").summary["mean"], want)
+
+
+def test_odd_columns_stop_nothing(loans):
+    odd = loans.assign(
+        mixed=[1, "a", datetime.date.today(), None] * 500,
+        lists=[[1]] * 2000,
+        empty=None,
+        month=pd.Period("2024-01"),
+        sparse=pd.arrays.SparseArray(loans["age"]),
+        half=loans["age"].astype("float16"),
+        nothing=pd.Categorical([None] * 2000),
+    ).rename(columns={"age": 7})
+    assert names("default ~ `7`", odd) == ["7"]
+    with pytest.raises(gevreg.GevregError, match="a name of its own"):
+        gevreg.inspect(loans[["age", "age"]])

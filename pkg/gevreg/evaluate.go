@@ -132,6 +132,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 				result.Warn(m.caution()...)
 			}
 			result.Note(engine.Table().Notes()...)
+			result.Warn(fits[0].Model.Spec.ZoneWarnings(engine.Table().Storage().Frame)...)
 			result.Advise(j.Hint)
 			err = j.Report.write(func() store.File { return page(result) })
 		}

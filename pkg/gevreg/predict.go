@@ -199,6 +199,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 		counts, err := sink(engine, plan)
 		remarks.Note(t.Notes()...)
 		remarks.Note(plan.Notes()...)
+		remarks.Warn(scoring.Model.Spec.ZoneWarnings(t.Storage().Frame)...)
 		remarks.Warn(plan.Warnings(counts)...)
 		return struct{}{}, err
 	})

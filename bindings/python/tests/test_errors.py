@@ -27,6 +27,13 @@ def test_errors_name_the_users_row_and_column(fit, loans):
     assert caught.value.row == 3
 
 
+def test_a_word_among_numbers_is_found(loans):
+    data = loans.astype({"age": object})
+    data.loc["loan 9", "age"] = "unknown"
+    with pytest.raises(gevreg.GevregError, match=r"""index 'loan 9', column "age".*na=\{"age": \["unknown"\]\}"""):
+        gevreg.fit("default ~ age", data)
+
+
 @pytest.mark.parametrize(
     ("formula", "options", "message"),
     [
@@ -49,6 +56,8 @@ def test_wrong_calls(loans, monkeypatch):
         gevreg.fit("default ~ age", loans, hold_out=0.3)
     with pytest.raises(TypeError, match="the formula and then the data"):
         gevreg.fit(loans, "default ~ age")
+    with pytest.raises(TypeError, match="where= cannot be a list; it takes str"):
+        gevreg.fit("default ~ age", loans, where=["age > 0", "age < 1"])
     with pytest.raises(TypeError, match="it is a ndarray"):
         gevreg.inspect(loans.to_numpy())
     monkeypatch.setenv("GEVREG_BINARY", "no-such-program")

@@ -87,7 +87,11 @@ def test_dates_durations_and_zones(loans):
     for column in "when", "day":
         np.testing.assert_allclose(gevreg.fit(f"default ~ weekday({column}) + span", data, link="logit").summary["mean"], want)
     with pytest.warns(gevreg.GevregWarning, match="Asia/Tokyo.*UTC.*tz_localize"):
-        np.testing.assert_allclose(gevreg.fit("default ~ weekday(local) + span", data, link="logit").summary["mean"], want)
+        fit = gevreg.fit("default ~ weekday(local) + span", data, link="logit")
+    np.testing.assert_allclose(fit.summary["mean"], want)
+    with pytest.warns(gevreg.GevregWarning, match="Europe/Paris"):
+        elsewhere = fit.predict(data.assign(local=data["local"].dt.tz_convert("Europe/Paris")))
+    pd.testing.assert_frame_equal(elsewhere, fit.predict(data.assign(local=when)))
 
 
 def test_odd_columns_stop_nothing(loans):

@@ -37,6 +37,7 @@ flags <- function(options) {
   if (length(options) > 0 && (is.null(names(options)) || !all(nzchar(names(options))))) refuse("every further argument needs a name")
   one <- function(name, value) {
     if (name %in% c("out", "report", "binaries", "streaming_jar")) value <- located(value)
+    if (length(value) > 1 && !name %in% c("na", "baseline", "properties")) refuse(sprintf("%s takes one value", name))
     texts <- if (name == "na" && is.list(value)) {
       paste0("`", names(value), "`=", vapply(value, function(marks) paste(spelt(marks), collapse = ","), ""))
     } else if (name %in% c("baseline", "properties") && !is.null(names(value))) {

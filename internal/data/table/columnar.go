@@ -102,7 +102,9 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 	for _, field := range decoded.Fields() {
 		column := canonical(field.Name)
 		d.names, d.unread[column] = append(d.names, column), cmp.Or(field.Unread, d.unread[column])
-		d.declared[column] = field.Declared
+		if !d.frame[column].Mixed {
+			d.declared[column] = field.Declared
+		}
 	}
 	return f, nil
 }

@@ -15,13 +15,15 @@ const FrameKey = "gevreg.frame"
 // Frame describes columns by name. A file that has one, even an empty one, keeps its missing cells as nulls, so NA is a value.
 type Frame map[string]FrameColumn
 
-// FrameColumn describes a column of categories, or of instants.
+// FrameColumn describes a column of categories, of instants, or of objects of several types.
 type FrameColumn struct {
 	// Levels are the categories in their order. Ordered says that it ranks them.
 	Levels  []string `json:"levels"`
 	Ordered bool     `json:"ordered"`
 	// Zone is the time zone in which the frame shows its instants, unless that is UTC.
 	Zone string `json:"zone"`
+	// Mixed says that the text only spells the cells, so most of them decide the type, as in CSV.
+	Mixed bool `json:"mixed"`
 }
 
 // readFrame gives nil for no text.

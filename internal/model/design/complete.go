@@ -48,7 +48,7 @@ func (s *Spec) Complete(p *Profile, request Request, sample *Sample) (*Findings,
 	}
 	f := &Findings{Census: p.census(s), Strays: s.strays(p)}
 	s.warnOfLabels(p, f)
-	s.warnOfZones(request.Frame, f)
+	f.Warn(s.ZoneWarnings(request.Frame)...)
 	if err := s.reviewTypes(p, request.Frame, f); err != nil {
 		return nil, err
 	}

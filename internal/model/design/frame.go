@@ -48,10 +48,13 @@ func bySpelling(a, b string) int {
 	return cmp.Compare(a, b)
 }
 
-func (s *Spec) warnOfZones(frame table.Frame, f *Findings) {
+// ZoneWarnings names the columns that the spec reads by another clock than the frame shows.
+func (s *Spec) ZoneWarnings(frame table.Frame) (warnings []*notice.Notice) {
 	for _, request := range s.Columns {
 		if zone := frame[request.Name].Zone; zone != "" {
-			f.Warn(notice.New(ReadInUTC, "%s is in the time zone %s, and its instants are read in UTC, where some have another date.", request.Name, zone).In(request.Name).With(zone))
+			n := notice.New(ReadInUTC, "%s is in the time zone %s, and its instants are read in UTC, where some have another date.", request.Name, zone)
+			warnings = append(warnings, n.In(request.Name).With(zone))
 		}
 	}
+	return warnings
 }

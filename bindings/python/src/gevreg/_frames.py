@@ -136,6 +136,8 @@ def write(frame: Frame, file: IO[bytes]) -> None:
         elif pa.types.is_duration(kind):  # in days, as between two dates, whatever the unit
             day = pa.scalar(datetime.timedelta(days=1), kind).value
             columns[i] = pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), float(day))
+        elif is_pandas and pa.types.is_string(kind) and is_mixed(frame.to_native().iloc[:, i]):
+            described[name] = {"mixed": True}
         elif pa.types.is_float16(kind):
             columns[i] = column.cast(pa.float32())
     fields = [pa.field(name, c.type, nullable=c.null_count > 0 or pa.types.is_null(c.type)) for name, c in zip(names, columns, strict=True)]
@@ -155,6 +157,10 @@ def as_labels(column: pa.Array) -> pa.DictionaryArray:
     if column.dictionary.null_count:  # Parquet has nulls only among the rows
         column = column.dictionary_decode().dictionary_encode()
     return pa.DictionaryArray.from_arrays(column.indices.cast(pa.int32()), column.dictionary.cast(pa.large_string()))
+
+
+def is_mixed(series: Frame) -> bool:
+    return bool(nw.dependencies.get_pandas().api.types.infer_dtype(series).startswith("mixed"))
 
 
 def from_pandas(series: Frame) -> pa.Array:

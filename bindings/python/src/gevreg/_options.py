@@ -187,7 +187,8 @@ def keywords(function: Callable[P, R]) -> Callable[P, R]:
     """Refuse the keywords that a function's **options lack, and list the others in its signature, for help() and notebooks."""
     signature = inspect.signature(function)
     *named, rest = signature.parameters.values()
-    for name, kind in typing.get_type_hints(typing.get_args(rest.annotation)[0]).items():
+    kinds = typing.get_type_hints(typing.get_args(rest.annotation)[0])
+    for name, kind in kinds.items():
         named.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind))
     names = [parameter.name for parameter in named]
 
@@ -196,10 +197,21 @@ def keywords(function: Callable[P, R]) -> Callable[P, R]:
         for name in options.keys() - names:
             nearest = "".join(f"; did you mean {other}=?" for other in difflib.get_close_matches(name, names, 1))
             raise TypeError(f"{function.__name__}() takes no {name}={nearest}")
+        for name in options.keys() & kinds.keys():
+            if not suits(options[name], kinds[name]):
+                raise TypeError(f"{name}= cannot be a {type(options[name]).__name__}; it takes {inspect.formatannotation(kinds[name])}")
         return function(*args, **options)
 
     checked.__dict__["__signature__"] = signature.replace(parameters=named)
     return checked
+
+
+def suits(value: object, kind: object) -> bool:
+    """Check only the shape, since a flag that does not repeat would take the last of a list. The program checks the values."""
+    shapes = {typing.get_origin(choice) for choice in (kind, *typing.get_args(kind))}
+    if isinstance(value, Mapping) or typing.get_origin(kind) is Mapping:
+        return value is None or isinstance(value, Mapping) and Mapping in shapes
+    return isinstance(value, str) or not isinstance(value, Iterable) or Sequence in shapes
 
 
 def located(path: Location) -> str:

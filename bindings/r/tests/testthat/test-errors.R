@@ -7,6 +7,7 @@ test_that("errors name the row and the column, and advise in R's terms", {
   expect_equal(unclass(error)[c("code", "column", "row")], list(code = "unseen-level", column = "size", row = "loan 12"))
   expect_error(gevreg(y ~ x, transform(loans, y = y + 5)), "with event =$", class = "gevreg_error")
   expect_error(gevreg(y ~ x, loans, hold_out = 0.3), "^there is no argument hold_out$")
+  expect_error(gevreg(y ~ x, loans, link = c("logit", "probit")), "one value")
   expect_error(gevreg(y ~ x, loans, family = binomial), "link = ")
   expect_error(gevreg(y ~ x, loans, weights = w / 2), "name a column")
 })

@@ -21,7 +21,7 @@ func main() {
 Exit status: 0 done; 1 error; 2 wrong usage; 3 done, but a diagnostic failed or the rows have drifted.`,
 		Commands: []*cli.Command{
 			demoCommand(), inspectCommand(), fitCommand(), validateCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
-			driftCommand(), simulateCommand(), specCommand(),
+			exportCommand(), driftCommand(), simulateCommand(), specCommand(),
 		},
 	}, spaceProperties(os.Args)))
 }

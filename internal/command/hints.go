@@ -21,7 +21,7 @@ func always(hint string) func(*notice.Notice) string {
 
 // Hint returns what to type about a notice, or "".
 func Hint(n *notice.Notice) string {
-	for _, table := range []hints{dataHints, fileHints, layoutHints, modelHints, scoreHints} {
+	for _, table := range []hints{dataHints, fileHints, layoutHints, modelHints, scoreHints, exportHints} {
 		if word := table[n.Code]; word != nil {
 			return word(n)
 		}

@@ -74,7 +74,7 @@ func TestCodesAreUniqueAndHintsHaveOne(t *testing.T) {
 		}
 		declared[code] = at
 	})
-	for _, table := range []hints{dataHints, fileHints, layoutHints, modelHints, scoreHints} {
+	for _, table := range []hints{dataHints, fileHints, layoutHints, modelHints, scoreHints, exportHints} {
 		for code := range table {
 			if _, ok := declared[code]; !ok {
 				t.Errorf("%q has a hint, but is not declared, or has two hints", code)

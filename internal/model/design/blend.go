@@ -92,7 +92,6 @@ func (s *Spec) combinations(variables []int) (levels [][]uint16, shares []float6
 // quantile (k·aʲ mod N + ½)/N of variable j's levels. As a is odd and N a power of 2, each variable
 // visits every quantile once, and so has its levels in their shares to within 1/N.
 func (s *Spec) someCombinations(variables []int) (levels [][]uint16, shares []float64) {
-	const a = 1267 // near N over the golden ratio, which spreads pairs evenly
 	step := 1
 	for _, v := range variables {
 		own, column := s.Variables[v].Shares, make([]uint16, mostBlended)
@@ -102,7 +101,7 @@ func (s *Spec) someCombinations(variables []int) (levels [][]uint16, shares []fl
 			level, _ := slices.BinarySearch(reached, quantile*reached[len(own)-1])
 			column[k] = uint16(level)
 		}
-		levels, step = append(levels, column), step*a%mostBlended
+		levels, step = append(levels, column), step*LatticeStep%mostBlended
 	}
 	return levels, slices.Repeat([]float64{1.0 / mostBlended}, mostBlended)
 }

@@ -138,9 +138,10 @@ type cellOrder func(table.Text) (int, *notice.Notice)
 
 // orderIn compares dates, times and numbers by their values, and labels by their bytes. If only equality matters, any cell can be unequal.
 func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
-	given := t.Read(table.Cell(e.Name))
+	constant := e.comparand(t, onlyEquality)
+	given, date, clock := constant.Cell, constant.Date, constant.Clock
 	if e.Kind == Number {
-		given, t.Kind = table.Cell(e.String()), table.Number
+		t.Kind = table.Number
 	}
 	byBytes := func(cell table.Text) (int, *notice.Notice) { return strings.Compare(cell.Text, given.Text), nil }
 	unsuited := func(cell table.Text, problem *notice.Notice) (int, *notice.Notice) {
@@ -149,11 +150,8 @@ func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
 		}
 		return 0, problem
 	}
-	date, notDate := t.Date(given)
-	clock, isClock := calendar.ParseClock(given.Text)
-	switch {
-	case t.Kind == "":
-	case notDate == nil && !given.IsNumber && !date.MonthOnly && (t.Kind != table.Label || !onlyEquality):
+	switch constant.By {
+	case ByDate:
 		return func(cell table.Text) (int, *notice.Notice) {
 			own, problem := t.Date(cell)
 			if problem != nil {
@@ -161,19 +159,19 @@ func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
 			}
 			return own.Compare(date.Time), nil
 		}
-	case t.Kind == table.Date && !onlyEquality: // with a year or a month, which starts the spelling of its dates
+	case ByPeriod:
 		return func(cell table.Text) (int, *notice.Notice) {
 			own, problem := t.Date(cell)
 			return strings.Compare(own.String(), given.Text), problem
 		}
-	case isClock && t.Kind == table.Time:
+	case ByClock:
 		return func(cell table.Text) (int, *notice.Notice) {
 			if own, ok := calendar.ParseClock(cell.Text); ok {
 				return cmp.Compare(own, clock), nil
 			}
 			return unsuited(cell, notice.New(table.NotADate, "%s is not a time of day; write it as 20:30", words.Quote(cell.Text)).With(cell.Text))
 		}
-	case given.IsNumber && (t.Kind == table.Number || !onlyEquality):
+	case ByNumber:
 		return func(cell table.Text) (int, *notice.Notice) {
 			switch {
 			case cell.IsNumber:

@@ -153,7 +153,7 @@ func (s *steps) write(result, prefix, from string) (list string, widest int) {
 		if widest = max(widest, len(kept)+len(columns)); kept != nil {
 			columns = slices.Insert(columns, 0, strings.Join(kept, ", "))
 		} else if columns == nil {
-			columns = []string{"0 AS nothing"}
+			columns = []string{"0 AS unused"}
 		}
 		verb := "SELECT"
 		if s.fence == "" && step == s.distinct {

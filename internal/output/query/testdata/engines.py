@@ -1,0 +1,128 @@
+"""Runs statements in a real SQL engine, for engines_test.go: engines.py ENGINE JOBS RESULTS.
+
+JOBS is a JSON list of statements. RESULTS gets, for each, its columns and rows, or its error.
+Each engine is set up as awkwardly as a user's could be.
+"""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+Run = Callable[[str], tuple[list[str], list[Any]]]
+
+
+def through(cursor: Any) -> Run:
+    def run(sql: str) -> tuple[list[str], list[Any]]:
+        cursor.execute(sql)
+        if not cursor.description:
+            return [], []
+        return [column[0] for column in cursor.description], cursor.fetchall()
+
+    return run
+
+
+@contextmanager
+def duckdb() -> Iterator[Run]:
+    import duckdb
+
+    with duckdb.connect() as connection:
+        connection.execute("SET default_collation = 'nocase'; SET TimeZone = 'Asia/Kolkata'")
+        yield through(connection)
+
+
+@contextmanager
+def sqlite(encoding: str) -> Iterator[Run]:
+    connection = sqlite3.connect(":memory:")
+    connection.execute(f"PRAGMA encoding = '{encoding}'")
+    yield through(connection.cursor())
+
+
+@contextmanager
+def postgres() -> Iterator[Run]:
+    """Starts a server of its own, which listens only on a socket in its folder."""
+    import psycopg
+    from psycopg.types.string import TextLoader
+
+    psycopg.adapters.register_loader("timestamptz", TextLoader)  # it reads only the ISO DateStyle
+    user = "nobody" if os.getuid() == 0 else None  # it will not run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def call(*command: str) -> None:
+            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
+
+        call("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
+        settings = f"-h '' -k {folder} -c fsync=off -c DateStyle=German -c TimeZone=Asia/Kolkata"
+        call("pg_ctl", "start", "-D", "data", "-l", "log", "-o", settings)
+        try:
+            with psycopg.connect(host=folder, user="test", dbname="postgres", autocommit=True) as c:
+                c.execute(
+                    "CREATE COLLATION nocase "
+                    "(provider = icu, locale = 'und-u-ks-level1', deterministic = false)"
+                )
+                yield through(c.cursor())
+        finally:
+            call("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+
+
+@contextmanager
+def spark(ansi: str) -> Iterator[Run]:
+    from pyspark.sql import SparkSession
+
+    with tempfile.TemporaryDirectory() as folder:
+        builder = SparkSession.builder.master("local[2]")
+        for name, value in {
+            "driver.bindAddress": "127.0.0.1",
+            "driver.host": "127.0.0.1",
+            "driver.memory": "4g",
+            "ui.enabled": "false",
+            "sql.ansi.enabled": ansi,
+            "sql.session.timeZone": "Asia/Kolkata",
+            "sql.shuffle.partitions": "2",
+            "sql.warehouse.dir": folder,
+        }.items():
+            builder = builder.config("spark." + name, value)
+        with builder.getOrCreate() as session:
+            session.sparkContext.setLogLevel("OFF")
+
+            def run(sql: str) -> tuple[list[str], list[Any]]:
+                frame = session.sql(sql)
+                return frame.columns, frame.collect()
+
+            yield run
+
+
+def main(engine: str, jobs: str, results: str) -> None:
+    opened = {
+        "duckdb": duckdb(),
+        "postgres": postgres(),
+        "sqlite": sqlite("UTF-8"),
+        "sqlite-utf16": sqlite("UTF-16le"),
+        "spark": spark("false"),
+        "spark-ansi": spark("true"),
+    }
+    found: list[dict[str, Any]] = []
+    with opened[engine] as run:
+        for sql in json.loads(Path(jobs).read_text()):
+            start = time.monotonic()
+            try:
+                columns, rows = run(sql)
+                found.append({"Columns": columns, "Rows": [(row[0], row[-1]) for row in rows]})
+            except Exception as error:  # noqa: BLE001 - each engine has its own
+                found.append({"Error": str(error)[:2000]})
+            found[-1]["Seconds"] = time.monotonic() - start
+    Path(results).write_text(json.dumps(found, default=str, allow_nan=False))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,3 +1,5 @@
+//go:build sql
+
 package query_test
 
 // This file holds the fits and the awkward rows that every engine is tried on.
@@ -122,7 +124,7 @@ func (c example) model(t testing.TB) *gevreg.Model {
 		return must(gevreg.Load(t.Context(), "../../../driver/gevreg/testdata/"+c.saved))(t)
 	}
 	data := file(t, made(600, 1))
-	data.MissingIn, c.options.ESS = map[string][]string{"gap": {"-999"}}, max(c.options.ESS, 100)
+	data.MissingIn, c.options.ESS = map[string][]string{"gap": {"-999"}}, 100
 	var model *gevreg.Model
 	var err error
 	if c.mixture {

@@ -66,9 +66,9 @@ func (s *session) must(t *testing.T, sql string) {
 func (s *session) run(t *testing.T) {
 	jobs, results := filepath.Join(t.TempDir(), "jobs.json"), filepath.Join(t.TempDir(), "results.json")
 	check(t, os.WriteFile(jobs, must(json.Marshal(s.statements))(t), 0o600))
-	if out, err := exec.CommandContext(t.Context(), "python3", "testdata/engines.py", s.engine, jobs, results).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	runner := exec.CommandContext(t.Context(), "python3", "testdata/engines.py", s.engine, jobs, results)
+	runner.Stdout, runner.Stderr = os.Stdout, t.Output()
+	check(t, runner.Run())
 	var found []result
 	check(t, json.Unmarshal(must(os.ReadFile(results))(t), &found))
 	for i, check := range s.checks {
@@ -304,7 +304,7 @@ func TestSpeed(t *testing.T) {
 	if *timed == 0 {
 		t.Skip("it needs -rows")
 	}
-	shaped := gevreg.FitOptions{Family: gevreg.Family{ShapeSD: 0.3}, Sampling: gevreg.Sampling{ESS: 1000}}
+	shaped := gevreg.FitOptions{Family: gevreg.Family{ShapeSD: 0.3}}
 	const fixed = "y ~ ns(x, 4) + log(amount) + a + b + n + region + f + owns"
 	models := []*gevreg.Model{example{formula: fixed, options: shaped}.model(t), example{formula: fixed + " + (1 | shop)", options: shaped}.model(t)}
 	var rows []row
@@ -319,7 +319,7 @@ func TestSpeed(t *testing.T) {
 		for i, model := range models {
 			for _, draws := range []int{400, 40} {
 				s.add("SELECT count(p), sum(p) FROM (\n"+s.export(t, model, "many", gevreg.Scoring{Draws: draws})+") AS scored", func(r result) {
-					t.Logf("%s, model %d, %d draws: %.1f s, %.0f rows a second; %s %s", engine, i, draws, r.Seconds, 1000*float64(*timed)/r.Seconds, r.Rows, r.Error)
+					t.Logf("%s, model %d, %d draws: %.1f s, %.0f rows a CPU second; %s %s", engine, i, draws, r.Seconds, 1000*float64(*timed)/r.Seconds, r.Rows, r.Error)
 				})
 			}
 		}

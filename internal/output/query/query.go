@@ -83,7 +83,7 @@ func (b *builder) drawn(draws []float64) string {
 // Write returns the query, for a target that has passed its Check. It ends with no semicolon, so that it can stand inside another.
 func Write(fit *score.Fit, rules score.Rules, target Target) (string, error) {
 	b := &builder{
-		steps: &steps{dialect: dialects[target.Dialect], names: map[string]string{}, joins: map[int]string{}, first: 1},
+		steps: newSteps(dialects[target.Dialect]),
 		fit:   fit, spec: fit.Model.Spec.ForPredicting(rules.Unseen), cells: map[string]*cell{},
 	}
 	b.takeDraws()

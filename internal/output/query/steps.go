@@ -31,6 +31,10 @@ type steps struct {
 	distinct int
 }
 
+func newSteps(d *dialect) *steps {
+	return &steps{dialect: d, names: map[string]string{}, joins: map[int]string{}, first: 1}
+}
+
 func usesOf(sql string) (values []int) {
 	for parts := strings.Split(sql, mark); len(parts) > 1; parts = parts[2:] {
 		index, _ := strconv.Atoi(parts[1]) // add wrote it

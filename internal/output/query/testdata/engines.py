@@ -7,15 +7,18 @@ Each engine is set up as awkwardly as a user's could be.
 import json
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 Run = Callable[[str], tuple[list[str], list[Any]]]
 
@@ -58,21 +61,18 @@ def postgres() -> Iterator[Run]:
         if user:
             shutil.chown(folder, user)
 
-        def call(*command: str) -> None:
-            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
-
-        call("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
-        settings = f"-h '' -k {folder} -c fsync=off -c DateStyle=German -c TimeZone=Asia/Kolkata"
-        call("pg_ctl", "start", "-D", "data", "-l", "log", "-o", settings)
-        try:
-            with psycopg.connect(host=folder, user="test", dbname="postgres", autocommit=True) as c:
-                c.execute(
-                    "CREATE COLLATION nocase "
-                    "(provider = icu, locale = 'und-u-ks-level1', deterministic = false)"
-                )
-                yield through(c.cursor())
-        finally:
-            call("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+        quiet = subprocess.DEVNULL
+        subprocess.run("initdb -D data -U test -A trust -E UTF8 --no-locale -N".split(), check=True, user=user, cwd=folder, stdout=quiet)
+        settings = ["-h", "", "-k", folder, "--fsync=off", "--DateStyle=German", "--TimeZone=Asia/Kolkata"]
+        with subprocess.Popen(["postgres", "-D", "data", *settings], user=user, cwd=folder, stderr=quiet) as server:
+            try:
+                while subprocess.run(["pg_isready", "-q", "-h", folder]).returncode and server.poll() is None:
+                    time.sleep(0.1)
+                with psycopg.connect(host=folder, user="test", dbname="postgres", autocommit=True) as connection:
+                    connection.execute("CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level1', deterministic = false)")
+                    yield through(connection.cursor())
+            finally:
+                server.send_signal(signal.SIGQUIT)
 
 
 @contextmanager
@@ -102,6 +102,15 @@ def spark(ansi: str) -> Iterator[Run]:
             yield run
 
 
+def busy() -> float:
+    """The processor seconds of this process and of any server, which other work on the machine does not add to."""
+    seconds = 0.0
+    for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
 def main(engine: str, jobs: str, results: str) -> None:
     opened = {
         "duckdb": duckdb(),
@@ -114,13 +123,14 @@ def main(engine: str, jobs: str, results: str) -> None:
     found: list[dict[str, Any]] = []
     with opened[engine] as run:
         for sql in json.loads(Path(jobs).read_text()):
-            start = time.monotonic()
+            start = busy()
             try:
                 columns, rows = run(sql)
                 found.append({"Columns": columns, "Rows": [(row[0], row[-1]) for row in rows]})
-            except Exception as error:  # noqa: BLE001 - each engine has its own
+            except Exception as error:  # each engine has its own
                 found.append({"Error": str(error)[:2000]})
-            found[-1]["Seconds"] = time.monotonic() - start
+            found[-1]["Seconds"] = busy() - start
+            print(f"{found[-1]['Seconds']:.2f} s for statement {len(found)}", flush=True)
     Path(results).write_text(json.dumps(found, default=str, allow_nan=False))
 
 

@@ -22,7 +22,7 @@ Exit status: 0 done; 1 error; 2 wrong usage; 3 done, but a diagnostic failed or 
 		Flags: []cli.Flag{command.CallerFlag()},
 		Commands: []*cli.Command{
 			demoCommand(), inspectCommand(), fitCommand(), validateCommand(), mixCommand(), summaryCommand(), evaluateCommand(), compareCommand(), effectsCommand(), predictCommand(),
-			driftCommand(), simulateCommand(), specCommand(),
+			exportCommand(), driftCommand(), simulateCommand(), specCommand(),
 		},
 	}, spaceProperties(os.Args)))
 }

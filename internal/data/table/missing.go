@@ -29,9 +29,11 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
-// isError also knows LibreOffice's codes, and what Excel shows in a column that is too narrow.
+// LibreOffice's error codes start with codeStart. In a column that is too narrow, Excel shows narrowRun, or more of its character.
+const codeStart, narrowRun = "Err:5", "###"
+
 func isError(text string) bool {
-	return neverValues[text] || strings.HasPrefix(text, "Err:5") || len(text) > 2 && strings.Trim(text, "#") == ""
+	return neverValues[text] || strings.HasPrefix(text, codeStart) || len(text) >= len(narrowRun) && strings.Trim(text, narrowRun[:1]) == ""
 }
 
 func isBlank(text string) bool { return len(text) <= len("(blank)") && blanks[strings.ToLower(text)] }

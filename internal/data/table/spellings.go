@@ -11,6 +11,8 @@ import (
 type Absent struct {
 	Words, Blanks []string
 	Numbers       []float64
+	// If they are set, so is a cell that begins with Start, and one that is Run or more of its one character. Both are ASCII.
+	Start, Run string
 }
 
 // AbsentIn gives those of a column that is scored with a saved fit's options.
@@ -21,6 +23,7 @@ func (o Options) AbsentIn(column string, t Type) (a Absent) {
 	m := own.marksFor([]Request{{Name: column}}, []string{column})[0]
 	if t.Kind != "" {
 		maps.Copy(m.words, neverValues)
+		a.Start, a.Run = codeStart, narrowRun
 	}
 	if t.Kind != "" && t.hasBlanks() {
 		a.Blanks = slices.Sorted(maps.Keys(blanks))

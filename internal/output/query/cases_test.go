@@ -73,7 +73,7 @@ var (
 		"amount": "DECIMAL(12, 2)", "grade": "DECIMAL(4, 1)", "key": "BIGINT", "shop": "INTEGER", "ymd": "INTEGER", "owns": "BOOLEAN",
 		"day": "DATE", "opened": "DATE", "batch": "DATE", "at": "TIMESTAMPTZ", "clock": "TIME",
 	}
-	marks = []string{"NA", "NaN", "#DIV/0!", "None", "-", " "}
+	marks = []string{"NA", "NaN", "#DIV/0!", "None", "-", " ", "###", "########", "Err:502"}
 )
 
 // made has a column of each type. Only gap, kind and team have missing cells.
@@ -91,7 +91,7 @@ func made(n int, seed uint64) (rows []row) {
 			"gap": pick("NA", "-999", fmt.Sprintf("%.3f", 1+r.Float64()), fmt.Sprintf("%.3f", 1+5*r.Float64())), "kind": pick("", "p", "q", "r", "none"), "team": pick("", "t:1", "t", "1", "u"),
 			"day": moment().Format(time.DateOnly), "opened": moment().Format(time.DateOnly), "batch": pick("2024-01-31", "2024-02-29", "1969-12-31"), "ymd": moment().Format("20060102"),
 			"at": moment().Format(time.RFC3339), "clock": moment().Format("15:04"), "period": pick("2023-12", "2024-01", "2024-02"), odd: pick(oddLabels...),
-			"f": fmt.Sprint("f", r.IntN(14)), "g": fmt.Sprint("g", r.IntN(14)), "h": fmt.Sprint("h", r.IntN(14)),
+			"f": fmt.Sprint("f", r.IntN(14)), "g": fmt.Sprint("g", r.IntN(14)), "h": fmt.Sprint("h", r.IntN(14)), "side": pick("u", "1:u"),
 		}
 		if r.Float64() < 1/(1+math.Exp(1.2-x-math.Sin(float64(shop)))) {
 			cells["y"] = "1"
@@ -164,7 +164,8 @@ func cases() []example {
 	}
 	logit := gevreg.FitOptions{Family: gevreg.Family{Link: gevmodel.Logit}}
 	keep := gevreg.FitOptions{Design: gevreg.Design{KeepMissing: true}}
-	gaps := slices.Concat(values("gap", "", "NA", "NaN", "-999", "-999.0", "#DIV/0!", "None", " ", "2"), values("kind", "", "NA", "none", "#DIV/0!", " p\t"), values("x", "", "-"), values("region", ""))
+	gaps := slices.Concat(values("gap", "", "NA", "NaN", "-999", "-999.0", "#DIV/0!", "None", " ", "###", "Err:502", "2"),
+		values("kind", "", "NA", "none", "#DIV/0!", " p\t", "########", "Err:511"), values("x", "", "-", "########"), values("region", ""))
 	old := slices.Concat(values("age", "", "NA", "18", "95"), values("zone", "", "east", "west", "nowhere"), values("plan", "2", "3"), values("years", "", "2.5"))
 	all := []example{
 		{name: "no predictor", formula: "y ~ 1"},
@@ -184,16 +185,23 @@ func cases() []example {
 				{cells: row{"x": "Inf"}, message: "where x is Inf"}, {cells: row{"a": "$1,200"}, message: "not a plain number", onlySQL: true}}},
 		{name: "lattice", formula: "y ~ f + g + h + region", options: logit, unseen: true, rows: []row{{"f": "?!", "g": "?!", "h": "?!"}, {"g": "?!", "h": "?!"}, {"f": "?!", "g": "?!", "h": "?!", "region": "?!"}}},
 		{name: "labels", formula: "y ~ " + quoted(odd) + ` + I(` + quoted(odd) + ` < "b"):x + I(` + quoted(odd) + ` %in% c("café", "back\\slash\\", "o'brien")):a`, unseen: true,
-			rows: values(odd, append(slices.Clone(oddLabels), "NORTH", "cafe", "cafe\u0301", "two\r\nlines", "\u00a0north ", "a|ab")...)},
+			rows: values(odd, append(slices.Clone(oddLabels), "NORTH", "cafe", "cafe\u0301", "two\r\nlines", "\u00a0north ", "a|ab", "##", "###a", "err:502", "Err:4", "###")...)},
 		{name: "comparisons", options: logit, formula: offsets(`region >= "north"`, `"south" != region`, `code < "8"`, `code == "07"`, `key == 9007199254740993`, `key > -9007199254740992`, `owns == "true"`,
 			`amount > "100"`, "owns == said", "owns == bit", "code == region", "n == m", "code != m", "as.numeric(code)", "owns + 2*said + 4*bit"),
 			rows: slices.Concat(values("region", "North", "Zed", "é"), values("key", "9007199254740992", "9007199254740993", "-9007199254740993"), values("bit", "true", "no"), []row{{"code": "02", "m": "2"}, {"code": "7", "region": "7"}})},
 		{name: "dates", formula: `y ~ year(day) + factor(month(at)) + weekday(at) + as.numeric(at) + I(day - opened) + I(day <= "2000-02-29") + I(at > "2000-02") + batch + period + month(ymd) + I(clock < "09:00")`, unseen: true,
-			rows: slices.Concat(values("day", "2000-02-29", "2000-03-01", "1900-03-01", ""), values("clock", "9:00", "08:59:59.5"), values("batch", "2024-03-01"), values("period", "2025-01"),
+			rows: slices.Concat(values("day", "2000-02-29", "2000-03-01", "1900-03-01", "", "########"), values("clock", "9:00", "08:59:59.5"), values("batch", "2024-03-01"), values("period", "2025-01"),
 				values("at", "2000-02-01 00:00:00Z", "2000-03-01T00:30:00+01:00", "1999-12-31 23:00:00.25-02", "2000-01-31T23:59:59Z")),
-			stops: []stop{{cells: row{"day": "2023-02-29"}, message: "not a date"}, {cells: row{"day": "31/01/2024"}, message: "where day is 31/01/2024", onlySQL: true}, {cells: row{"at": "2024-01"}, message: "no day of the week"}}},
+			stops: []stop{{cells: row{"day": "2023-02-29"}, message: "not a date"}, {cells: row{"day": "31/01/2024"}, message: "where day is 31/01/2024", onlySQL: true},
+				{cells: row{"period": "Jan-24"}, message: "where period is Jan-24", onlySQL: true}, {cells: row{"at": "2024-01"}, message: "no day of the week"}}},
 		{name: "date comparisons", options: logit, formula: offsets(`day >= "2000"`, `period <= "2024-01"`, `period == "2024-01"`, `ymd < "2000-06-01"`, "day == opened", "day > opened", `batch %in% c("2024-02-29", "31 Jan 2024")`),
 			rows: []row{{"day": "2000-01-01", "opened": "2000-01-01"}, {"day": "1999-12-31"}, {"period": "2024-01-01"}}},
+		{name: "periods", options: logit, formula: offsets(`day == "2000"`, `day <= "2000"`, `"2000" < day`, `day != "2000-02"`, `day <= "2000-02"`, `day > "Feb-00"`, `day %in% c("1999", "2000-03", "2000-02-29")`,
+			`day < "2000-13"`, `day > "2000-00"`, `at == "2000-02"`, `period == "2024"`, `period >= "Jan-24"`, `("2025-01-01" - day)/9000`, `(at - "2000-02-01")/9`),
+			rows: slices.Concat(values("day", "1999-12-31", "2000-01-01", "2000-01-31", "2000-02-01", "2000-02-29", "2000-03-01", "2000-12-31", "2001-01-01"), values("period", "2023-12", "2024-01", "2024-01-15"),
+				values("at", "2000-02-01T00:30:00+01:00", "2000-03-01T00:30:00+01:00", "2000-02-29T23:30:00-01:00"))},
+		{name: "colons in groups", formula: "y ~ x + (1 | team:side)", options: logit, unseen: true,
+			rows: []row{{"team": "t:1", "side": "u"}, {"team": "t", "side": "1:u"}, {"team": `"t:1"`, "side": "u"}}},
 		{name: "dropped", formula: "y ~ log(gap) + kind + x + region", rows: gaps, stops: []stop{{cells: row{"gap": "0"}, message: "log(gap) is not a finite number, where gap is 0"}}},
 		{name: "filled", formula: `y ~ ns(log(gap), 2) + I(gap > 2) + kind * x + I(kind == "p"):gap + region`, options: keep, rows: gaps},
 		{name: "down-sampled", formula: "y ~ x + offset(log(years))", options: gevreg.FitOptions{Design: gevreg.Design{NonEventsKept: 0.01}, Family: gevreg.Family{ShapeSD: 0.3}}, rows: values("x", "-60", "60")},

@@ -52,6 +52,12 @@ func (b *builder) readColumn(request table.Request, mayHoldDates bool) *cell {
 	if absent.Blanks != nil {
 		tests = append(tests, b.fill("lower($1) IN ($2)", c.raw, b.list(absent.Blanks...)))
 	}
+	if absent.Start != "" {
+		tests = append(tests, b.fill("substr($1, 1, $2) = $3", c.raw, strconv.Itoa(len(absent.Start)), b.literal(absent.Start)))
+	}
+	if run := absent.Run; run != "" {
+		tests = append(tests, b.fill("length($1) >= $2 AND replace($1, $3, '') = ''", c.raw, strconv.Itoa(len(run)), b.literal(run[:1])))
+	}
 	if absent.Numbers != nil {
 		tests = append(tests, b.fill("$1 IN ($2)", number, strings.Join(b.numbers(absent.Numbers), ", ")))
 	}
@@ -209,7 +215,7 @@ func (b *builder) order(c *cell, constant formula.Comparand) string {
 	case formula.ByDate:
 		return sign(b.date(c).seconds, b.number(secondsOf(constant.Date)))
 	case formula.ByPeriod:
-		return b.orderInPeriod(c, given.Text)
+		return sign(b.inPeriod(c, given.Text))
 	case formula.ByClock:
 		return sign(b.clock(c), b.number(constant.Clock.Seconds()))
 	case formula.ByNumber:

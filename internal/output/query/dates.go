@@ -4,7 +4,6 @@ package query
 // arithmetic, as their parsers differ in what they accept, and depend on the session's time zone.
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -78,20 +77,13 @@ func (b *builder) datePart(function string, c *cell) string {
 	return b.let("4 + $1 - 7 * floor(($1 + 3) / 7)", d.days) // 1970 began on a Thursday
 }
 
-var period = regexp.MustCompile(`^(\d{4})(?:-(\d\d))?$`)
-
-// orderInPeriod is order for a year or a month, which comes before all its dates.
-func (b *builder) orderInPeriod(c *cell, given string) string {
-	d, found := b.date(c), period.FindStringSubmatch(given)
-	if found == nil {
-		b.refuse("the comparison of %s with %q", c.name, given)
-		return "0"
+// inPeriod gives the months of a cell and of a constant, or their years if the constant is a year.
+func (b *builder) inPeriod(c *cell, given string) (own, constant string) {
+	yearText, monthText, isMonth := strings.Cut(given, "-")
+	year, _ := strconv.Atoi(yearText) // a period is all digits
+	if !isMonth {
+		return b.datePart("year", c), b.number(float64(year))
 	}
-	year, _ := strconv.Atoi(found[1])
-	month, _ := strconv.Atoi(found[2]) // 0 for a whole year
-	start := float64(12*year + min(month, 12) - 1)
-	if month < 1 || month > 12 {
-		start += 0.5
-	}
-	return b.fill("CASE WHEN $1 < $2 THEN -1 WHEN $1 = $2 THEN 1 - $3 WHEN $1 > $2 THEN 1 END", d.months, b.number(start), d.monthOnly)
+	month, _ := strconv.Atoi(monthText)
+	return b.date(c).months, b.number(float64(12*year-1) + min(max(float64(month), 0.5), 12.5)) // 00 and 13 fall between two years
 }

@@ -67,7 +67,7 @@ func (s *session) run(t *testing.T) {
 	jobs, results := filepath.Join(t.TempDir(), "jobs.json"), filepath.Join(t.TempDir(), "results.json")
 	check(t, os.WriteFile(jobs, must(json.Marshal(s.statements))(t), 0o600))
 	runner := exec.CommandContext(t.Context(), "python3", "testdata/engines.py", s.engine, jobs, results)
-	runner.Stdout, runner.Stderr = os.Stdout, t.Output()
+	runner.Stdout, runner.Stderr = t.Output(), t.Output()
 	check(t, runner.Run())
 	var found []result
 	check(t, json.Unmarshal(must(os.ReadFile(results))(t), &found))

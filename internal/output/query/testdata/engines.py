@@ -130,7 +130,6 @@ def main(engine: str, jobs: str, results: str) -> None:
             except Exception as error:  # each engine has its own
                 found.append({"Error": str(error)[:2000]})
             found[-1]["Seconds"] = busy() - start
-            print(f"{found[-1]['Seconds']:.2f} s for statement {len(found)}", flush=True)
     Path(results).write_text(json.dumps(found, default=str, allow_nan=False))
 
 

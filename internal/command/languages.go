@@ -90,7 +90,7 @@ func findFlag(app *cli.App, name string) cli.Flag {
 
 func (l language) keyword(flag cli.Flag) string {
 	name := flag.Names()[0]
-	name = cmp.Or(map[string]string{"D": "properties"}[name], strings.ReplaceAll(name, "-", "_")) + l.assign
+	name = cmp.Or(map[string]string{"D": "properties", "as": "as_"}[name], strings.ReplaceAll(name, "-", "_")) + l.assign
 	if _, isSwitch := flag.(*cli.BoolFlag); isSwitch {
 		return name + l.truth
 	}

@@ -4,7 +4,9 @@ import inspect
 import json
 import pickle
 import re
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,7 @@ from gevreg._process import program
 
 FUNCTIONS = {
     **{name: [getattr(gevreg, name)] for name in ("compare", "demo", "fit", "inspect", "mix", "simulate", "spec", "validate")},
-    **{name: [getattr(gevreg.Fit, name)] for name in ("drift", "effects", "evaluate")},
+    **{name: [getattr(gevreg.Fit, name)] for name in ("drift", "effects", "evaluate", "export")},
     "predict": [gevreg.Fit.predict_csv],
     "summary": [gevreg.Fit.save],
 }
@@ -113,6 +115,19 @@ def test_judging(fit, loans):
     assert not fit.drift(loans)["drifted"]
     with pytest.warns(gevreg.DriftWarning):
         assert fit.drift(loans.assign(age=loans["age"] + 2))["drifted"]
+
+
+@pytest.mark.filterwarnings("ignore:.*beyond the fitted range")
+def test_an_exported_query_gives_what_predict_does(fit, loans):
+    query = fit.export("sqlite", "the loans", as_="risk", draws=20)
+    with closing(sqlite3.connect(":memory:")) as database:
+        loans.to_sql("the loans", database)
+        scored = pd.read_sql(query, database, index_col="index")
+    np.testing.assert_allclose(scored.loc[loans.index, "risk"], fit.predict(loans, draws=20)["p"], rtol=1e-6)  # the region NA is no gap
+    fit.export("sqlite", "the loans", as_="risk", draws=20, out="score.sql")
+    assert Path("score.sql").read_text() == query
+    with pytest.raises(gevreg.GevregError, match="choose another name with as_=$"):
+        fit.export("duckdb", "loans", as_="age")
 
 
 def test_validate(loans):

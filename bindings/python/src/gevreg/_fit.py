@@ -13,9 +13,11 @@ import pyarrow.csv
 from gevreg._frames import Data, Frame, Source, as_frame, eager, from_records
 from gevreg._notices import DriftWarning, announce, refusal, warn
 from gevreg._options import (
+    Dialect,
     DriftOptions,
     EffectsOptions,
     EvaluateOptions,
+    ExportOptions,
     Location,
     PredictFileOptions,
     PredictOptions,
@@ -136,6 +138,16 @@ class Fit:
         """Write what predict() gives to the file out, as the command does, in memory that does not grow with the table."""
         with workspace() as space:
             announce(self._run(space, "predict", Source(data), {"out": out, **options}).notices)
+
+    @keywords
+    def export(self, sql: Dialect, table: str, **options: Unpack[ExportOptions]) -> str | None:
+        """Write one query in the dialect sql, which gives the rows of a table or a view, each with the p of predict().
+
+        as_ gives that column another name. The query is returned, unless out names a file for it.
+        """
+        with workspace() as space:
+            announce(self._run(space, "export", Source(), {"sql": sql, "table": table, **options}).notices)
+            return None if options.get("out") else space.output.read().decode()
 
     @keywords
     def evaluate(self, data: Data | None = None, **options: Unpack[EvaluateOptions]) -> Result:

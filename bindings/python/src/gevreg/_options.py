@@ -14,6 +14,7 @@ from gevreg._notices import refusal
 Location = str | os.PathLike[str]
 Marks = str | float | Sequence[str | float]
 Link = Literal["gev", "logit", "probit", "cloglog", "loglog"]
+Dialect = Literal["duckdb", "postgres", "spark", "sqlite"]
 Unseen = Literal["error", "average", "baseline", "empty"]
 
 
@@ -138,6 +139,11 @@ class PredictFileOptions(PredictOptions, total=False):
     overwrite: bool
 
 
+class ExportOptions(Scoring, Saving, total=False):
+    as_: str
+    floor: float
+
+
 class Judging(Scoring, Reading, total=False):
     where: str
     non_events_kept: float
@@ -225,9 +231,9 @@ def listed(value: object) -> list[object]:
 
 
 def flags(options: Mapping[str, object]) -> Iterator[str]:
-    """None asks for the default."""
+    """None asks for the default. An underscore ends a name that Python reserves."""
     for name, value in options.items():
-        flag = "-D" if name == "properties" else "--" + name.replace("_", "-")
+        flag = "-D" if name == "properties" else "--" + name.rstrip("_").replace("_", "-")
         if value is None or name == "progress":
             continue
         if name in ("out", "report", "binaries", "streaming_jar") and isinstance(value, str | os.PathLike):

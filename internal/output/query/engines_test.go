@@ -5,15 +5,14 @@ package query_test
 // This file runs the cases in real engines, and sets each row's p against Predict's. .ci/sql installs what it needs.
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -63,17 +62,21 @@ func (s *session) must(t *testing.T, sql string) {
 	})
 }
 
+// run checks each result as it comes, since Spark takes minutes over them all.
 func (s *session) run(t *testing.T) {
-	jobs, results := filepath.Join(t.TempDir(), "jobs.json"), filepath.Join(t.TempDir(), "results.json")
-	check(t, os.WriteFile(jobs, must(json.Marshal(s.statements))(t), 0o600))
-	runner := exec.CommandContext(t.Context(), "python3", "testdata/engines.py", s.engine, jobs, results)
-	runner.Stdout, runner.Stderr = t.Output(), t.Output()
-	check(t, runner.Run())
-	var found []result
-	check(t, json.Unmarshal(must(os.ReadFile(results))(t), &found))
-	for i, check := range s.checks {
-		check(found[i])
+	runner := exec.CommandContext(t.Context(), "python3", "testdata/engines.py", s.engine)
+	runner.Stdin, runner.Stderr = bytes.NewReader(must(json.Marshal(s.statements))(t)), t.Output()
+	results := json.NewDecoder(must(runner.StdoutPipe())(t))
+	check(t, runner.Start())
+	for _, verify := range s.checks {
+		var found result
+		if err := results.Decode(&found); err != nil {
+			t.Error(err)
+			break
+		}
+		verify(found)
 	}
+	check(t, runner.Wait())
 }
 
 // The tests quote names and texts by other means than the package does.

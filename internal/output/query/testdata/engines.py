@@ -1,6 +1,6 @@
-"""Runs statements in a real SQL engine, for engines_test.go: engines.py ENGINE JOBS RESULTS.
+"""Runs statements in a real SQL engine, for engines_test.go: engines.py ENGINE.
 
-JOBS is a JSON list of statements. RESULTS gets, for each, its columns and rows, or its error.
+It reads a JSON list of statements, and for each prints a line of JSON: its columns and rows, or its error.
 Each engine is set up as awkwardly as a user's could be.
 """
 
@@ -15,7 +15,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -86,6 +85,7 @@ def spark(ansi: str) -> Iterator[Run]:
             "driver.host": "127.0.0.1",
             "driver.memory": "4g",
             "ui.enabled": "false",
+            "ui.showConsoleProgress": "false",
             "sql.ansi.enabled": ansi,
             "sql.session.timeZone": "Asia/Kolkata",
             "sql.shuffle.partitions": "2",
@@ -111,7 +111,7 @@ def busy() -> float:
     return seconds
 
 
-def main(engine: str, jobs: str, results: str) -> None:
+def main(engine: str) -> None:
     opened = {
         "duckdb": duckdb(),
         "postgres": postgres(),
@@ -120,17 +120,19 @@ def main(engine: str, jobs: str, results: str) -> None:
         "spark": spark("false"),
         "spark-ansi": spark("true"),
     }
-    found: list[dict[str, Any]] = []
-    with opened[engine] as run:
-        for sql in json.loads(Path(jobs).read_text()):
+    statements = json.load(sys.stdin)
+    # An engine may print too, so the results have standard output to themselves.
+    results = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    with results, opened[engine] as run:
+        for sql in statements:
             start = busy()
             try:
                 columns, rows = run(sql)
-                found.append({"Columns": columns, "Rows": [(row[0], row[-1]) for row in rows]})
+                found: dict[str, object] = {"Columns": columns, "Rows": [(row[0], row[-1]) for row in rows]}
             except Exception as error:  # each engine has its own
-                found.append({"Error": str(error)[:2000]})
-            found[-1]["Seconds"] = busy() - start
-    Path(results).write_text(json.dumps(found, default=str, allow_nan=False))
+                found = {"Error": str(error)[:2000]}
+            print(json.dumps(found | {"Seconds": busy() - start}, default=str, allow_nan=False), file=results, flush=True)
 
 
 if __name__ == "__main__":

@@ -175,6 +175,8 @@ func build(ctx context.Context, c *option.Check, data Table, run Run, folder Fol
 		if err != nil {
 			return nil, err
 		}
+		// Where NA was a value, it must be one in whatever is scored.
+		source.options.Missing = engine.Table().Storage().Frame.Marks(source.options.Missing)
 		m := &Model{name: "the fit", result: result}
 		m.result.Overview = m.scoring(score.OverviewDraws).Overview(engine.Env())
 		m.scoreHeldOut(engine, run)

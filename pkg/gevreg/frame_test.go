@@ -1,10 +1,13 @@
 package gevreg_test
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -36,6 +39,18 @@ func TestFrameOrdersLevelsAndKeepsNA(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"Intercept", "size[medium]", "size[large]", "answer[no]", "answer[yes]"}, names); diff != "" || model.Counts().Dropped != 0 {
 		t.Error(diff, model.Counts())
+	}
+	text := filepath.Join(t.TempDir(), "third.csv")
+	if err := os.WriteFile(text, []byte("size,answer\nsmall,NA\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ofFrame, frameErr := model.Predict(t.Context(), gevreg.Files(path), gevreg.PredictOptions{})
+	ofText, textErr := model.Predict(t.Context(), gevreg.Files(text), gevreg.PredictOptions{})
+	if err := errors.Join(frameErr, textErr); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(ofFrame.P[2], ofText.P[0], cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+		t.Error("NA is another thing in CSV:", diff)
 	}
 	if _, err = gevreg.Fit(t.Context(), gevreg.Files(path), `y ~ I(size > "small")`, gevreg.FitOptions{}); err == nil || notice.Of(err).Code != "ranked-labels" {
 		t.Error(err)

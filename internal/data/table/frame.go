@@ -45,8 +45,11 @@ func readFrame(text string) (Frame, error) {
 	return frame, nil
 }
 
-// withoutUsual leaves the marks that the user named, after that of an empty cell.
-func withoutUsual(marks []string) []string {
+// Marks gives those of a missing cell that apply. In a frame they are only those that the user named, after that of an empty cell.
+func (f Frame) Marks(marks []string) []string {
+	if f == nil {
+		return marks
+	}
 	if usual := len(DefaultMissing); len(marks) >= usual && slices.Equal(marks[:usual], DefaultMissing) {
 		marks = marks[usual:]
 	}

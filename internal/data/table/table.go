@@ -154,9 +154,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		if d.backslash {
 			options.firstQuotes = QuotesBackslash
 		}
-		if d.frame != nil {
-			options.Missing = withoutUsual(options.Missing)
-		}
+		options.Missing = d.frame.Marks(options.Missing)
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
 			return nil, inFile(input.Name, err)

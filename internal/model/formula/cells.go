@@ -143,10 +143,10 @@ func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
 	if e.Kind == Number {
 		t.Kind = table.Number
 	}
-	byBytes := func(cell table.Text) (int, *notice.Notice) { return strings.Compare(cell.Text, given.Text), nil }
+	byBytes := func(cell table.Text) int { return strings.Compare(cell.Text, given.Text) }
 	unsuited := func(cell table.Text, problem *notice.Notice) (int, *notice.Notice) {
 		if onlyEquality && problem.Code != table.UnclearDate && problem.Code != table.OtherDateOrder && !cell.IsNumber {
-			return byBytes(cell)
+			return byBytes(cell), nil
 		}
 		return 0, problem
 	}
@@ -182,10 +182,10 @@ func (e *Expr) orderIn(t table.Type, onlyEquality bool) cellOrder {
 			case t.Kind == table.Number:
 				return unsuited(cell, table.NotNumber(cell.Text))
 			}
-			return byBytes(cell)
+			return byBytes(cell), nil
 		}
 	}
-	return byBytes
+	return func(cell table.Text) (int, *notice.Notice) { return byBytes(cell), nil }
 }
 
 func compareNumbers(a, b table.Text) int {

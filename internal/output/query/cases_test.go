@@ -65,6 +65,8 @@ func file(t testing.TB, rows []row) gevreg.Table {
 // odd is a column's name, and oddLabels are its cells.
 const odd = "it's \"a\" `b`\\ $1;\n-- é"
 
+var oddInFormula = "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(odd) + "`"
+
 var oddLabels = []string{"o'brien", `back\slash\`, "two\nlines", `"q"; --`, "${env:HOME} $1 #1", "café", "North", "north", "50%_", "a\x01b", "日本 😀", "a|b", "/* x"}
 
 var (
@@ -184,7 +186,7 @@ func cases() []example {
 			stops: []stop{{cells: row{"region": "mars"}, message: "region has a level that the fit never saw, where region is mars"}, {cells: row{"x": "12abc"}, message: "not a plain number, where x is 12abc"},
 				{cells: row{"x": "Inf"}, message: "where x is Inf"}, {cells: row{"a": "$1,200"}, message: "not a plain number", onlySQL: true}}},
 		{name: "lattice", formula: "y ~ f + g + h + region", options: logit, unseen: true, rows: []row{{"f": "?!", "g": "?!", "h": "?!"}, {"g": "?!", "h": "?!"}, {"f": "?!", "g": "?!", "h": "?!", "region": "?!"}}},
-		{name: "labels", formula: "y ~ " + quoted(odd) + ` + I(` + quoted(odd) + ` < "b"):x + I(` + quoted(odd) + ` %in% c("café", "back\\slash\\", "o'brien")):a`, unseen: true,
+		{name: "labels", formula: "y ~ " + oddInFormula + ` + I(` + oddInFormula + ` < "b"):x + I(` + oddInFormula + ` %in% c("café", "back\\slash\\", "o'brien")):a`, unseen: true,
 			rows: values(odd, append(slices.Clone(oddLabels), "NORTH", "cafe", "cafe\u0301", "two\r\nlines", "\u00a0north ", "a|ab", "##", "###a", "err:502", "Err:4", "###")...)},
 		{name: "comparisons", options: logit, formula: offsets(`region >= "north"`, `"south" != region`, `code < "8"`, `code == "07"`, `key == 9007199254740993`, `key > -9007199254740992`, `owns == "true"`,
 			`amount > "100"`, "owns == said", "owns == bit", "code == region", "n == m", "code != m", "as.numeric(code)", "owns + 2*said + 4*bit"),
@@ -207,7 +209,7 @@ func cases() []example {
 		{name: "down-sampled", formula: "y ~ x + offset(log(years))", options: gevreg.FitOptions{Design: gevreg.Design{NonEventsKept: 0.01}, Family: gevreg.Family{ShapeSD: 0.3}}, rows: values("x", "-60", "60")},
 		{name: "groups", formula: "y ~ x + region + (1 + x | shop) + (1 | team:owns)", unseen: true, options: gevreg.FitOptions{Design: gevreg.Design{Exposure: "years"}, Family: gevreg.Family{ShapeSD: 0.3}},
 			rows: slices.Concat(values("shop", "99", ""), values("team", "new", "", "T"), values("x", "-80", "80"), []row{{"shop": "99", "team": "new", "region": "mars"}, {"shop": "99", "x": "-80"}, {"shop": "99", "x": "80"}})},
-		{name: "groups with gaps", formula: "y ~ gap + said + (1 + said + gap || team) + (1 | year(batch)) + (1 | " + quoted(odd) + ")", unseen: true,
+		{name: "groups with gaps", formula: "y ~ gap + said + (1 + said + gap || team) + (1 | year(batch)) + (1 | " + oddInFormula + ")", unseen: true,
 			options: gevreg.FitOptions{Design: keep.Design, Family: gevreg.Family{Link: gevmodel.Probit}},
 			rows:    slices.Concat(values("team", "new", "", "NA"), values("batch", "2001-01-01", ""), values(odd, "", "cafe\u0301", "NORTH"), values("said", "maybe"))},
 		{name: "mixture", formula: "y ~ region + x + offset(a/9)", mixture: true, unseen: true, rows: slices.Concat(values("region", "mars"), values("x", "-500", "500", ""))},
@@ -234,8 +236,4 @@ func cases() []example {
 		}
 	}
 	return all
-}
-
-func quoted(name string) string {
-	return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`"
 }

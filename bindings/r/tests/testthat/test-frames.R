@@ -15,7 +15,10 @@ test_that("only NA is missing", {
   data$notes <- I(as.list(data$x))
   fit <- gevreg(y ~ answer + owner + z, data, link = "logit")
   expect_named(coef(fit), c("Intercept", "answer[no]", "answer[yes]", "owner[true]", "z"))
-  expect_warning(p <- predict(fit), "p is empty", class = "gevreg_warning")
+  expect_warning(
+    expect_warning(p <- predict(fit), "p is empty", class = "gevreg_warning"),
+    "beyond the fitted range in 1 of" # in a row that the fit dropped
+  )
   expect_equal(unname(is.na(p)), is.na(data$answer) | is.na(data$owner))
   expect_equal(nobs(gevreg(y ~ w, loans, link = "logit", na = list(w = 3))), sum(loans$w != 3))
 })

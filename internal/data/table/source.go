@@ -31,6 +31,8 @@ type Storage struct {
 	Unread map[string]string
 	// Declared has Label for each column that the file says is text, Number for each that it says holds numbers, and Date for moments in UTC.
 	Declared map[string]Kind
+	// Frame is nil unless the file says that it holds a data frame.
+	Frame Frame
 	// Dates and Decimal are the Options'.
 	Dates   calendar.Order
 	Decimal string
@@ -38,6 +40,9 @@ type Storage struct {
 
 // Type settles a column's type.
 func (s Storage) Type(column string, clues *Clues) Type {
+	if s.Frame != nil && s.Declared[column] == Label && clues.Blanks > 0 { // they are values
+		return Type{Kind: Label}
+	}
 	return clues.Type(s.Declared[column], s.Dates)
 }
 

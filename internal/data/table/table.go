@@ -154,6 +154,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 		if d.backslash {
 			options.firstQuotes = QuotesBackslash
 		}
+		options.Missing = d.frame.Marks(options.Missing)
 		if err := options.matchMissing(d.columns(input.Partition)); err != nil {
 			file.close()
 			return nil, inFile(input.Name, err)
@@ -206,7 +207,8 @@ func (t *Table) Columns() []string { return slices.Clip(t.columns) }
 
 // Storage describes the first file.
 func (t *Table) Storage() Storage {
-	return Storage{Files: len(t.inputs), Format: t.dialect.format(), Unread: t.dialect.unread, Declared: t.dialect.declared, Dates: t.options.Dates, Decimal: t.options.Decimal}
+	d := t.dialect
+	return Storage{Files: len(t.inputs), Format: d.format(), Unread: d.unread, Declared: d.declared, Frame: d.frame, Dates: t.options.Dates, Decimal: t.options.Decimal}
 }
 
 // Close releases the first file, if no pass has.

@@ -50,6 +50,8 @@ const (
 	RepeatedGroup        notice.Code = "repeated-group"
 	FixedAndPooled       notice.Code = "fixed-and-pooled"
 	ThinLevels           notice.Code = "thin-levels"
+	RankedLabels         notice.Code = "ranked-labels"
+	ReadInUTC            notice.Code = "read-in-utc" // the column's own zone
 	DatesAsNumbers       notice.Code = "dates-as-numbers"
 	UncentredSlope       notice.Code = "uncentred-slope"
 	MissingKept          notice.Code = "missing-kept"

@@ -74,6 +74,23 @@ func Fold[T any](split *Split, work func(*table.Block) (T, error), fold func(T) 
 	return nil
 }
 
+// Skim is Fold for a round that keeps no part of a block's memory once fold has returned, which lets the engine use it again.
+func Skim[T any](split *Split, work func(*table.Block) (T, error), fold func(T) error) error {
+	type worked struct {
+		result T
+		done   func()
+	}
+	return Fold(split, func(block *table.Block) (worked, error) {
+		result, err := work(block)
+		return worked{result, block.Done}, err
+	}, func(next worked) error {
+		if next.done != nil {
+			defer next.done()
+		}
+		return fold(next.result)
+	})
+}
+
 // Each passes the records' values to fold, and stops at an error.
 func Each[V any](records iter.Seq2[record.Record[V], error], fold func(V) error) error {
 	for r, err := range records {

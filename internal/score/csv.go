@@ -93,7 +93,30 @@ func appendProbability(text []byte, p float64) []byte {
 	case p > 0.9999:
 		return strconv.AppendFloat(text, p, 'g', 15, 64)
 	}
-	return strconv.AppendFloat(text, p, 'g', 6, 64)
+	// The product is off by under 1e-9, so only near a tie or a power of ten could it round otherwise than strconv does.
+	zeros, scale := 0, 1e6
+	for ; p*scale < 1e5 && scale < 1e22; scale *= 10 {
+		zeros++
+	}
+	digits := int(p*scale + 0.5)
+	if !(p*scale > 1e5 && digits < 1e6 && math.Abs(p*scale-float64(digits)) < 0.499999) {
+		return strconv.AppendFloat(text, p, 'g', 6, 64)
+	}
+	var spelt [6]byte
+	for i := 4; i >= 0; i, digits = i-2, digits/100 {
+		spelt[i], spelt[i+1] = byte('0'+digits%100/10), byte('0'+digits%10)
+	}
+	last := 5
+	for spelt[last] == '0' {
+		last--
+	}
+	if zeros < 4 {
+		return append(append(text, "0.000"[:2+zeros]...), spelt[:last+1]...)
+	}
+	if text = append(text, spelt[0]); last > 0 {
+		text = append(append(text, '.'), spelt[1:last+1]...)
+	}
+	return append(text, 'e', '-', byte('0'+(zeros+1)/10), byte('0'+(zeros+1)%10))
 }
 
 // csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.

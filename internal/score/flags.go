@@ -7,6 +7,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // The kinds of flag. A row's flags are KIND:COLUMN, with bars between.
@@ -71,6 +72,9 @@ func (s *Scorer) flag(p *Predictions, block *table.Block, rows design.Encoded) {
 		}
 		if span, known := s.ranges[name]; known {
 			numbers, _, _ := column.AsNumbers()
+			if low, high := vec.Range(numbers); low >= span[0] && high <= span[1] {
+				continue
+			}
 			for row, v := range numbers {
 				if outside(span, v) {
 					mark(row, flagOutside, name, &p.Outside)

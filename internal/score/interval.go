@@ -11,67 +11,80 @@ import (
 
 const tailShare = 0.025
 
-var minusOne = []float64{-1}
-
 // interval is working space. Its quantiles are R's default, type 7.
 type interval struct {
 	rank           int // from 0, of the draw just below the lower end
 	fraction       float64
-	signed, packed []float64
+	packed, sorted []float64
+	below          []int64
+	// cuts are the distances from the mean, in sds, beyond which lay just enough of the last draws. They only save time.
+	cuts [2]float64
 }
 
 func newInterval(draws int) *interval {
 	rank, fraction := math.Modf(tailShare * float64(draws-1))
-	return &interval{rank: int(rank), fraction: fraction, signed: make([]float64, draws), packed: make([]float64, draws)}
+	return &interval{int(rank), fraction, make([]float64, draws), make([]float64, draws), make([]int64, draws), [2]float64{1.7, 1.7}}
 }
 
+// of looks only among the values beyond two cuts, which it draws in until those are enough.
 func (v *interval) of(values []float64, mean float64) (lower, upper float64) {
 	if len(values) == 1 {
 		return values[0], values[0]
 	}
-	vec.Linear(v.signed, values, minusOne, mean)
-	sd := math.Sqrt(vec.Dot(v.signed, v.signed) / float64(len(values)))
-	vec.Linear(v.signed, values, minusOne, 0)
-	return v.lowerEnd(values, mean, sd), 0 - v.lowerEnd(v.signed, -mean, sd)
-}
-
-// lowerEnd looks only among the values below a cut, which it raises until they are enough.
-func (v *interval) lowerEnd(values []float64, mean, sd float64) float64 {
-	need, tail := v.rank+2, v.packed[:0]
-	for _, sds := range [...]float64{1.7, 1.4, 1, 0.5, 0} {
-		if tail = v.packed[:vec.Pack(v.packed, values, mean-sds*sd)]; len(tail) >= need {
-			break
+	vec.Affine(v.packed, values, 1, -mean)
+	sd := math.Sqrt(vec.Dot(v.packed, v.packed) / float64(len(values)))
+	if sd == 0 {
+		if low, high := vec.Range(values); low == high {
+			return low, low
 		}
 	}
-	if len(tail) < need {
-		tail = append(tail[:0], values...)
+	// The steps are such that about one try in fifty fails.
+	const in, out, farthest = 0.2, 0.002, 2
+	cuts := v.cuts
+	for try := 0; try < 6 && min(cuts[0], cuts[1]) > 0; try++ {
+		low, high := mean-cuts[0]*sd, mean+cuts[1]*sd
+		ends, enough := [4]float64{}, [2]bool{}
+		if n := vec.PackOutside(v.packed, values, low, high); n >= v.rank+2 {
+			ends = v.ends(v.packed[:n])
+			enough = [2]bool{ends[1] < low, ends[2] > high}
+		}
+		for side := range cuts {
+			if !enough[side] {
+				cuts[side] -= in
+			}
+			v.cuts[side] = min(max(cuts[side], in)+out, farthest)
+		}
+		if enough[0] && enough[1] {
+			return v.between(ends)
+		}
 	}
-	below, above := orderPair(tail, v.rank)
-	return below + v.fraction*(above-below)
+	return v.between(v.ends(append(v.packed[:0], values...)))
 }
 
-// orderPair returns the values of a rank and of the next. It may reorder them.
-func orderPair(values []float64, rank int) (float64, float64) {
-	const short = 48
-	if len(values) > short {
+func (v *interval) between(ends [4]float64) (lower, upper float64) {
+	return ends[0] + v.fraction*(ends[1]-ends[0]), ends[3] - v.fraction*(ends[3]-ends[2])
+}
+
+// ends returns, in rising order, the values of the rank and the next, and then their like from the top. It may reorder them.
+func (v *interval) ends(values []float64) (ends [4]float64) {
+	const mostRanked = 256 // past this, sorting is faster
+	n, sorted := len(values), values
+	if n > mostRanked {
 		slices.Sort(values)
-		return values[rank], values[rank+1]
-	}
-	// An insertion sort by min and max has no branch to mispredict. It compares the values'
-	// bits, which is cheaper, after making them ascend as the values do.
-	var least [short]int64
-	kept := least[:rank+2]
-	for k := range kept {
-		kept[k] = math.MaxInt64
-	}
-	for _, value := range values {
-		key := ascending(int64(math.Float64bits(value)))
-		for k, held := range kept {
-			kept[k], key = min(held, key), max(held, key)
+	} else {
+		// Equal values go to one place, and leave NaN in those after it.
+		sorted = v.sorted[:n]
+		vec.Fill(sorted, math.NaN())
+		vec.Ranks(v.below, values)
+		for i, place := range v.below[:n] {
+			sorted[place] = values[i]
 		}
 	}
-	return math.Float64frombits(uint64(ascending(kept[rank]))), math.Float64frombits(uint64(ascending(kept[rank+1])))
+	for k, place := range [...]int{v.rank, v.rank + 1, n - 2 - v.rank, n - 1 - v.rank} {
+		for place > 0 && math.IsNaN(sorted[place]) {
+			place--
+		}
+		ends[k] = sorted[place]
+	}
+	return ends
 }
-
-// ascending turns a float's bits into an integer of the same order, and back.
-func ascending(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }

@@ -76,7 +76,7 @@ func (p Predict) Map(split *round.Split, emit func(int, Predicted)) error {
 	}
 	var total Predicted
 	scorer := p.Fit.Scorer(p.Rules, p.WithOutcome)
-	err := round.Fold(split, func(block *table.Block) (part, error) {
+	err := round.Skim(split, func(block *table.Block) (part, error) {
 		found, err := scorer.Score(block)
 		if err != nil {
 			return part{}, err

@@ -17,7 +17,6 @@ type regression struct {
 	// kept is the share of the population's non-events that was fitted.
 	kept  float64
 	draws int
-	ones  []float64
 }
 
 func newRegression(f *Fit) *regression {
@@ -26,7 +25,7 @@ func newRegression(f *Fit) *regression {
 	if family.Xi != nil {
 		shapes = slices.Repeat([]float64{*family.Xi}, draws)
 	}
-	return &regression{gevmodel.NewPredictor(family.Link, coefficients, shapes), newPooling(f), f.hedge(), f.Model.Spec.Kept(), draws, slices.Repeat([]float64{1}, draws)}
+	return &regression{gevmodel.NewPredictor(family.Link, coefficients, shapes), newPooling(f), f.hedge(), f.Model.Spec.Kept(), draws}
 }
 
 // The outcomes, as indexes.
@@ -85,7 +84,7 @@ func spreadOf(row rowDraws, p []float64) []float64 {
 }
 
 func (r *regression) mean(values []float64) float64 {
-	return vec.Dot(values, r.ones) / float64(r.draws)
+	return vec.Sum(values) / float64(r.draws)
 }
 
 func (r *regression) forecast(rows design.Encoded, withIntervals bool) forecast {

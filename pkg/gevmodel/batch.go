@@ -45,8 +45,8 @@ func (set pointSet) eachPoint(w *terms, t *tile, use func(k int, eta []float64))
 
 // sumTile returns a tile's log-likelihood, given its predictor.
 func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
-	if m.config.Link == Logit && t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] {
-		if sum, ok := sumLogSigmoids(w.value[:len(eta)], eta, m.outcomeOf(t).sign); ok {
+	if t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] {
+		if sum := m.sumPlainTile(w.value[:len(eta)], t, eta, p.xi); sum > -1e30 {
 			return sum
 		}
 	}
@@ -54,22 +54,20 @@ func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
 	return vec.Dot(t.weight, w.value[:])
 }
 
-// sumLogSigmoids returns −Σ ln(1 + exp(−sign·ηᵢ)), to about 1e-16 a row. Logarithms are half
-// of the cost, so it takes one for each product of up to 16 rows. It fails if a product overflows.
-func sumLogSigmoids(scratch, eta []float64, sign float64) (sum float64, ok bool) {
-	vec.NegExp.Apply(scratch, nil, eta, -sign)
-	vec.Affine(scratch, scratch, -1, 1)
-	for range 4 {
-		half := len(scratch) / 2
-		rest := len(scratch) - half
-		vec.Mul(scratch[:half], scratch, scratch[rest:])
-		scratch = scratch[:rest]
+// sumPlainTile serves rows of weight 1, with no value stored for each. It gives −Inf where it has no
+// formula, and a vast number at an overflow or behind a wall.
+func (m *Model) sumPlainTile(scratch []float64, t *tile, eta []float64, xi float64) float64 {
+	switch own := m.outcomeOf(t); {
+	case own.curve == vec.LogSigmoid: // one logarithm serves the tile, to about 1e-16 a row
+		return -math.Log(vec.ProductOnePlusExp(eta, -own.sign))
+	case own.curve != vec.NegExp:
+	case m.config.Link != GEV:
+		return -vec.SumExp(eta, own.sign)
+	case math.Abs(xi) > 1e-4 && math.Abs(xi) < 5: // each term is off by 1e-16/ξ of itself
+		vec.LogOfLine(scratch, eta, -xi)
+		return -vec.SumExp(scratch, -1/xi)
 	}
-	if !(vec.Dot(scratch, ones[:]) <= math.MaxFloat64) {
-		return 0, false
-	}
-	vec.Log(scratch, scratch)
-	return -vec.Dot(scratch, ones[:]), true
+	return math.Inf(-1)
 }
 
 // LogLikelihoods returns the log-likelihood at each θ.

@@ -144,22 +144,31 @@ func (r *RowDraws) Prob(event bool) []float64 {
 	if event {
 		own, dst = curves.event, r.event
 	}
-	if r.exposure == 1 {
+	switch {
+	case r.exposure == 1 && own.curve == vec.LogSigmoid:
+		vec.Logistic(dst, r.t, own.sign)
+	case r.exposure == 0 && event:
+		clear(dst)
+	case r.exposure == 0:
+		vec.Fill(dst, 1)
+	case r.exposure == 1 && own.curve == vec.LogCloglog: // the other outcome's logarithm is far cheaper
+		vec.NegExp.Apply(dst, nil, r.t, own.sign)
+		vec.Complement(dst, dst)
+	case r.exposure == 1:
 		own.curve.Apply(dst, nil, r.t, own.sign)
-		vec.NegExp.Apply(r.scratch, nil, dst, 1)
-		vec.Affine(dst, r.scratch, -1, 0)
-		return dst
-	}
-	curves.nonEvent.curve.Apply(dst, nil, r.t, curves.nonEvent.sign)
-	for k, logQ := range dst { // P = 1 − (1 − p)^E
-		if logQ *= r.exposure; r.exposure == 0 {
-			logQ = 0
-		}
-		if event {
-			dst[k] = 0 - math.Expm1(logQ)
+		r.exponentiate(dst)
+	default: // P = 1 − (1 − p)^E
+		curves.nonEvent.curve.Apply(dst, nil, r.t, curves.nonEvent.sign)
+		if vec.Affine(dst, dst, r.exposure, 0); event {
+			vec.Complement(dst, dst)
 		} else {
-			dst[k] = math.Exp(logQ)
+			r.exponentiate(dst)
 		}
 	}
 	return dst
+}
+
+func (r *RowDraws) exponentiate(logs []float64) {
+	vec.NegExp.Apply(r.scratch, nil, logs, 1)
+	vec.Affine(logs, r.scratch, -1, 0)
 }

@@ -18,6 +18,8 @@ type Block struct {
 	Runs    []Run    `json:"runs"`
 	// Selected, in a block from Select, gives each row's place in the block that the Runs describe.
 	Selected []int `json:"-"`
+	// Done, unless it is nil, hands the numbers' memory back to the engine. Only round.Skim calls it.
+	Done func() `json:"-"`
 }
 
 // Run says that from row Start of a block, rows follow one another in the table and in the file.

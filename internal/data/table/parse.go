@@ -35,21 +35,8 @@ type builder struct {
 }
 
 func (b *builder) holdText(rows int) {
+	Recycle(b.Numbers)
 	b.Column, b.codes = Column{Codes: make([]uint16, rows), Texts: []Text{{}}}, map[string]uint16{}
-}
-
-// holdNumbers moves columns into one allocation. A cache line between them keeps a row's cells out of one cache set.
-func holdNumbers(builders []*builder, rows int) {
-	stride := rows + 8
-	cells := make([]float64, len(builders)*stride)
-	if len(cells) >= BlockRows {
-		preferHugePages(cells)
-	}
-	for i, b := range builders {
-		column := cells[i*stride:][:rows:rows]
-		copy(column, b.Numbers)
-		b.Numbers = column
-	}
 }
 
 func (p *parser) parse(raw *rawBlock) (*Block, error) {
@@ -59,25 +46,22 @@ func (p *parser) parse(raw *rawBlock) (*Block, error) {
 	for i := range builders {
 		builders[i].marks = p.marks[i]
 	}
-	var numeric []*builder
 	for again := true; again; {
-		numeric = numeric[:0]
 		for i, request := range p.requests {
-			if b := &builders[i]; request.AsText || request.Verbatim || b.lateWord || b.Codes != nil {
+			switch b := &builders[i]; {
+			case request.AsText || request.Verbatim || b.lateWord || b.Codes != nil:
 				b.holdText(raw.rows())
 				b.lateWord = false
-			} else {
-				b.Column, numeric = Column{}, append(numeric, b)
+			case b.Numbers == nil:
+				b.Numbers = NewNumbers(raw.rows())
+			default:
+				b.Missing = 0
 			}
 		}
-		holdNumbers(numeric, raw.rows())
 		if err := p.parseRows(raw, builders); err != nil {
 			return nil, err
 		}
 		again = slices.ContainsFunc(builders, func(b builder) bool { return b.lateWord })
-	}
-	if kept := slices.DeleteFunc(numeric, func(b *builder) bool { return b.Numbers == nil }); len(kept) < len(numeric) {
-		holdNumbers(kept, raw.rows()) // frees the room of those that turned out to be text
 	}
 	if slices.ContainsFunc(p.requests, func(r Request) bool { return r.Verbatim }) {
 		if err := (&parser{requests: p.requests, verbatim: true}).parseRows(raw, builders); err != nil {

@@ -20,6 +20,7 @@ type Source interface {
 	Notes() []*notice.Notice
 	Storage() Storage
 	// Blocks makes one pass, and yields the requested columns. Every pass cuts the rows alike.
+	// The blocks are the caller's own, so it may Recycle their numbers.
 	Blocks(requests []Request, workers int) iter.Seq2[*Block, error]
 }
 

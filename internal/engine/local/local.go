@@ -27,7 +27,8 @@ const workingMemory = 128 << 20
 
 // Within returns an engine that spills to disk what would take it past some bytes of memory. It must be closed.
 func Within(memory int64, source table.Source, env *parallel.Env) *Engine {
-	return &Engine{source: source, env: env.OrDefault(), shelf: shelf{budget: memory - workingMemory}}
+	own := env.OrDefault()
+	return &Engine{source: source, env: own, shelf: shelf{budget: memory - workingMemory, workers: own.Workers}}
 }
 
 // Close removes what was spilled.

@@ -60,7 +60,11 @@ func ask(names string) (requests []table.Request) {
 	return requests
 }
 
-func itself(block *table.Block) (*table.Block, error) { return block, nil }
+func itself(block *table.Block) (*table.Block, error) {
+	own := *block
+	own.Done = nil
+	return &own, nil
+}
 
 func blocksOf(t *testing.T, data round.Data, names string) []*table.Block {
 	t.Helper()
@@ -79,7 +83,7 @@ func TestColumnsAreParsedOnce(t *testing.T) {
 		passes string
 	}{
 		"in memory":      {math.MaxInt32, "a+b code code b b"},
-		"partly on disk": {2 * blockBytes, "a+b code+a a+code code+b b+b+a"},
+		"partly on disk": {blockBytes / 2, "a+b code+a a+code code+b b+b+a"},
 		"all on disk":    {-1, "a+b code+a a+code code+b b+b+a"},
 	} {
 		t.Run(name, func(t *testing.T) {

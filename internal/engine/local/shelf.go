@@ -6,12 +6,14 @@ import (
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
 // shelf holds columns in memory up to a budget, and then on disk.
 type shelf struct {
 	budget, held int64 // bytes of cells in memory
+	workers      int
 	// columns is nil until a pass has ended. Its keys never have AsText.
 	columns  map[table.Request]*column
 	outlines []table.Block // with no columns
@@ -23,12 +25,6 @@ type column struct {
 	pieces []piece
 	// lostSpelling says that some piece holds numbers, which cannot serve AsText.
 	lostSpelling bool
-}
-
-// piece is in memory unless it has an extent.
-type piece struct {
-	table.Column
-	extent
 }
 
 type reader func(requests []table.Request) iter.Seq2[*table.Block, error]
@@ -64,12 +60,16 @@ func (s *shelf) blocks(requests []table.Request, read reader, keep bool) iter.Se
 				parsed = s.keeping(lacking, parsed)
 			}
 		}
-		i := 0
-		for block, err := range parsed {
+		complete := func(b shelved) (*table.Block, error) { return b.complete(requests, found), nil }
+		if len(lacking) < len(requests) {
+			parallel.Map(s.workers, s.fetching(parsed, found), complete)(yield)
+			return
+		}
+		for block, err := range parsed { // there is nothing to widen, so no cause to read further ahead
 			if err == nil {
-				block, err = s.complete(block, i, requests, found)
+				block, err = complete(shelved{Block: block})
 			}
-			if i++; !yield(block, err) || err != nil {
+			if !yield(block, err) || err != nil {
 				return
 			}
 		}
@@ -104,12 +104,12 @@ func (s *shelf) keeping(requests []table.Request, blocks iter.Seq2[*table.Block,
 	return func(yield func(*table.Block, error) bool) {
 		var outlines []table.Block
 		columns, held := make([]column, len(requests)), s.held
-		for block, err := range blocks {
+		for block, err := range parallel.Map(s.workers, blocks, func(b *table.Block) (shelved, error) { return shelved{b, piecesOf(b)}, nil }) {
 			if err == nil {
 				outlines = append(outlines, table.Block{Rows: block.Rows, Runs: block.Runs})
 				held, err = s.add(columns, block, held)
 			}
-			if !yield(block, err) || err != nil {
+			if !yield(block.Block, err) || err != nil {
 				return
 			}
 		}
@@ -122,22 +122,26 @@ func (s *shelf) keeping(requests []table.Request, blocks iter.Seq2[*table.Block,
 	}
 }
 
+// shelved is a block that has just been parsed, with pieces of the same rows.
+type shelved struct {
+	*table.Block
+	pieces []piece
+}
+
 // add gives each column its piece of a block, and returns the bytes then held.
-func (s *shelf) add(columns []column, block *table.Block, held int64) (_ int64, err error) {
+func (s *shelf) add(columns []column, block shelved, held int64) (int64, error) {
 	after := held
-	for _, c := range block.Columns {
-		after += c.Bytes()
+	for _, p := range block.pieces {
+		after += p.bytes()
 	}
-	for i, c := range block.Columns {
-		p := piece{Column: c}
+	for i, p := range block.pieces {
 		if after > s.budget {
-			if p.extent, err = s.spill.write(c, block.Rows); err != nil {
+			if err := s.spill.write(&p, block.Rows); err != nil {
 				return held, err
 			}
-			p.Column = table.Column{}
 		}
 		columns[i].pieces = append(columns[i].pieces, p)
-		columns[i].lostSpelling = columns[i].lostSpelling || c.Codes == nil && c.Missing < block.Rows
+		columns[i].lostSpelling = columns[i].lostSpelling || p.numeric && p.Missing < block.Rows
 	}
 	if after > s.budget {
 		return held, nil
@@ -145,23 +149,44 @@ func (s *shelf) add(columns []column, block *table.Block, held int64) (_ int64, 
 	return after, nil
 }
 
-// complete puts the i-th pieces of the columns found among the columns just parsed.
-func (s *shelf) complete(parsed *table.Block, i int, requests []table.Request, found []*column) (_ *table.Block, err error) {
-	block, fresh := &table.Block{Rows: parsed.Rows, Runs: parsed.Runs, Columns: make([]table.Column, len(found))}, parsed.Columns
-	for j, c := range found {
-		if c == nil {
-			block.Columns[j], fresh = fresh[0], fresh[1:]
-			continue
-		}
-		p := c.pieces[i]
-		if p.size > 0 {
-			if p.Column, err = s.spill.read(p.extent); err != nil {
-				return nil, err
+// fetching gives each block the pieces of the columns found, in memory.
+func (s *shelf) fetching(blocks iter.Seq2[*table.Block, error], found []*column) iter.Seq2[shelved, error] {
+	return func(yield func(shelved, error) bool) {
+		i := 0
+		for block, err := range blocks {
+			pieces := make([]piece, len(found))
+			for j, c := range found {
+				if c != nil && err == nil {
+					pieces[j], err = s.spill.read(c.pieces[i])
+				}
+			}
+			if i++; !yield(shelved{block, pieces}, err) || err != nil {
+				return
 			}
 		}
-		block.Columns[j] = asRequested(p.Column, requests[j])
 	}
-	return block, nil
+}
+
+// complete puts the columns found among the columns just parsed.
+func (b shelved) complete(requests []table.Request, found []*column) *table.Block {
+	block, fresh := &table.Block{Rows: b.Rows, Runs: b.Runs, Columns: make([]table.Column, len(found))}, b.Columns
+	lent := make([][]float64, len(found))
+	for j, c := range found {
+		if c == nil {
+			block.Columns[j], lent[j], fresh = fresh[0], fresh[0].Numbers, fresh[1:]
+			continue
+		}
+		kept := b.pieces[j].column(b.Rows)
+		if block.Columns[j] = asRequested(kept, requests[j]); b.pieces[j].isShort {
+			lent[j] = kept.Numbers
+		}
+	}
+	block.Done = func() {
+		for _, numbers := range lent {
+			table.Recycle(numbers)
+		}
+	}
+	return block
 }
 
 // asRequested gives a column the form that parsing would, so that no round depends on those before it.
@@ -175,5 +200,5 @@ func asRequested(c table.Column, r table.Request) table.Column {
 // empty drops every column, and keeps the budget.
 func (s *shelf) empty() {
 	s.spill.close()
-	*s = shelf{budget: s.budget}
+	*s = shelf{budget: s.budget, workers: s.workers}
 }

@@ -3,50 +3,73 @@ package local
 // This file holds on disk what does not fit in memory.
 
 import (
-	"cmp"
+	"errors"
+	"hash/crc32"
 	"os"
-	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
-// spill is a temporary file of blocks that have one column each.
+// spill is a temporary file of pieces: a number's cells as they are, and text as a block of one column.
 type spill struct {
 	file   *os.File
 	size   int64
 	buffer []byte
 }
 
-type extent struct{ start, size int64 }
+type extent struct {
+	start, size int64
+	checksum    uint32
+}
 
-func (s *spill) write(c table.Column, rows int) (written extent, err error) {
+// write moves a piece to disk.
+func (s *spill) write(p *piece, rows int) (err error) {
 	if s.file == nil {
 		if s.file, err = os.CreateTemp("", "gevreg-spill-"); err == nil {
 			// A file with no name goes with the process, however that ends. Windows refuses, and leaves it to close.
 			_ = os.Remove(s.file.Name())
 		}
 	}
+	data := p.cells
+	if !p.numeric {
+		s.buffer, _ = (&table.Block{Rows: rows, Runs: []table.Run{{}}, Columns: []table.Column{p.Column}}).AppendBinary(s.buffer[:0])
+		data = s.buffer
+	}
 	if err == nil {
-		s.buffer, _ = (&table.Block{Rows: rows, Runs: []table.Run{{}}, Columns: []table.Column{c}}).AppendBinary(s.buffer[:0])
-		_, err = s.file.WriteAt(s.buffer, s.size)
+		_, err = s.file.WriteAt(data, s.size)
 	}
 	if err != nil {
-		return written, notice.New(CannotSpill, "the table is larger than the memory allowed, and cannot spill to disk (%w); free some space, or set TMPDIR to another folder", err)
+		return notice.New(CannotSpill, "the table is larger than the memory allowed, and cannot spill to disk (%w); free some space, or set TMPDIR to another folder", err)
 	}
-	written = extent{s.size, int64(len(s.buffer))}
-	s.size += written.size
-	return written, nil
+	p.Column, p.cells, p.extent = table.Column{Missing: p.Missing}, nil, extent{s.size, int64(len(data)), crc32.ChecksumIEEE(data)}
+	s.size += p.size
+	return nil
 }
 
-func (s *spill) read(e extent) (table.Column, error) {
-	var block table.Block
-	s.buffer = slices.Grow(s.buffer[:0], int(e.size))[:e.size]
-	_, err := s.file.ReadAt(s.buffer, e.start)
-	if err := cmp.Or(err, block.UnmarshalBinary(s.buffer)); err != nil {
-		return table.Column{}, notice.New(table.Damaged, "cannot read back the rows spilled to disk: %w", err)
+// read returns a piece as it was in memory.
+func (s *spill) read(p piece) (piece, error) {
+	if p.size == 0 {
+		return p, nil
 	}
-	return block.Columns[0], nil
+	data := bytesOf(make([]float64, (p.size+7)/8))[:p.size]
+	_, err := s.file.ReadAt(data, p.start)
+	var block table.Block
+	switch {
+	case err != nil:
+	case crc32.ChecksumIEEE(data) != p.checksum:
+		err = errors.New("they have changed")
+	case p.numeric:
+		p.cells = data
+	default:
+		if err = block.UnmarshalBinary(data); err == nil {
+			p.Column = block.Columns[0]
+		}
+	}
+	if err != nil {
+		return p, notice.New(table.Damaged, "cannot read back the rows spilled to disk: %w", err)
+	}
+	return p, nil
 }
 
 func (s *spill) close() {

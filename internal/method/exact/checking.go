@@ -32,7 +32,7 @@ func (c Checking) Info() round.Info { return round.Info{Name: "check", Columns: 
 // Map emits the split's log-likelihood at each θ, and then the gradient.
 func (c Checking) Map(split *round.Split, emit func(int, record.Floats)) error {
 	total, config := make([]float64, len(c.Thetas)+len(c.SlopeAt)), c.Model.ConfigIn(parallel.Env{Workers: 1}) // the blocks run side by side
-	err := round.Fold(split, func(block *table.Block) ([]float64, error) {
+	err := round.Skim(split, func(block *table.Block) ([]float64, error) {
 		rows, err := c.Model.Spec.Encode(block)
 		if err != nil {
 			return nil, err

@@ -167,7 +167,7 @@ func (s *Sketched) add(b *sketchedBlock) {
 // Map emits one record, whose size does not grow with the split.
 func (s Sketching) Map(split *round.Split, emit func(int, *Sketched)) error {
 	total, tally := s.empty(), rowset.NewTally(s.Rows)
-	err := round.Fold(split, s.expansion(1).block, func(b *sketchedBlock) error {
+	err := round.Skim(split, s.expansion(1).block, func(b *sketchedBlock) error {
 		tally.Add(b.rows)
 		total.add(b)
 		return nil

@@ -5,6 +5,7 @@ package survey
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fingerprint"
 	"github.com/gevreg/gevreg/internal/model/fitted"
@@ -27,11 +28,7 @@ type Prints map[string]fingerprint.Print
 func printsOf(hashes []uint64, strata map[string]*design.Stratum) Prints {
 	prints := Prints{}
 	for key, stratum := range strata {
-		var own fingerprint.Print
-		for _, row := range stratum.Rows {
-			own.Add(hashes[row], false)
-		}
-		prints[key] = own
+		prints[key] = fingerprint.Of(table.Pick(hashes, stratum.Rows))
 	}
 	return prints
 }

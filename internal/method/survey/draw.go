@@ -28,7 +28,7 @@ func (d Drawing) Info() round.Info {
 // Map emits the split's sample.
 func (d Drawing) Map(split *round.Split, emit func(int, Strata)) error {
 	total := Strata{}
-	err := round.Fold(split, func(block *table.Block) (map[string]offer, error) {
+	err := round.Skim(split, func(block *table.Block) (map[string]offer, error) {
 		rows, err := d.Spec.Encode(block)
 		if err != nil {
 			return nil, err

@@ -4,10 +4,13 @@ package survey
 
 import (
 	"iter"
+	"slices"
+	"sync/atomic"
 
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/model/stray"
 	"github.com/gevreg/gevreg/internal/round"
 )
 
@@ -37,12 +40,19 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 		prints  Prints
 	}
 	total := Profiled{p.Draft.NewProfile(), Strata{}, Prints{}}
-	err := round.Fold(split, func(block *table.Block) (part, error) {
-		profile, strata, err := p.Draft.Profile(block)
+	var known atomic.Pointer[[]stray.Extremes] // a copy of the total's. How old it is changes nothing but the time.
+	known.Store(new([]stray.Extremes))
+	err := round.Skim(split, func(block *table.Block) (part, error) {
+		profile, strata, err := p.Draft.Profile(block, *known.Load()...)
 		return part{profile, p.Sampling.draw(split.Index, block, strata), printsOf(p.Draft.Hashes(block), strata)}, err
 	}, func(next part) error {
 		total.Strata.offer(next.offers, p.Sampling)
 		total.Prints.merge(next.prints)
+		extremes := slices.Clone(total.Profile.Extremes)
+		for i := range extremes {
+			extremes[i] = slices.Clone(extremes[i])
+		}
+		known.Store(&extremes)
 		return p.Draft.Merge(total.Profile, next.profile)
 	})
 	if err != nil {

@@ -19,13 +19,37 @@ type Sample struct {
 
 // NewSample needs at least one value, and positive weights.
 func NewSample(values, weights []float64) *Sample {
-	s, order := &Sample{values: slices.Clone(values), weights: make([]float64, len(values))}, make([]int, len(values))
-	floats.Argsort(s.values, order)
-	for i, from := range order {
-		s.weights[i] = weights[from]
+	s := &Sample{values: make([]float64, len(values)), weights: make([]float64, len(values))}
+	for i, from := range ascendingOrder(values) {
+		s.values[i], s.weights[i] = values[from], weights[from]
 	}
 	s.cumulative = floats.CumSum(make([]float64, len(values)), s.weights)
 	return s
+}
+
+// ascendingOrder is a radix sort of the values' places. On a subsample it is several times as fast as comparing.
+func ascendingOrder(values []float64) []int {
+	keys, order, next := make([]uint64, len(values)), make([]int, len(values)), make([]int, len(values))
+	for i, v := range values {
+		bits := math.Float64bits(v)
+		keys[i], order[i] = bits^(uint64(int64(bits)>>63)|1<<63), i // these ascend as the values do
+	}
+	for shift := 0; shift < 64; shift += 8 {
+		var starts [257]int
+		for _, key := range keys {
+			starts[1+key>>shift&255]++
+		}
+		for digit := range 256 {
+			starts[digit+1] += starts[digit]
+		}
+		for _, i := range order {
+			digit := keys[i] >> shift & 255
+			next[starts[digit]] = i
+			starts[digit]++
+		}
+		order, next = next, order
+	}
+	return order
 }
 
 // Quantile is R's default, type 7, of the values with their copies. Weights that

@@ -68,7 +68,7 @@ func (c *cells) counts() (events, nonEvents []float64) {
 		for i, row := range c.used {
 			events[i], nonEvents[i] = c.outcome.Numbers[row], c.trials[row]-c.outcome.Numbers[row]
 		}
-	} else {
+	} else if !c.countZerosAndOnes(events, nonEvents) {
 		coded, outcome := c.outcome.AsCodes(), c.spec.Outcome
 		into := make([][]float64, len(coded.Texts))
 		for i, row := range c.used {
@@ -94,6 +94,24 @@ func (c *cells) counts() (events, nonEvents []float64) {
 		}
 	}
 	return events, nonEvents
+}
+
+// countZerosAndOnes serves the usual outcome, in which 1 is the event and 0 is not. For any other it leaves zeros.
+func (c *cells) countZerosAndOnes(events, nonEvents []float64) bool {
+	isEvent, _ := c.spec.Outcome.classify(table.NumberCell(1))
+	if alsoEvent, known := c.spec.Outcome.classify(table.NumberCell(0)); c.outcome.Codes != nil || !isEvent || alsoEvent || !known {
+		return false
+	}
+	values := c.pick(c.outcome.Numbers)
+	vec.Affine(nonEvents, values, -1, 1)
+	vec.Mul(events, values, nonEvents)
+	if low, high := vec.Range(events); low != 0 || high != 0 || c.outcome.Missing > 0 {
+		clear(events)
+		clear(nonEvents)
+		return false
+	}
+	vec.Affine(events, nonEvents, -1, 1)
+	return true
 }
 
 // addTerms adds each term whole. Its first feature has each variable's first level with a slope.

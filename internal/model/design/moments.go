@@ -5,8 +5,6 @@ package design
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gevreg/gevreg/internal/base/record"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -24,17 +22,23 @@ type Moments struct {
 
 // Measure returns the moments of some rows.
 func Measure(rows *gevmodel.Rows) Moments {
-	weights := floats.AddTo(make([]float64, rows.Len()), rows.Events, rows.NonEvents)
-	m := Moments{Weight: floats.Sum(weights)}
+	weights := make([]float64, rows.Len())
+	vec.Add(weights, rows.Events, rows.NonEvents)
+	m := Moments{Weight: vec.Sum(weights)}
 	if m.Weight == 0 {
 		return Moments{}
 	}
 	deviations := make([]float64, rows.Len())
+	least, most := vec.Range(weights)
 	for _, column := range rows.Columns {
 		mean := vec.Dot(weights, column) / m.Weight
-		vec.Linear(deviations, column, []float64{1}, -mean)
+		vec.Affine(deviations, column, 1, -mean)
+		if m.Means = append(m.Means, mean); least == most {
+			m.Squares = append(m.Squares, most*vec.Dot(deviations, deviations))
+			continue
+		}
 		vec.Mul(deviations, deviations, deviations)
-		m.Means, m.Squares = append(m.Means, mean), append(m.Squares, vec.Dot(weights, deviations))
+		m.Squares = append(m.Squares, vec.Dot(weights, deviations))
 	}
 	for _, f := range rows.Factors {
 		sums, squares := make([]float64, f.Levels), make([]float64, f.Levels)

@@ -76,8 +76,9 @@ type Stratum struct {
 	Sizes []float64 // how many observations each stands for
 }
 
-// Profile describes one block under a draft, and sorts its rows by outcome.
-func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error) {
+// Profile describes one block under a draft, and sorts its rows by outcome. It is quicker
+// if it is given the Extremes of a profile with which this one will be merged.
+func (s *Spec) Profile(block *table.Block, known ...stray.Extremes) (*Profile, map[string]*Stratum, error) {
 	c, err := s.read(block)
 	if err != nil {
 		return nil, nil, err
@@ -106,7 +107,7 @@ func (s *Spec) Profile(block *table.Block) (*Profile, map[string]*Stratum, error
 	}
 	p.Rows, p.Excluded, p.Complete = int64(block.Rows), int64(c.excluded), int64(c.complete)
 	p.Undecided, p.LabelsHeld = int64(c.undecided), c.labelsHeld()
-	p.Used, p.HeldOut, p.Extremes, p.Clues = int64(len(c.used)), int64(len(heldOut)), c.extremes(), c.clues(block)
+	p.Used, p.HeldOut, p.Extremes, p.Clues = int64(len(c.used)), int64(len(heldOut)), c.extremes(known), c.clues(block)
 	strata := p.tallyOutcome(c, heldOut)
 	for i, column := range coded {
 		p.Variables[i].Outcomes = c.levelOutcomes(column, p.Variables[i].Levels, strata)

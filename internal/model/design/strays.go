@@ -27,11 +27,14 @@ func (s *Spec) quantities() (columns []int) {
 }
 
 // extremes has an element for each of the spec's Columns.
-func (c *cells) extremes() []stray.Extremes {
+func (c *cells) extremes(known []stray.Extremes) []stray.Extremes {
 	all := make([]stray.Extremes, len(c.spec.Columns))
+	if known == nil {
+		known = all
+	}
 	for _, i := range c.spec.quantities() {
 		if numbers, _, ok := c.block.Columns[i].AsNumbers(); ok {
-			all[i] = stray.Of(c.pick(numbers))
+			all[i] = known[i].Beyond(c.pick(numbers))
 		}
 	}
 	return all

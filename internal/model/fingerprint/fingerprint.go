@@ -10,6 +10,7 @@ import (
 	"hash/fnv"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/gevreg/gevreg/internal/data/table"
@@ -18,7 +19,13 @@ import (
 // Hashes gives one for each of some rows. A number or a flag counts by its value, and not by its spelling.
 func Hashes(columns []table.Column, rows int) []uint64 {
 	hashes := make([]uint64, rows)
-	for _, column := range columns {
+	for ; len(columns) > 0; columns = columns[1:] {
+		if len(columns) >= 4 && !slices.ContainsFunc(columns[:4], func(c table.Column) bool { return c.Codes != nil || c.Missing > 0 }) {
+			mixFour(hashes, columns[0].Numbers, columns[1].Numbers, columns[2].Numbers, columns[3].Numbers)
+			columns = columns[3:]
+			continue
+		}
+		column := columns[0]
 		for row, v := range column.Numbers {
 			hashes[row] = mix(hashes[row], ofNumber(v))
 		}
@@ -34,6 +41,14 @@ func Hashes(columns []table.Column, rows int) []uint64 {
 		hashes[row] = mix(h, 0)
 	}
 	return hashes
+}
+
+// mixFour takes columns with no missing cell, and passes over the hashes only once.
+func mixFour(hashes []uint64, a, b, c, d []float64) {
+	a, b, c, d = a[:len(hashes)], b[:len(hashes)], c[:len(hashes)], d[:len(hashes)]
+	for row, h := range hashes {
+		hashes[row] = mix(mix(mix(mix(h, math.Float64bits(a[row]+0)), math.Float64bits(b[row]+0)), math.Float64bits(c[row]+0)), math.Float64bits(d[row]+0))
+	}
 }
 
 const missingCell = math.MaxUint64
@@ -84,6 +99,15 @@ type Print struct {
 	Sum Sum `json:"fingerprint,omitzero"`
 	// Least samples the rows with no event, and those with any. Events are rare, so more of theirs are kept.
 	Least [2]Sample `json:"least_hashes,omitzero"`
+}
+
+// Of takes, and keeps, the hashes of rows with no event.
+func Of(hashes []uint64) Print {
+	var sum uint64
+	for _, hash := range hashes {
+		sum += hash
+	}
+	return Print{Sum(sum), [2]Sample{{hashes: hashes}}}
 }
 
 // Add takes a row's hash.

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Value counts the cells that hold one number.
@@ -24,16 +26,28 @@ type Extremes []Value
 const tailLength = 16
 
 // Of returns the extremes of some cells, of which NaN are missing.
-func Of(cells []float64) (e Extremes) {
-	low, high := math.Inf(1), math.Inf(-1) // nothing between them can enter
-	for _, v := range cells {
-		if v <= low || v >= high {
-			if e = e.with(Value{v, 1}); len(e) == 2*tailLength {
-				low, high = e[tailLength-1].Value, e[tailLength].Value
-			}
+func Of(cells []float64) Extremes { return Extremes(nil).Beyond(cells) }
+
+// Beyond is Of, less the values that would be lost in a merge with e. Far down a table that is nearly all of them.
+func (e Extremes) Beyond(cells []float64) (found Extremes) {
+	low, high := e.gap()
+	packed := make([]float64, min(len(cells), 256))
+	for some := range slices.Chunk(cells, 256) {
+		for _, v := range packed[:vec.PackOutside(packed, some, math.Nextafter(low, math.Inf(1)), math.Nextafter(high, math.Inf(-1)))] {
+			found = found.with(Value{v, 1})
 		}
+		ownLow, ownHigh := found.gap()
+		low, high = min(low, ownLow), max(high, ownHigh)
 	}
-	return e
+	return found
+}
+
+// gap returns the values between which nothing can enter.
+func (e Extremes) gap() (low, high float64) {
+	if len(e) < 2*tailLength {
+		return math.Inf(1), math.Inf(-1)
+	}
+	return e[tailLength-1].Value, e[tailLength].Value
 }
 
 // Merge adds other cells' extremes.

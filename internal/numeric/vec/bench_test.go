@@ -28,6 +28,9 @@ func BenchmarkKernels(b *testing.B) {
 		}
 	}
 	time("Linear", func() { Linear(out, x, x[:columns], 1) })
+	time("SumExp", func() { SumExp(t, 1) })
+	time("LogOfLine", func() { LogOfLine(out, t, 0.1) })
+	time("Logistic", func() { Logistic(out, t, 1) })
 	time("Dot", func() { Dot(t, out) })
 	time("GEVLogHazard", func() { GEVLogHazard(out, nil, nil, t, 0.3) })
 	time("GEVLogHazard+slopes", func() { GEVLogHazard(out, slope, other, t, 0.3) })

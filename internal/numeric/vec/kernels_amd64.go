@@ -54,6 +54,9 @@ func logAVX2(dst []float64, t []float64)
 func sqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
+func complementAVX2(dst []float64, t []float64)
+
+//go:noescape
 func inverseSqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
@@ -70,6 +73,18 @@ func gevLogHazardSlopesAVX2(h []float64, byEta []float64, byXi []float64, eta []
 
 //go:noescape
 func logisticSlopeAVX2(dst []float64, t []float64, sign float64)
+
+//go:noescape
+func sumExpAVX2(t []float64, scale float64) float64
+
+//go:noescape
+func productOnePlusExpAVX2(t []float64, scale float64) float64
+
+//go:noescape
+func logisticAVX2(dst []float64, t []float64, negSign float64)
+
+//go:noescape
+func logOfLineAVX2(dst []float64, t []float64, slope float64)
 
 //go:noescape
 func logCloglogAVX2(value []float64, t []float64, sign float64)
@@ -147,6 +162,9 @@ func logAVX512(dst []float64, t []float64)
 func sqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
+func complementAVX512(dst []float64, t []float64)
+
+//go:noescape
 func inverseSqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
@@ -163,6 +181,18 @@ func gevLogHazardSlopesAVX512(h []float64, byEta []float64, byXi []float64, eta 
 
 //go:noescape
 func logisticSlopeAVX512(dst []float64, t []float64, sign float64)
+
+//go:noescape
+func sumExpAVX512(t []float64, scale float64) float64
+
+//go:noescape
+func productOnePlusExpAVX512(t []float64, scale float64) float64
+
+//go:noescape
+func logisticAVX512(dst []float64, t []float64, negSign float64)
+
+//go:noescape
+func logOfLineAVX512(dst []float64, t []float64, slope float64)
 
 //go:noescape
 func logCloglogAVX512(value []float64, t []float64, sign float64)
@@ -190,6 +220,21 @@ func negExpSlopeAVX512(value []float64, slope []float64, t []float64, sign float
 
 //go:noescape
 func shortCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)
+
+//go:noescape
+func tinyCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)
+
+//go:noescape
+func narrowAVX2(packed []byte, t []float64, scale float64, offset float64, pairBytes int) int
+
+//go:noescape
+func widenAVX2(dst []float64, packed []byte, scale float64, offset float64, pairBytes int)
+
+//go:noescape
+func packOutsideAVX2(packed []float64, t []float64, low float64, high float64) int
+
+//go:noescape
+func ranksAVX2(below []int64, t []float64)
 
 //go:noescape
 func gatherAVX2(dst []float64, values []float64, levels []int32)

@@ -33,7 +33,7 @@ func ShortNumber(line []byte, at int, decimal byte) (value float64, end int, ok 
 }
 
 // SpareBytes is the capacity that a line needs beyond its length, for ShortCells to use the vector path.
-const SpareBytes = 16
+const SpareBytes = 80
 
 // ShortCells reads the cells from line[at:] into the given row of one column after another, until a
 // cell is not a ShortNumber or a column lacks the row. It also stops at a cell whose spelling may matter:
@@ -41,7 +41,11 @@ const SpareBytes = 16
 // starts, which is past the line's end after its last. The separator must be no part of a number.
 func ShortCells(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int) {
 	if cap(line)-len(line) >= SpareBytes {
-		if cells, at = Active.shortCells(columns, row, line, at, separator, decimal); cells == len(columns) {
+		if len(columns) >= 4 && columns[3] != nil {
+			cells, at = Active.tinyCells(columns, row, line, at, separator, decimal)
+		}
+		more, next := Active.shortCells(columns[cells:], row, line, at, separator, decimal)
+		if cells, at = cells+more, next; cells == len(columns) {
 			return cells, at
 		}
 	}

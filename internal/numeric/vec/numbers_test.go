@@ -1,6 +1,7 @@
 package vec
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"regexp"
@@ -26,16 +27,18 @@ func randomCell(rng *rand.Rand) string {
 func TestShortCellsAgreeWithStrconvAndTheTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 200_000 {
-		cells := make([]string, 1+rng.IntN(4))
+		cells, tiny := make([]string, 1+rng.IntN(9)), rng.IntN(2) == 0
 		for i := range cells {
-			cells[i] = randomCell(rng)
+			if cells[i] = randomCell(rng); tiny && rng.IntN(8) > 0 { // so that four in a row are often taken at once
+				cells[i] = strconv.FormatFloat(rng.NormFloat64()*math.Pow10(rng.IntN(4)), 'f', rng.IntN(5), 64)
+			}
 		}
 		text, separator, decimal := strings.Join(cells, ","), byte(','), byte('.')
 		if rng.IntN(2) == 0 {
 			text, separator, decimal = strings.NewReplacer(",", ";", ".", ",").Replace(text), ';', ','
 		}
-		line := []byte(text + randomCell(rng) + ",1.5;1,5,7;2.5,31")[:len(text)] // as the next record follows in a block
-		width, absent := rng.IntN(6), rng.IntN(12)
+		line := []byte(text + randomCell(rng) + strings.Repeat(",1.5;1,5,7;2.5,31", 5))[:len(text)] // as the next record follows in a block
+		width, absent := rng.IntN(11), rng.IntN(24)
 		wantCells, wantNext := 0, 0
 		for _, path := range Paths {
 			columns := make([][]float64, width)
@@ -87,6 +90,56 @@ func TestShortNumbersInALineAreWhatStrconvGives(t *testing.T) {
 		want, err := strconv.ParseFloat(string(text), 64)
 		if got, end, ok := ShortNumber(line, 0, '.'); ok != (err == nil) || ok && (end != len(text) || math.Float64bits(got) != math.Float64bits(want)) {
 			t.Fatalf("%q gives %v up to %d (%v), want %q", line, got, end, ok, text)
+		}
+	}
+}
+
+func TestEveryPathReadsTinyCellsItself(t *testing.T) {
+	const text = "0,-1.18465,.5,7.,-0,12345678,0.000001,-9"
+	line, columns := append(make([]byte, 0, len(text)+SpareBytes), text...), make([][]float64, 8)
+	for _, path := range Paths {
+		for j := range columns {
+			columns[j] = []float64{1}
+		}
+		cells, next := path.tinyCells(columns, 0, line, 0, ',', '.')
+		if got := fmt.Sprint(columns); cells != 8 || next != len(text)+1 || got != "[[0] [-1.18465] [0.5] [7] [-0] [1.2345678e+07] [1e-06] [-9]]" {
+			t.Errorf("%s read %s, up to %d", path.Name, got, next)
+		}
+	}
+}
+
+func TestDecimalsComeBackBitForBit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 4000 {
+		numbers, places, size := make([]float64, n%70), rng.IntN(8), math.Pow10(rng.IntN(9))
+		shift, short := float64(rng.IntN(3)-1)*1e11, true
+		for i := range numbers {
+			numbers[i], _ = strconv.ParseFloat(fmt.Sprintf("%.0fe-%d", shift+rng.NormFloat64()*size, places), 64)
+			if rng.IntN(10) == 0 {
+				numbers[i] = math.NaN()
+			} else if rng.IntN(10) == 0 && shift == 0 {
+				numbers[i] = math.Copysign(0, -1)
+			} else if rng.IntN(200) == 0 {
+				numbers[i], short = []float64{math.Pi, math.Inf(1), -1e300, 5e-324, -math.NaN()}[rng.IntN(5)], false
+			}
+		}
+		for _, path := range Paths {
+			on(path, func() {
+				packed, form, ok := AppendDecimals([]byte{7}, numbers)
+				if short && !ok || packed[0] != 7 || len(packed) > 13+4*len(numbers) {
+					t.Fatalf("%s took %d bytes (%v) for %v", path.Name, len(packed), ok, numbers)
+				}
+				back := make([]float64, len(numbers))
+				if !ok {
+					return
+				}
+				form.Widen(back, packed[1:])
+				for i, v := range back {
+					if math.Float64bits(v) != math.Float64bits(numbers[i]) {
+						t.Fatalf("%s gave back %v for %v", path.Name, v, numbers[i])
+					}
+				}
+			})
 		}
 	}
 }

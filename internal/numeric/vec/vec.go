@@ -50,6 +50,15 @@ type Path struct {
 	shortCells          func(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int)
 	value               [curveCount]func(value, t []float64, sign float64)
 	slope               [curveCount]func(value, slope, t []float64, sign float64)
+
+	tinyCells                 func(columns [][]float64, row int, line []byte, at int, separator, decimal byte) (cells, next int)
+	narrow                    func(packed []byte, t []float64, scale, offset float64, pairBytes int) int
+	widen                     func(dst []float64, packed []byte, scale, offset float64, pairBytes int)
+	sumExp, productOnePlusExp func(t []float64, scale float64) float64
+	logistic, logOfLine       func(dst, t []float64, factor float64)
+	complement                func(dst, t []float64)
+	packOutside               func(packed, t []float64, low, high float64) int
+	ranks                     func(below []int64, t []float64)
 }
 
 // Paths lists what this processor can run, from the portable path to the fastest.

@@ -40,7 +40,7 @@ func (l lanes) expParts(x value) (scale, q value) {
 	r := l.mulAdd(k, l.constant(-ln2High), x)
 	r = l.accumulate(r, k, l.constant(-ln2Low))
 	p := l.mul(l.polynomial(r, expCoefficients), r)
-	return l.shift(build.VPSLLQ, shifted, fractionBits), l.mulAdd(p, r, r)
+	return l.shift(build.VPSLLQ, shifted, fractionBits), l.scaleAndAdd(p, r, r)
 }
 
 // negligibleExponent is where eˣ is replaced by 0, an absolute error of 4e-44.
@@ -53,10 +53,20 @@ func (l lanes) smallExp(x value) value {
 	return l.keep(l.compare(x, greater, l.constant(negligibleExponent)), l.mulAdd(scale, q, scale))
 }
 
+// exp is eˣ, for x in the range of expParts.
+func (l lanes) exp(x value) value {
+	scale, q := l.expParts(x)
+	return l.scaleAndAdd(q, scale, scale)
+}
+
+func (l lanes) clamp(x value, low, high float64) value {
+	return l.min(l.max(x, l.constant(low)), l.constant(high))
+}
+
 // logarithm is ln z = k ln 2 + 2s + s·rest, for z = 2ᵏ(1 + s)/(1 − s).
 type logarithm struct{ k, s, rest value }
 
-// logParts decomposes a positive, normal z = 1 + t. Near 1 it reads t, which
+// logParts decomposes a positive, normal z = 1 + t. Near 1 it reads t, if given, which
 // keeps the digits that forming z has lost.
 func (l lanes) logParts(z, t value) logarithm {
 	const (
@@ -70,7 +80,9 @@ func (l lanes) logParts(z, t value) logarithm {
 	k = l.sub(k, l.constant(1<<fractionBits+exponentBias))
 	mantissa := l.addInt(l.and(moved, l.bits(1<<fractionBits-1)), l.bits(rootHalfBits))
 	f := l.sub(mantissa, l.constant(1))
-	f = l.choose(l.compare(k, equal, l.constant(0)), t, f)
+	if t != nil {
+		f = l.choose(l.compare(k, equal, l.constant(0)), t, f)
+	}
 	s := l.div(f, l.add(f, l.constant(2)))
 	square := l.mul(s, s)
 	return logarithm{k, s, l.mul(l.polynomial(square, logCoefficients), square)}
@@ -88,14 +100,19 @@ func (l lanes) sqrt(t value) value {
 
 // elementary emits the functions as kernels of their own.
 func elementary(set instructionSet) {
-	unary := func(name string, f func(l lanes, t value) value) {
+	unary := func(name string, count int, f func(l lanes, t value) value) {
 		begin(set, name, "func(dst, t []float64)")
 		dst, t := array("dst"), array("t")
-		loop(set, set.interleave, length("dst"), func(l lanes) { l.store(dst, f(l, l.load(t))) })
+		loop(set, count, length("dst"), func(l lanes) { l.store(dst, f(l, l.load(t))) })
 		end()
 	}
-	unary("smallExp", lanes.smallExp)
-	unary("log", func(l lanes, z value) value { return l.log(z, l.sub(z, l.constant(1))) })
-	unary("sqrt", lanes.sqrt)
-	unary("inverseSqrt", func(l lanes, t value) value { return l.div(l.constant(1), l.sqrt(t)) })
+	unary("smallExp", set.interleave, lanes.smallExp)
+	unary("log", set.logs, func(l lanes, z value) value { return l.log(z, nil) })
+	unary("sqrt", set.interleave, lanes.sqrt)
+	unary("complement", set.exps, func(l lanes, t value) value {
+		scale, q := l.expParts(l.max(t, l.constant(-709.1)))
+		q = l.mul(scale, q)
+		return l.sub(l.sub(l.constant(1), scale), q)
+	})
+	unary("inverseSqrt", set.interleave, func(l lanes, t value) value { return l.div(l.constant(1), l.sqrt(t)) })
 }

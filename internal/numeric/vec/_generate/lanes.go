@@ -17,11 +17,13 @@ type instructionSet struct {
 	name       string
 	width      int // float64 values in a register
 	interleave int // vectors in flight; a link kernel needs 7 registers for each
+	// An exponential alone needs only 3, and a logarithm 4. Both are bound by latency, so more in flight is faster.
+	exps, logs int
 }
 
 var (
-	avx2   = instructionSet{"AVX2", 4, 2}
-	avx512 = instructionSet{"AVX512", 8, 4}
+	avx2   = instructionSet{"AVX2", 4, 2, 4, 3}
+	avx512 = instructionSet{"AVX512", 8, 4, 4, 4}
 )
 
 func (s instructionSet) register() reg.Register {
@@ -115,15 +117,20 @@ func (l lanes) accumulate(sum, a, b value) value {
 	return sum
 }
 
+// scaleAndAdd sets a to a·b + c, in place.
+func (l lanes) scaleAndAdd(a, b, c value) value {
+	for i := range a {
+		build.VFMADD213PD(c[i], b[i], a[i])
+	}
+	return a
+}
+
 // polynomial evaluates coefficients, lowest degree first, by Horner's rule.
 func (l lanes) polynomial(x value, coefficients []float64) value {
 	last := len(coefficients) - 1
 	p := l.clone(l.constant(coefficients[last]))
 	for k := last - 1; k >= 0; k-- {
-		c := l.constant(coefficients[k])
-		for i := range p {
-			build.VFMADD213PD(c[i], x[i], p[i])
-		}
+		l.scaleAndAdd(p, x, l.constant(coefficients[k]))
 	}
 	return p
 }

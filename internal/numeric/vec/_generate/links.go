@@ -28,7 +28,7 @@ func logHazard(l lanes, logZ, inside value) value {
 func gevLogHazard(set instructionSet) {
 	begin(set, "gevLogHazard", "func(h, eta []float64, negXi, negInverseXi, beyond float64)")
 	h, eta := array("h"), array("eta")
-	loop(set, set.interleave, length("eta"), func(l lanes) {
+	loop(set, set.logs, length("eta"), func(l lanes) {
 		l.store(h, logHazard(l, l.log(gevArgument(l, eta)), insideSupport(l, eta)))
 	})
 	end()
@@ -60,8 +60,13 @@ func gevLogHazardSlopes(set instructionSet) {
 // by calling input, which reloads it and so frees a register in between.
 type curve func(l lanes, input func() value, slope func(value)) value
 
-// response frames a curve as value = f(sign·t) and slope = sign·f′(sign·t).
-func response(set instructionSet, name string, slopes bool, f curve) {
+// An opening emits the exponential with which a curve starts. It has a loop of its own, as two
+// short chains of dependent instructions overlap far better than a long one.
+type opening func(l lanes, input func() value) value
+
+// response frames a curve as value = f(sign·t) and slope = sign·f′(sign·t). The curve, with count vectors
+// in flight, is made from a function that loads the result of the opening, if there is one.
+func response(set instructionSet, name string, slopes bool, first opening, count int, rest func(opened func(lanes) value) curve) {
 	if slopes {
 		begin(set, name+"Slope", "func(value, slope, t []float64, sign float64)")
 	} else {
@@ -69,19 +74,24 @@ func response(set instructionSet, name string, slopes bool, f curve) {
 	}
 	values, t := array("value"), array("t")
 	signed := func(l lanes, v value) value { return l.mul(v, l.broadcast(argument("sign"))) }
+	input := func(l lanes) func() value { return func() value { return signed(l, l.load(t)) } }
 	storeSlope := func(lanes) func(value) { return nil }
 	if slopes {
 		out := array("slope")
 		storeSlope = func(l lanes) func(value) { return func(v value) { l.store(out, signed(l, v)) } }
 	}
-	loop(set, set.interleave, length("t"), func(l lanes) {
-		l.store(values, f(l, func() value { return signed(l, l.load(t)) }, storeSlope(l)))
-	})
+	if first != nil {
+		loop(set, set.exps, length("t"), func(l lanes) { l.store(values, first(l, input(l))) })
+	}
+	f := rest(func(l lanes) value { return l.load(values) })
+	loop(set, count, length("t"), func(l lanes) { l.store(values, f(l, input(l), storeSlope(l))) })
 	end()
 }
 
+func whole(f curve) func(func(lanes) value) curve { return func(func(lanes) value) curve { return f } }
+
 func negExp(l lanes, input func() value, slope func(value)) value {
-	scale, q := l.expParts(l.min(l.max(input(), l.constant(-709.1)), l.constant(709.9)))
+	scale, q := l.expParts(l.clamp(input(), -709.1, 709.9))
 	f := l.mul(scale, l.sub(l.constant(-1), q))
 	if slope != nil {
 		slope(f)
@@ -89,32 +99,48 @@ func negExp(l lanes, input func() value, slope func(value)) value {
 	return f
 }
 
-func logCloglog(l lanes, input func() value, slope func(value)) value {
-	// Below the floor, ln(1 − exp(−eᵘ)) is u to the last bit.
-	const floor = -40
-	ceiling := math.Log(-negligibleExponent)
-	scale, q := l.expParts(l.min(l.max(input(), l.constant(floor)), l.constant(ceiling)))
-	hazard := l.mulAdd(scale, q, scale)
-	scale, q = l.expParts(l.neg(hazard))
-	negScale := l.keep(l.compare(input(), less, l.constant(ceiling)), l.neg(scale))
-	p := l.accumulate(l.add(negScale, l.constant(1)), negScale, q)
-	negSurvival := l.mulAdd(negScale, q, negScale)
-	if slope != nil {
-		slope(l.div(l.mul(hazard, l.neg(negSurvival)), p))
-	}
-	logP := l.log(p, negSurvival)
-	return l.add(logP, l.min(l.sub(input(), l.constant(floor)), l.constant(0)))
+// Below cloglogFloor, ln(1 − exp(−eᵘ)) is u to the last bit.
+const cloglogFloor = -40
+
+var cloglogCeiling = math.Log(-negligibleExponent)
+
+func hazardOf(l lanes, input func() value) value {
+	return l.exp(l.clamp(input(), cloglogFloor, cloglogCeiling))
 }
 
-func logSigmoid(l lanes, input func() value, slope func(value)) value {
-	e := l.smallExp(l.or(input(), l.bits(signBit)))
-	z := l.add(e, l.constant(1))
-	if slope != nil {
-		negative := l.compare(input(), less, l.constant(0))
-		slope(l.div(l.choose(negative, l.constant(1), e), z))
+func logCloglog(hazard func(lanes) value) curve {
+	return func(l lanes, input func() value, slope func(value)) value {
+		scale, q := l.expParts(l.neg(hazard(l)))
+		negScale := l.neg(scale)
+		negScale = l.keep(l.compare(input(), less, l.constant(cloglogCeiling)), negScale)
+		p := l.accumulate(l.add(negScale, l.constant(1)), negScale, q)
+		negSurvival := l.scaleAndAdd(q, negScale, negScale)
+		if slope != nil {
+			slope(l.div(l.mul(hazard(l), l.neg(negSurvival)), p))
+		}
+		logP := l.log(p, negSurvival)
+		return l.add(logP, l.min(l.sub(input(), l.constant(cloglogFloor)), l.constant(0)))
 	}
-	logZ := l.log(z, e)
-	return l.sub(l.min(input(), l.constant(0)), logZ)
+}
+
+// lesserOdds is smallExp(−|u|).
+func lesserOdds(l lanes, input func() value) value {
+	negative := func() value { return l.or(input(), l.bits(signBit)) }
+	e := l.exp(l.max(negative(), l.constant(negligibleExponent)))
+	return l.keep(l.compare(negative(), greater, l.constant(negligibleExponent)), e)
+}
+
+func logSigmoid(odds func(lanes) value) curve {
+	return func(l lanes, input func() value, slope func(value)) value {
+		e := odds(l)
+		z := l.add(e, l.constant(1))
+		if slope != nil {
+			negative := l.compare(input(), less, l.constant(0))
+			slope(l.div(l.choose(negative, l.constant(1), e), z))
+		}
+		logZ := l.log(z, e)
+		return l.sub(l.min(input(), l.constant(0)), logZ)
+	}
 }
 
 // (a + 5)·Φ(−a)·exp(a²/2) as a function of (a − 5)/(a + 5), for all a ≥ 0, to 2e-17.

@@ -8,7 +8,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// stage ends the labels of a kernel's loop, so that it can have another.
+var stage string
+
 func begin(set instructionSet, name, signature string) {
+	stage = ""
 	build.TEXT(name+set.name, build.NOSPLIT, signature)
 	build.Pragma("noescape")
 }
@@ -38,22 +42,23 @@ func loop(set instructionSet, count int, n reg.Register, body func(lanes)) {
 	advance := func(elements int, label operand.LabelRef) {
 		build.ADDQ(operand.U8(elements), index)
 		build.SUBQ(operand.U8(elements), left)
-		build.JMP(label)
+		build.JMP(label + operand.LabelRef(stage))
 	}
 
-	build.Label("whole")
+	build.Label("whole" + stage)
 	build.CMPQ(left, operand.U8(count*set.width))
-	build.JL(operand.LabelRef("tail"))
+	build.JL(operand.LabelRef("tail" + stage))
 	body(lanes{set: set, count: count, index: index})
 	advance(count*set.width, "whole")
 
-	build.Label("tail")
+	build.Label("tail" + stage)
 	build.TESTQ(left, left)
-	build.JLE(operand.LabelRef("done"))
+	build.JLE(operand.LabelRef("done" + stage))
 	body(lanes{set: set, count: 1, index: index, tail: firstElements(set, left)})
 	advance(set.width, "tail")
 
-	build.Label("done")
+	build.Label("done" + stage)
+	stage += "Next"
 }
 
 var positions *operand.Mem // the integers 0 to 7

@@ -3,19 +3,25 @@ package main
 // This file holds the kernels that move chosen elements together, and apart again.
 
 import (
+	"strconv"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// selection is the elements of one vector that lie below the argument limit.
+// selection is some elements of one vector.
 type selection struct {
 	mask value
 	bits reg.GPVirtual
 }
 
 func below(l lanes, t value) selection {
-	s := selection{l.compare(t, less, l.broadcast(argument("limit"))), build.GP64()}
+	return selected(l, l.compare(t, less, l.broadcast(argument("limit"))))
+}
+
+func selected(l lanes, mask value) selection {
+	s := selection{mask, build.GP64()}
 	switch {
 	case l.tail != nil && l.set == avx512:
 		build.KANDB(l.tail, s.mask[0], s.mask[0])
@@ -108,6 +114,43 @@ func unpack(set instructionSet) {
 			return
 		}
 		l.store(dst, l.each(func(_ int, v reg.Register) { build.VEXPANDPD_Z(values[0], s.mask[0], v) }))
+	})
+	end()
+}
+
+func packOutside() {
+	begin(avx2, "packOutside", "func(packed, t []float64, low, high float64) int")
+	out, t, count, table := array("packed"), array("t"), build.GP64(), build.GP64()
+	build.LEAQ(shuffles("outsideOrder", true), table)
+	build.XORQ(count, count)
+	one := lanes{set: avx2, count: 1}
+	low, high := one.broadcast(argument("low")), one.broadcast(argument("high"))
+	loop(avx2, 1, length("t"), func(l lanes) {
+		packed, values := l, l.load(t)
+		packed.index = count
+		s := selected(l, l.or(l.compare(values, less, low), l.compare(values, greater, high)))
+		packed.store(out, s.shuffle(l, table, values))
+		s.countInto(count)
+	})
+	build.Store(count, build.ReturnIndex(0))
+	end()
+}
+
+// ranks compares every pair. A true comparison is the integer −1.
+func ranks() {
+	begin(avx2, "ranks", "func(below []int64, t []float64)")
+	out, t, n := array("below"), array("t"), length("t")
+	loop(avx2, 4, n, func(l lanes) {
+		own, counts, j, next := l.load(t), l.clone(l.constant(0)), build.GP64(), "other"+strconv.Itoa(l.count)
+		build.XORQ(j, j)
+		build.Label(next)
+		for i, above := range l.compare(own, greater, l.broadcast(operand.Mem{Base: t, Index: j, Scale: 8})) {
+			build.VPSUBQ(above, counts[i], counts[i])
+		}
+		build.INCQ(j)
+		build.CMPQ(j, n)
+		build.JL(operand.LabelRef(next))
+		l.store(out, counts)
 	})
 	end()
 }

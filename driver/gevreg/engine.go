@@ -81,7 +81,7 @@ func readRun(flags *command.Flags) gevreg.Run {
 	return run
 }
 
-// start does work, unless the command line has a mistake, and shows its progress on a terminal. Signals
+// start does work, unless the command line has a mistake, and shows its progress. Signals
 // are caught only where there is something to undo: a job, or if writing, a file half written.
 func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func(context.Context) (R, error)) (result R, err error) {
 	if err := flags.Mistake(); err != nil {
@@ -89,7 +89,7 @@ func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func
 	}
 	if run.Hadoop != nil {
 		defer ignoreBrokenPipe()() // or the job would be left running
-	} else if term.IsTerminal(int(os.Stderr.Fd())) { // jobs report line by line
+	} else { // jobs report line by line
 		board := &progress.Board{}
 		run.Progress = board.Set
 		defer showProgress(board)()
@@ -107,8 +107,11 @@ func start[R any](flags *command.Flags, run *gevreg.Run, writing bool, work func
 	return result, err
 }
 
-// showProgress rewrites one line, with no escape codes, and blanks it at the end.
+// showProgress logs to a file or a pipe. On a terminal it rewrites one line, with no escape codes, and blanks it at the end.
 func showProgress(board *progress.Board) (stop func()) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return board.Log(os.Stderr, "gevreg")
+	}
 	began, width := time.Now(), 0
 	stopWatching := board.Watch(100*time.Millisecond, func(status string) {
 		line := fmt.Sprintf("%s (%.0f s)", status, time.Since(began).Seconds())

@@ -45,29 +45,22 @@ func (set pointSet) eachPoint(w *terms, t *tile, use func(k int, eta []float64))
 
 // sumTile returns a tile's log-likelihood, given its predictor.
 func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
-	if t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] {
-		if sum := m.sumPlainTile(w.value[:len(eta)], t, eta, p.xi); sum > -1e30 {
+	// These two take a single exponential for each row, which no polynomial would beat.
+	if own := m.outcomeOf(t); t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] && m.config.Link != GEV {
+		sum := math.Inf(-1)
+		if own.curve == vec.LogSigmoid { // one logarithm serves the tile, to about 1e-16 a row
+			sum = -math.Log(vec.ProductOnePlusExp(eta, -own.sign))
+		} else if own.curve == vec.NegExp {
+			sum = -vec.SumExp(eta, own.sign)
+		}
+		if sum > -1e300 {
 			return sum
 		}
 	}
-	m.respond(w, t, eta, p, valueOnly)
-	return vec.Dot(t.weight, w.value[:])
-}
-
-// sumPlainTile serves rows of weight 1, with no value stored for each. It gives −Inf where it has no
-// formula, and a vast number at an overflow or behind a wall.
-func (m *Model) sumPlainTile(scratch []float64, t *tile, eta []float64, xi float64) float64 {
-	switch own := m.outcomeOf(t); {
-	case own.curve == vec.LogSigmoid: // one logarithm serves the tile, to about 1e-16 a row
-		return -math.Log(vec.ProductOnePlusExp(eta, -own.sign))
-	case own.curve != vec.NegExp:
-	case m.config.Link != GEV:
-		return -vec.SumExp(eta, own.sign)
-	case math.Abs(xi) > 1e-4 && math.Abs(xi) < 5: // each term is off by 1e-16/ξ of itself
-		vec.LogOfLine(scratch, eta, -xi)
-		return -vec.SumExp(scratch, -1/xi)
+	if !m.interpolate(w, t, eta, p) {
+		m.respond(w, t, eta, p, valueOnly)
 	}
-	return math.Inf(-1)
+	return vec.Dot(t.weight, w.value[:])
 }
 
 // LogLikelihoods returns the log-likelihood at each θ.

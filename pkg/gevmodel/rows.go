@@ -68,8 +68,12 @@ func (r *Rows) check() error {
 		if len(values) != r.Len() {
 			failure = fmt.Errorf("%s has %d values for %d rows", name, len(values), r.Len())
 		}
-		if least == -math.MaxFloat64 && vec.Dot(values, values) <= math.MaxFloat64 { // then all are finite
-			return
+		if vec.Dot(values, values) <= math.MaxFloat64 { // then all are finite
+			if least == -math.MaxFloat64 {
+				return
+			} else if low, _ := vec.Range(values); low >= least {
+				return
+			}
 		}
 		if i := slices.IndexFunc(values, func(v float64) bool { return !(v >= least && v <= math.MaxFloat64) }); i >= 0 {
 			failure = fmt.Errorf("%s[%d] is %v", name, i, values[i])

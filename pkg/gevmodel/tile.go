@@ -97,7 +97,9 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 		}
 		start := 0
 		for _, end := range runs {
-			vec.Linear(dst[start:end], from[picked[start]:], ones[:1], -center)
+			// Part of a vector is slow to store, so it runs over into what the next stretch will cover.
+			over := min((end-start+15)&^15, n-start, len(from)-picked[start])
+			vec.Affine(dst[start:start+over], from[picked[start]:], 1, -center)
 			start = end
 		}
 		return dst
@@ -151,6 +153,8 @@ type point struct {
 	dense     []float64 // the numeric slopes, then 1 for the offset
 	padded    []float64 // θ and the spare zero
 	xi        float64
+
+	events, nonEvents interpolant // for LogLikelihoods
 }
 
 func (m *Model) point(theta []float64) *point {

@@ -3,6 +3,7 @@ package progress
 
 import (
 	"fmt"
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -64,5 +65,17 @@ func (b *Board) Watch(interval time.Duration, show func(status string)) (stop fu
 	return sync.OnceFunc(func() {
 		close(stopped)
 		watcher.Wait()
+	})
+}
+
+// Log writes the status as whole lines, for a file. A short run writes none, and in a long one they grow rarer.
+func (b *Board) Log(w io.Writer, program string) (stop func()) {
+	const leastGap, mostGap = 4 * time.Second, time.Minute
+	began, due := time.Now(), leastGap
+	return b.Watch(time.Second, func(status string) {
+		if spent := time.Since(began).Round(time.Second); spent >= due {
+			due = spent + min(max(spent/2, leastGap), mostGap)
+			_, _ = fmt.Fprintf(w, "%s: %s (%.0f s)\n", program, status, spent.Seconds()) // a full log is no reason to stop
+		}
 	})
 }

@@ -152,8 +152,8 @@ func (c *Column) AsCodes() *Column {
 }
 
 func (c *Column) take(rows []int) (taken Column) {
-	for _, row := range rows {
-		if c.IsMissing(row) {
+	for i := 0; i < len(rows) && (c.Missing > 0 || c.Codes != nil); i++ {
+		if c.IsMissing(rows[i]) {
 			taken.Missing++
 		}
 	}

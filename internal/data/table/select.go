@@ -13,11 +13,7 @@ func (b *Block) Select(rows []int) *Block {
 		selected.Selected = Pick(b.Selected, rows)
 	}
 	for i, c := range b.Columns {
-		if c.Codes == nil && c.Missing == 0 {
-			selected.Columns[i].Numbers = Pick(c.Numbers, rows)
-		} else {
-			selected.Columns[i] = c.take(rows)
-		}
+		selected.Columns[i] = c.take(rows)
 	}
 	return selected
 }

@@ -69,6 +69,9 @@ func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*f
 	if f.whole != nil {
 		return f.sampleWhole()
 	}
+	if settings.SketchRows == DefaultSketchRows {
+		f.sketchRows = max(f.sketchRows, f.tallSketchRows())
+	}
 	f.env.Progress.Set("Finding the mode")
 	model, err := gevmodel.New(f.config(), surveyed.Subsample.Rows)
 	if err != nil {
@@ -90,6 +93,18 @@ func newFitter(data round.Data, surveyed *survey.Survey, settings fitted.Setting
 		f.whole = tally.Rows()
 	}
 	return f
+}
+
+// tallSketchRows sizes the first sketch of a tall table. Its centre comes from the subsample, and so is off by about
+// √noise posterior sds. The sketch's error then goes as √(noise/rows), and is far larger where ξ is estimated.
+func (f *fitter) tallSketchRows() int {
+	const mostRows = 100_000
+	rowsPerNoise := 500.0
+	if f.model.Family.HasWalls() {
+		rowsPerNoise = 2000
+	}
+	// Weights make noise too, in a table of any size. A sketch is kept to what costs little beside a pass.
+	return int(min(rowsPerNoise*f.noise, float64(f.survey.Census.Used)/200, mostRows))
 }
 
 func (f *fitter) config() gevmodel.Config { return f.model.ConfigIn(f.env) }

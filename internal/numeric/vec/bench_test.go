@@ -3,6 +3,7 @@ package vec
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -29,8 +30,19 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	time("Linear", func() { Linear(out, x, x[:columns], 1) })
 	time("SumExp", func() { SumExp(t, 1) })
-	time("LogOfLine", func() { LogOfLine(out, t, 0.1) })
 	time("Logistic", func() { Logistic(out, t, 1) })
+	wide, betas, etas := make([]float64, 20*n), make([]float64, 4*21), make([]float64, 4*n)
+	time("LinearFour/20", func() { LinearFour(etas, wide, betas) })
+	time("Polynomial/12", func() { Polynomial(out, t, x[:13], 0.1, 0) })
+	line, cells := append(make([]byte, 0, 300), strings.Repeat("-1.18465,0.58216,", 10)...), make([][]float64, 20)
+	for j := range cells {
+		cells[j] = make([]float64, n)
+	}
+	time("ShortCells/20", func() {
+		for row := range n {
+			ShortCells(cells, row, line, 0, ',', '.')
+		}
+	})
 	time("Dot", func() { Dot(t, out) })
 	time("GEVLogHazard", func() { GEVLogHazard(out, nil, nil, t, 0.3) })
 	time("GEVLogHazard+slopes", func() { GEVLogHazard(out, slope, other, t, 0.3) })

@@ -81,10 +81,10 @@ func sumExpAVX2(t []float64, scale float64) float64
 func productOnePlusExpAVX2(t []float64, scale float64) float64
 
 //go:noescape
-func logisticAVX2(dst []float64, t []float64, negSign float64)
+func polynomialAVX2(dst []float64, t []float64, coefficients []float64, scale float64, shift float64)
 
 //go:noescape
-func logOfLineAVX2(dst []float64, t []float64, slope float64)
+func logisticAVX2(dst []float64, t []float64, negSign float64)
 
 //go:noescape
 func logCloglogAVX2(value []float64, t []float64, sign float64)
@@ -189,10 +189,10 @@ func sumExpAVX512(t []float64, scale float64) float64
 func productOnePlusExpAVX512(t []float64, scale float64) float64
 
 //go:noescape
-func logisticAVX512(dst []float64, t []float64, negSign float64)
+func polynomialAVX512(dst []float64, t []float64, coefficients []float64, scale float64, shift float64)
 
 //go:noescape
-func logOfLineAVX512(dst []float64, t []float64, slope float64)
+func logisticAVX512(dst []float64, t []float64, negSign float64)
 
 //go:noescape
 func logCloglogAVX512(value []float64, t []float64, sign float64)

@@ -27,8 +27,8 @@ var avx2 = Path{
 	slope: [curveCount]func(value, slope, t []float64, sign float64){
 		NegExp: negExpSlopeAVX2, LogCloglog: logCloglogSlopeAVX2, LogSigmoid: logSigmoidSlopeAVX2, LogPhi: logPhiSlopeAVX2,
 	},
-	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX2, ranks: ranksAVX2,
-	sumExp: sumExpAVX2, productOnePlusExp: productOnePlusExpAVX2, logistic: logisticAVX2, logOfLine: logOfLineAVX2, complement: complementAVX2,
+	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX2, ranks: ranksAVX2, polynomial: polynomialAVX2,
+	sumExp: sumExpAVX2, productOnePlusExp: productOnePlusExpAVX2, logistic: logisticAVX2, complement: complementAVX2,
 }
 
 var avx512 = Path{
@@ -45,6 +45,6 @@ var avx512 = Path{
 	slope: [curveCount]func(value, slope, t []float64, sign float64){
 		NegExp: negExpSlopeAVX512, LogCloglog: logCloglogSlopeAVX512, LogSigmoid: logSigmoidSlopeAVX512, LogPhi: logPhiSlopeAVX512,
 	},
-	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX2, ranks: ranksAVX2,
-	sumExp: sumExpAVX512, productOnePlusExp: productOnePlusExpAVX512, logistic: logisticAVX512, logOfLine: logOfLineAVX512, complement: complementAVX512,
+	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX2, ranks: ranksAVX2, polynomial: polynomialAVX512,
+	sumExp: sumExpAVX512, productOnePlusExp: productOnePlusExpAVX512, logistic: logisticAVX512, complement: complementAVX512,
 }

@@ -40,8 +40,8 @@ var portable = Path{
 	slope: [curveCount]func(value, slope, t []float64, sign float64){
 		NegExp: negExpSlope, LogCloglog: logCloglogSlope, LogSigmoid: logSigmoidSlope, LogPhi: logPhiSlope,
 	},
-	tinyCells: shortCells, narrow: narrow, widen: widen, packOutside: packOutside, ranks: ranks,
-	sumExp: sumExp, productOnePlusExp: productOnePlusExp, logistic: logistic, logOfLine: logOfLine, complement: complement,
+	tinyCells: shortCells, narrow: narrow, widen: widen, packOutside: packOutside, ranks: ranks, polynomial: polynomial,
+	sumExp: sumExp, productOnePlusExp: productOnePlusExp, logistic: logistic, complement: complement,
 }
 
 func linear(eta, x, beta []float64, intercept float64) {

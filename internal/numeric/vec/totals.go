@@ -16,8 +16,11 @@ func Logistic(dst, t []float64, sign float64) { Active.logistic(dst, t[:len(dst)
 // Complement sets dstᵢ to 1 − exp(tᵢ), for tᵢ ≤ 0. It keeps its digits near 0.
 func Complement(dst, t []float64) { Active.complement(dst, t[:len(dst)]) }
 
-// LogOfLine sets dstᵢ to ln max(1 + slope·tᵢ, 1e-300), with an absolute error near 0, and not a relative one.
-func LogOfLine(dst, t []float64, slope float64) { Active.logOfLine(dst, t[:len(dst)], slope) }
+// Polynomial sets dstᵢ to Σₖ coefficientsₖ·(scale·tᵢ + shift)ᵏ. It needs at least two coefficients.
+func Polynomial(dst, t, coefficients []float64, scale, shift float64) {
+	_ = coefficients[1]
+	Active.polynomial(dst, t[:len(dst)], coefficients, scale, shift)
+}
 
 // PackOutside is Pack for the elements that are below low or above high.
 func PackOutside(packed, t []float64, low, high float64) int {
@@ -56,9 +59,13 @@ func complement(dst, t []float64) {
 	}
 }
 
-func logOfLine(dst, t []float64, slope float64) {
+func polynomial(dst, t, coefficients []float64, scale, shift float64) {
 	for i, v := range t {
-		dst[i] = math.Log(max(1+slope*v, 1e-300))
+		u, sum := scale*v+shift, 0.0
+		for k := len(coefficients) - 1; k >= 0; k-- {
+			sum = sum*u + coefficients[k]
+		}
+		dst[i] = sum
 	}
 }
 

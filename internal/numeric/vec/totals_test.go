@@ -23,9 +23,9 @@ func TestTotalsMatchTheirTwins(t *testing.T) {
 			Fill(out[3], ProductOnePlusExp(u, sign/20))
 		}
 	})
-	compareWithTwin(t, 1, 1e-12, 1e-15, func(rng *rand.Rand, n int) func([][]float64) {
-		u := spread(rng, n)
-		return func(out [][]float64) { LogOfLine(out[0], u, 0.25) }
+	compareWithTwin(t, 1, 1e-12, 1e-12, func(rng *rand.Rand, n int) func([][]float64) {
+		u, coefficients := spread(rng, n), spread(rng, 2+n%20)
+		return func(out [][]float64) { Polynomial(out[0], u, coefficients, 1e-3, 0.2) }
 	})
 }
 

@@ -55,7 +55,8 @@ type Path struct {
 	narrow                    func(packed []byte, t []float64, scale, offset float64, pairBytes int) int
 	widen                     func(dst []float64, packed []byte, scale, offset float64, pairBytes int)
 	sumExp, productOnePlusExp func(t []float64, scale float64) float64
-	logistic, logOfLine       func(dst, t []float64, factor float64)
+	logistic                  func(dst, t []float64, negSign float64)
+	polynomial                func(dst, t, coefficients []float64, scale, shift float64)
 	complement                func(dst, t []float64)
 	packOutside               func(packed, t []float64, low, high float64) int
 	ranks                     func(below []int64, t []float64)

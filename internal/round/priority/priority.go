@@ -70,14 +70,36 @@ func (s *Sample[T]) Trim() {
 		for _, b := range s.Batches {
 			all = append(all, b.Priorities...)
 		}
-		slices.Sort(all)
-		s.Threshold = max(s.Threshold, all[len(all)-1-s.Limit])
+		s.Threshold = max(s.Threshold, ranked(all, len(all)-1-s.Limit))
 	}
 	batches := s.Batches
 	s.Batches, s.Held = nil, 0
 	for _, b := range batches {
 		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
 	}
+}
+
+// ranked returns the value that sorting would put at a place. It is Hoare's selection, and reorders the values.
+func ranked(values []float64, place int) float64 {
+	for len(values) > 32 {
+		pivot, below := values[len(values)/2], 0
+		for i, v := range values { // it has no branch to mispredict
+			values[i], values[below] = values[below], v
+			if v < pivot {
+				below++
+			}
+		}
+		if below == 0 { // the least value was drawn, perhaps because many are equal
+			break
+		}
+		if place < below {
+			values = values[:below]
+		} else {
+			values, place = values[below:], place-below
+		}
+	}
+	slices.Sort(values)
+	return values[place]
 }
 
 // Chance is the probability with which a row of the given size is in a sample with the given threshold.

@@ -45,7 +45,7 @@ func linearFour(set instructionSet) {
 	begin(set, "linearFour", "func(etas, x, betas []float64, rows, columns int)")
 	etas, x, betas := array("etas"), array("x"), array("betas")
 	rows, columns := build.Load(build.Param("rows"), build.GP64()), build.Load(build.Param("columns"), build.GP64())
-	loop(set, set.interleave, rows, func(l lanes) {
+	loop(set, set.logs, rows, func(l lanes) { // with two vectors, a multiplier would often wait for a sum
 		var sums [4]value
 		for k := range sums {
 			sums[k] = l.clone(l.broadcast(operand.Mem{Base: betas, Disp: 8 * k}))

@@ -3,6 +3,8 @@ package main
 // This file holds the kernels for a link's total over rows, or its probabilities, with no derivatives.
 
 import (
+	"strconv"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 )
@@ -33,18 +35,30 @@ func totals(set instructionSet) {
 	folding("sumExp", "scale", 0, func(_ lanes, sum, e value) { build.VADDPD(e[0], sum[0], sum[0]) }, build.VADDPD)
 	folding("productOnePlusExp", "scale", 1, func(l lanes, product, e value) { l.accumulate(product, product, e) }, build.VMULPD)
 
+	polynomial(set)
+
 	begin(set, "logistic", "func(dst, t []float64, negSign float64)")
 	dst, t := array("dst"), array("t")
 	loop(set, set.exps, length("dst"), func(l lanes) {
 		l.store(dst, l.div(l.constant(1), l.add(scaledExp(l, l.load(t), "negSign"), l.constant(1))))
 	})
 	end()
+}
 
-	begin(set, "logOfLine", "func(dst, t []float64, slope float64)")
-	dst, t = array("dst"), array("t")
-	loop(set, set.logs, length("dst"), func(l lanes) {
-		z := l.scaleAndAdd(l.load(t), l.broadcast(argument("slope")), l.constant(1))
-		l.store(dst, l.log(l.max(z, l.constant(1e-300)), nil))
+func polynomial(set instructionSet) {
+	begin(set, "polynomial", "func(dst, t, coefficients []float64, scale, shift float64)")
+	dst, t, coefficients, terms := array("dst"), array("t"), array("coefficients"), length("coefficients")
+	loop(set, 6, length("dst"), func(l lanes) {
+		u, k, next := l.scaleAndAdd(l.load(t), l.broadcast(argument("scale")), l.broadcast(argument("shift"))), build.GP64(), "term"+strconv.Itoa(l.count)
+		coefficient := func() value { return l.broadcast(operand.Mem{Base: coefficients, Index: k, Scale: 8, Disp: -8}) }
+		build.MOVQ(terms, k)
+		sum := l.clone(coefficient())
+		build.DECQ(k)
+		build.Label(next)
+		l.scaleAndAdd(sum, u, coefficient())
+		build.DECQ(k)
+		build.JG(operand.LabelRef(next))
+		l.store(dst, sum)
 	})
 	end()
 }

@@ -23,7 +23,8 @@ type interval struct {
 
 func newInterval(draws int) *interval {
 	rank, fraction := math.Modf(tailShare * float64(draws-1))
-	return &interval{int(rank), fraction, make([]float64, draws), make([]float64, draws), make([]int64, draws), [2]float64{1.7, 1.7}}
+	room := draws + vec.RankedAtOnce
+	return &interval{int(rank), fraction, make([]float64, room), make([]float64, draws), make([]int64, room), [2]float64{1.7, 1.7}}
 }
 
 // of looks only among the values beyond two cuts, which it draws in until those are enough.
@@ -31,8 +32,12 @@ func (v *interval) of(values []float64, mean float64) (lower, upper float64) {
 	if len(values) == 1 {
 		return values[0], values[0]
 	}
-	vec.Affine(v.packed, values, 1, -mean)
-	sd := math.Sqrt(vec.Dot(v.packed, v.packed) / float64(len(values)))
+	sd := math.Sqrt(vec.Dot(values, values)/float64(len(values)) - mean*mean)
+	if !(sd > 1e-6*mean) { // the difference has lost its digits
+		deviations := v.packed[:len(values)]
+		vec.Affine(deviations, values, 1, -mean)
+		sd = math.Sqrt(vec.Dot(deviations, deviations) / float64(len(values)))
+	}
 	if sd == 0 {
 		if low, high := vec.Range(values); low == high {
 			return low, low
@@ -45,7 +50,7 @@ func (v *interval) of(values []float64, mean float64) (lower, upper float64) {
 		low, high := mean-cuts[0]*sd, mean+cuts[1]*sd
 		ends, enough := [4]float64{}, [2]bool{}
 		if n := vec.PackOutside(v.packed, values, low, high); n >= v.rank+2 {
-			ends = v.ends(v.packed[:n])
+			ends = v.ends(n)
 			enough = [2]bool{ends[1] < low, ends[2] > high}
 		}
 		for side := range cuts {
@@ -58,24 +63,26 @@ func (v *interval) of(values []float64, mean float64) (lower, upper float64) {
 			return v.between(ends)
 		}
 	}
-	return v.between(v.ends(append(v.packed[:0], values...)))
+	return v.between(v.ends(copy(v.packed, values)))
 }
 
 func (v *interval) between(ends [4]float64) (lower, upper float64) {
 	return ends[0] + v.fraction*(ends[1]-ends[0]), ends[3] - v.fraction*(ends[3]-ends[2])
 }
 
-// ends returns, in rising order, the values of the rank and the next, and then their like from the top. It may reorder them.
-func (v *interval) ends(values []float64) (ends [4]float64) {
+// ends returns, in rising order, those of n packed values that have the rank and the next, and then their like from the top.
+func (v *interval) ends(n int) (ends [4]float64) {
 	const mostRanked = 256 // past this, sorting is faster
-	n, sorted := len(values), values
+	values, sorted := v.packed[:n], v.packed[:n]
 	if n > mostRanked {
 		slices.Sort(values)
 	} else {
 		// Equal values go to one place, and leave NaN in those after it.
 		sorted = v.sorted[:n]
 		vec.Fill(sorted, math.NaN())
-		vec.Ranks(v.below, values)
+		padded := v.packed[:(n+vec.RankedAtOnce-1)/vec.RankedAtOnce*vec.RankedAtOnce]
+		vec.Fill(padded[n:], math.Inf(1))
+		vec.Ranks(v.below, padded)
 		for i, place := range v.below[:n] {
 			sorted[place] = values[i]
 		}

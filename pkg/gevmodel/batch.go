@@ -93,8 +93,9 @@ func (m *Model) Clearance(theta []float64) float64 {
 	for i := range m.tiles {
 		if t := &m.tiles[i]; m.config.Link == GEV && t.event == (p.xi < 0) {
 			t.predict(w.eta[:t.rows()], p)
-			for _, eta := range w.eta[:t.rows()] {
-				if v := p.xi * eta; v > nearest {
+			low, high := vec.Range(w.eta[:t.rows()])
+			for _, v := range [...]float64{p.xi * low, p.xi * high} {
+				if v > nearest && low <= high { // a NaN is passed over
 					nearest = v
 				}
 			}

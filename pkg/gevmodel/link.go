@@ -77,7 +77,15 @@ var outcomes = []struct{ event, nonEvent outcome }{
 // curvatures sets dst to the second derivative by t, which each curve gives in
 // terms of its value and slope.
 func (o outcome) curvatures(dst, t, value, slope []float64) {
-	if o.curve == vec.LogCloglog {
+	switch dst = dst[:len(t)]; o.curve {
+	case vec.NegExp:
+		copy(dst, value)
+		return
+	case vec.LogSigmoid:
+		vec.Affine(dst, slope, 1, -o.sign)
+		vec.Mul(dst, dst, slope)
+		return
+	case vec.LogCloglog:
 		vec.NegExp.Apply(dst, nil, t, o.sign)
 	}
 	for i := range t {
@@ -85,12 +93,8 @@ func (o outcome) curvatures(dst, t, value, slope []float64) {
 		switch {
 		case s == 0:
 			dst[i] = 0
-		case o.curve == vec.NegExp:
-			dst[i] = value[i]
 		case o.curve == vec.LogCloglog:
 			dst[i] = s * (1 + dst[i] - s)
-		case o.curve == vec.LogSigmoid:
-			dst[i] = -s * (1 - s)
 		default:
 			dst[i] = -s * (u + s)
 		}

@@ -160,9 +160,9 @@ func (w *terms) gevHazard(eta []float64, xi float64, upTo order) {
 	}
 	vec.GEVLogHazard(w.hazard[:], w.hazardEta[:], w.hazardXi[:], eta, xi)
 	if upTo == withHessian {
-		for i, s := range w.hazardEta[:len(eta)] {
-			w.hazardEtaEta[i] = xi * s * s
-		}
+		second := w.hazardEtaEta[:len(eta)]
+		vec.Affine(second, w.hazardEta[:], xi, 0)
+		vec.Mul(second, second, w.hazardEta[:])
 	}
 }
 
@@ -193,18 +193,27 @@ func (w *terms) anyHazard(eta []float64, link Link) {
 // chainSecondDerivatives applies the chain rule through h. For the GEV link
 // h_ηξ = η·h_η², and h_ξξ = (η²h_η² − 2h_ξ)/ξ.
 func (w *terms) chainSecondDerivatives(n int, xi float64, freeXi bool) {
-	for i, hEta := range w.hazardEta[:n] {
-		s, c := w.slope[i], w.curvature[i]
-		w.byEtaEta[i] = c*hEta*hEta + s*w.hazardEtaEta[i]
-		if !freeXi {
-			continue
-		}
-		eta, hXi := w.eta[i], w.hazardXi[i]
-		hXiXi := (eta*eta*hEta*hEta - 2*hXi) / xi
-		if u := xi * eta; math.Abs(u) < 1e-3 { // the difference cancels; use its series
-			hXiXi = eta * eta * eta * (2./3 + u*(3./2+u*(12./5+u*10./3)))
-		}
-		w.byEtaXi[i] = c*hEta*hXi + s*eta*hEta*hEta
-		w.byXiXi[i] = c*hXi*hXi + s*hXiXi
+	bent := w.scratch[:n] // c·h_η
+	vec.Mul(bent, w.curvature[:], w.hazardEta[:])
+	vec.Mul(w.byEtaEta[:n], bent, w.hazardEta[:])
+	if vec.AddProduct(w.byEtaEta[:n], w.slope[:], w.hazardEtaEta[:]); !freeXi {
+		return
 	}
+	lever, second := w.spare[:n], w.scratch[:n] // η·h_η; h_ηξ and then h_ξξ
+	vec.Mul(w.byEtaXi[:n], bent, w.hazardXi[:])
+	vec.Mul(lever, w.eta[:], w.hazardEta[:])
+	vec.Mul(second, lever, w.hazardEta[:])
+	vec.AddProduct(w.byEtaXi[:n], w.slope[:], second)
+
+	vec.Mul(second, lever, lever)
+	vec.AddScaled(second, w.hazardXi[:], -2)
+	vec.Affine(second, second, 1/xi, 0)
+	for i, eta := range w.eta[:n] {
+		if u := xi * eta; math.Abs(u) < 1e-3 { // the difference cancels; use its series
+			second[i] = eta * eta * eta * (2./3 + u*(3./2+u*(12./5+u*10./3)))
+		}
+	}
+	vec.Mul(w.byXiXi[:n], w.curvature[:], w.hazardXi[:])
+	vec.Mul(w.byXiXi[:n], w.byXiXi[:], w.hazardXi[:])
+	vec.AddProduct(w.byXiXi[:n], w.slope[:], second)
 }

@@ -52,7 +52,7 @@ func (m *Model) reserveTiles(batches []*Rows) {
 		}
 	}
 	m.space = spareSpace.Get().(*tileSpace)
-	m.space.source, m.space.x = slices.Grow(m.space.source[:0], rows), slices.Grow(m.space.x[:0], rows*m.denseColumns())
+	m.space.source, m.space.x = slices.Grow(m.space.source[:0], rows), slices.Grow(m.space.x[:0], rows*m.denseColumns()+2*cacheLine*len(batches))
 }
 
 // carve returns the next n elements of reserved space.
@@ -68,6 +68,7 @@ func (m *Model) addTiles(batch *Rows, first int, event bool) {
 	if event {
 		counts = batch.Events
 	}
+	carve(&m.space.x, -len(m.space.x)&(cacheLine-1)) // a vector that straddles two lines takes twice as long to load
 	picked := make([]int, 0, tileRows)
 	for i, count := range counts {
 		if count > 0 && (batch.Exposure == nil || batch.Exposure[i] > 0) {

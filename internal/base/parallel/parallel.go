@@ -68,7 +68,7 @@ func Map[T, R any](workers int, items iter.Seq2[T, error], work func(T) (R, erro
 				<-running
 				done <- outcome[R]{result, err}
 			})
-			if !deliver(3 * workers) {
+			if !deliver(2 * workers) {
 				return
 			}
 		}

@@ -19,7 +19,7 @@ const eventsForShape = 20
 // setPriors takes the family as the user gave it, so that only defaults are changed.
 func (s *Survey) setPriors(spec *design.Spec, asked design.Family) (err error) {
 	rows := s.Subsample.Rows
-	if s.Model, err = design.NewModel(spec, asked, rows); err != nil || asked.Priors == design.PlainPriors {
+	if s.Model, err = design.NewModel(spec, asked, rows, s.env.Workers); err != nil || asked.Priors == design.PlainPriors {
 		return err
 	}
 	family, coefficients := &s.Model.Family, 1+len(s.Model.Slopes)

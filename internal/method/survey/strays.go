@@ -98,7 +98,7 @@ func (s *Survey) compare(with gevmodel.Mode, others *design.Sample, column stray
 	if err != nil {
 		return nil, err
 	}
-	model, err := design.NewModel(s.Model.Spec, s.Model.Family, rows)
+	model, err := design.NewModel(s.Model.Spec, s.Model.Family, rows, s.env.Workers)
 	if err != nil {
 		return nil, err
 	}

@@ -8,26 +8,29 @@ import (
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/model/basis"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
 // NewModel scales the priors by a sample that is weighted to stand for the table.
-func NewModel(spec *Spec, family Family, sample *gevmodel.Rows) (*Model, error) {
-	m := &Model{Spec: spec, Family: family.WithDefaults(), Slopes: []Slope{}}
+func NewModel(spec *Spec, family Family, sample *gevmodel.Rows, workers int) (*Model, error) {
+	m := &Model{Spec: spec, Family: family.WithDefaults(), Slopes: make([]Slope, len(spec.features))}
 	if spec.Groups != nil {
 		m.Family.GroupSD = cmp.Or(m.Family.GroupSD, DefaultGroupSD)
 	}
 	moments, weights := Measure(sample), spec.populationWeights(sample)
-	for _, column := range spec.features {
+	_ = parallel.For(len(spec.features), workers, func(j int) error { // no column fails
+		column := spec.features[j]
 		slope := Slope{Name: column.Name, Center: moments.Means[column.Index-1], Scale: 1}
 		if m.Family.Priors == HazardPriors && !column.indicator {
 			values, weights := columnValues(sample, column.Index-1, weights)
 			slope.Center, slope.Scale = medianScale(values, weights, moments.sd(column.Index-1))
 		}
-		m.Slopes = append(m.Slopes, slope)
-	}
+		m.Slopes[j] = slope
+		return nil
+	})
 	return m.Measured(moments)
 }
 

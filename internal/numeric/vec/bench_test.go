@@ -36,13 +36,16 @@ func BenchmarkKernels(b *testing.B) {
 	time("Polynomial/12", func() { Polynomial(out, t, x[:13], 0.1, 0) })
 	line, cells := append(make([]byte, 0, 300), strings.Repeat("-1.18465,0.58216,", 10)...), make([][]float64, 20)
 	for j := range cells {
-		cells[j] = make([]float64, n)
+		cells[j] = make([]float64, 2*n)[8*j:] // in different cache sets
 	}
 	time("ShortCells/20", func() {
 		for row := range n {
 			ShortCells(cells, row, line, 0, ',', '.')
 		}
 	})
+	time("PackOutside", func() { PackOutside(out, t, -1.8, 1.8) })
+	below := make([]int64, RankedAtOnce)
+	time("Ranks/40", func() { Ranks(below, t[:RankedAtOnce]) })
 	time("Dot", func() { Dot(t, out) })
 	time("GEVLogHazard", func() { GEVLogHazard(out, nil, nil, t, 0.3) })
 	time("GEVLogHazard+slopes", func() { GEVLogHazard(out, slope, other, t, 0.3) })

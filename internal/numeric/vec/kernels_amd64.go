@@ -66,6 +66,12 @@ func packAVX2(packed []float64, t []float64, limit float64) int
 func unpackAVX2(dst []float64, packed []float64, t []float64, limit float64)
 
 //go:noescape
+func packOutsideAVX2(packed []float64, t []float64, low float64, high float64) int
+
+//go:noescape
+func ranksAVX2(below []int64, t []float64)
+
+//go:noescape
 func gevLogHazardAVX2(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 
 //go:noescape
@@ -174,6 +180,12 @@ func packAVX512(packed []float64, t []float64, limit float64) int
 func unpackAVX512(dst []float64, packed []float64, t []float64, limit float64)
 
 //go:noescape
+func packOutsideAVX512(packed []float64, t []float64, low float64, high float64) int
+
+//go:noescape
+func ranksAVX512(below []int64, t []float64)
+
+//go:noescape
 func gevLogHazardAVX512(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 
 //go:noescape
@@ -229,12 +241,6 @@ func narrowAVX2(packed []byte, t []float64, scale float64, offset float64, pairB
 
 //go:noescape
 func widenAVX2(dst []float64, packed []byte, scale float64, offset float64, pairBytes int)
-
-//go:noescape
-func packOutsideAVX2(packed []float64, t []float64, low float64, high float64) int
-
-//go:noescape
-func ranksAVX2(below []int64, t []float64)
 
 //go:noescape
 func gatherAVX2(dst []float64, values []float64, levels []int32)

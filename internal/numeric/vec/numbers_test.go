@@ -27,9 +27,9 @@ func randomCell(rng *rand.Rand) string {
 func TestShortCellsAgreeWithStrconvAndTheTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 200_000 {
-		cells, tiny := make([]string, 1+rng.IntN(9)), rng.IntN(2) == 0
+		cells, tiny := make([]string, 1+rng.IntN(17)), rng.IntN(2) == 0
 		for i := range cells {
-			if cells[i] = randomCell(rng); tiny && rng.IntN(8) > 0 { // so that four in a row are often taken at once
+			if cells[i] = randomCell(rng); tiny && rng.IntN(8) > 0 { // so that several in a row are often taken at once
 				cells[i] = strconv.FormatFloat(rng.NormFloat64()*math.Pow10(rng.IntN(4)), 'f', rng.IntN(5), 64)
 			}
 		}
@@ -38,7 +38,7 @@ func TestShortCellsAgreeWithStrconvAndTheTwin(t *testing.T) {
 			text, separator, decimal = strings.NewReplacer(",", ";", ".", ",").Replace(text), ';', ','
 		}
 		line := []byte(text + randomCell(rng) + strings.Repeat(",1.5;1,5,7;2.5,31", 5))[:len(text)] // as the next record follows in a block
-		width, absent := rng.IntN(11), rng.IntN(24)
+		width, absent := rng.IntN(19), rng.IntN(40)
 		wantCells, wantNext := 0, 0
 		for _, path := range Paths {
 			columns := make([][]float64, width)

@@ -45,6 +45,6 @@ var avx512 = Path{
 	slope: [curveCount]func(value, slope, t []float64, sign float64){
 		NegExp: negExpSlopeAVX512, LogCloglog: logCloglogSlopeAVX512, LogSigmoid: logSigmoidSlopeAVX512, LogPhi: logPhiSlopeAVX512,
 	},
-	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX2, ranks: ranksAVX2, polynomial: polynomialAVX512,
+	tinyCells: tinyCellsAVX2, narrow: narrowAVX2, widen: widenAVX2, packOutside: packOutsideAVX512, ranks: ranksAVX512, polynomial: polynomialAVX512,
 	sumExp: sumExpAVX512, productOnePlusExp: productOnePlusExpAVX512, logistic: logisticAVX512, complement: complementAVX512,
 }

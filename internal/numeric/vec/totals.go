@@ -27,6 +27,9 @@ func PackOutside(packed, t []float64, low, high float64) int {
 	return Active.packOutside(packed[:len(t)], t, low, high)
 }
 
+// RankedAtOnce is the length at whose multiples Ranks is quickest.
+const RankedAtOnce = 40
+
 // Ranks sets belowᵢ to the number of elements that are less than tᵢ. It compares every pair, with no branch to mispredict.
 func Ranks(below []int64, t []float64) { Active.ranks(below[:len(t)], t) }
 

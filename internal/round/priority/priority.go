@@ -49,9 +49,22 @@ func (s *Sample[T]) Offer(block T, rows []int, sizes, priorities []float64) {
 	} else {
 		rows = table.Pick(rows, above)
 	}
-	s.Batches = append(s.Batches, Batch[T]{block.Take(rows), table.Pick(sizes, above), table.Pick(priorities, above)})
-	if s.Held += len(above); s.Held > 2*s.Limit {
+	s.hold(Batch[T]{block.Take(rows), table.Pick(sizes, above), table.Pick(priorities, above)})
+}
+
+func (s *Sample[T]) hold(b Batch[T]) {
+	s.Batches = append(s.Batches, b)
+	if s.Held += len(b.Priorities); s.Held > 2*s.Limit {
 		s.Trim()
+	}
+}
+
+// again offers a batch, and shares its rows if none is dropped.
+func (s *Sample[T]) again(b Batch[T]) {
+	if len(b.Priorities) > 0 && slices.Min(b.Priorities) > s.Threshold {
+		s.hold(b)
+	} else {
+		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
 	}
 }
 
@@ -59,7 +72,7 @@ func (s *Sample[T]) Offer(block T, rows []int, sizes, priorities []float64) {
 func (s *Sample[T]) Merge(other *Sample[T]) {
 	s.Threshold = max(s.Threshold, other.Threshold)
 	for _, b := range other.Batches {
-		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+		s.again(b)
 	}
 }
 
@@ -75,7 +88,7 @@ func (s *Sample[T]) Trim() {
 	batches := s.Batches
 	s.Batches, s.Held = nil, 0
 	for _, b := range batches {
-		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+		s.again(b)
 	}
 }
 

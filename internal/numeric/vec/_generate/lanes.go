@@ -23,7 +23,7 @@ type instructionSet struct {
 
 var (
 	avx2   = instructionSet{"AVX2", 4, 2, 4, 3}
-	avx512 = instructionSet{"AVX512", 8, 4, 4, 4}
+	avx512 = instructionSet{"AVX512", 8, 4, 5, 5}
 )
 
 func (s instructionSet) register() reg.Register {

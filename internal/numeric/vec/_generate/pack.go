@@ -73,8 +73,10 @@ func (s selection) shuffle(l lanes, table reg.Register, v value) value {
 	return l.binary(build.VPERMPS, value{indexes}, v)
 }
 
-// packingLoop passes body the selection, and lanes that address the packed array.
-func packingLoop(set instructionSet, table string, packing bool, body func(l, packed lanes, t value, s selection, table reg.Register)) reg.Register {
+// mover gets a vector with its selection, and lanes that address the packed array.
+type mover func(l, packed lanes, t value, s selection, table reg.Register)
+
+func packingLoop(set instructionSet, table string, packing bool, choose func(lanes, value) selection, body mover) reg.Register {
 	t, count, tableAt := array("t"), build.GP64(), build.GP64()
 	if set == avx2 {
 		build.LEAQ(shuffles(table, packing), tableAt)
@@ -83,31 +85,33 @@ func packingLoop(set instructionSet, table string, packing bool, body func(l, pa
 	loop(set, 1, length("t"), func(l lanes) {
 		packed, values := l, l.load(t)
 		packed.index = count
-		s := below(l, values)
+		s := choose(l, values)
 		body(l, packed, values, s, tableAt)
 		s.countInto(count)
 	})
 	return count
 }
 
-func pack(set instructionSet) {
-	begin(set, "pack", "func(packed, t []float64, limit float64) int")
-	out := array("packed")
-	count := packingLoop(set, "packOrder", true, func(l, packed lanes, t value, s selection, table reg.Register) {
-		if set == avx2 {
+func packInto(out reg.Register) mover {
+	return func(l, packed lanes, t value, s selection, table reg.Register) {
+		if l.set == avx2 {
 			packed.store(out, s.shuffle(l, table, t))
 			return
 		}
 		packed.store(out, l.each(func(_ int, v reg.Register) { build.VCOMPRESSPD_Z(t[0], s.mask[0], v) }))
-	})
-	build.Store(count, build.ReturnIndex(0))
+	}
+}
+
+func pack(set instructionSet) {
+	begin(set, "pack", "func(packed, t []float64, limit float64) int")
+	build.Store(packingLoop(set, "packOrder", true, below, packInto(array("packed"))), build.ReturnIndex(0))
 	end()
 }
 
 func unpack(set instructionSet) {
 	begin(set, "unpack", "func(dst, packed, t []float64, limit float64)")
 	dst, in := array("dst"), array("packed")
-	packingLoop(set, "unpackOrder", false, func(l, packed lanes, _ value, s selection, table reg.Register) {
+	packingLoop(set, "unpackOrder", false, below, func(l, packed lanes, _ value, s selection, table reg.Register) {
 		values := packed.load(in)
 		if set == avx2 {
 			l.store(dst, l.keep(s.mask, s.shuffle(l, table, values)))
@@ -118,34 +122,38 @@ func unpack(set instructionSet) {
 	end()
 }
 
-func packOutside() {
-	begin(avx2, "packOutside", "func(packed, t []float64, low, high float64) int")
-	out, t, count, table := array("packed"), array("t"), build.GP64(), build.GP64()
-	build.LEAQ(shuffles("outsideOrder", true), table)
-	build.XORQ(count, count)
-	one := lanes{set: avx2, count: 1}
+func packOutside(set instructionSet) {
+	begin(set, "packOutside", "func(packed, t []float64, low, high float64) int")
+	out, one := array("packed"), lanes{set: set, count: 1}
 	low, high := one.broadcast(argument("low")), one.broadcast(argument("high"))
-	loop(avx2, 1, length("t"), func(l lanes) {
-		packed, values := l, l.load(t)
-		packed.index = count
-		s := selected(l, l.or(l.compare(values, less, low), l.compare(values, greater, high)))
-		packed.store(out, s.shuffle(l, table, values))
-		s.countInto(count)
-	})
-	build.Store(count, build.ReturnIndex(0))
+	outside := func(l lanes, t value) selection {
+		under, over := l.compare(t, less, low), l.compare(t, greater, high)
+		if set == avx2 {
+			return selected(l, l.or(under, over))
+		}
+		build.KORB(under[0], over[0], over[0])
+		return selected(l, over)
+	}
+	build.Store(packingLoop(set, "outsideOrder", true, outside, packInto(out)), build.ReturnIndex(0))
 	end()
 }
 
-// ranks compares every pair. A true comparison is the integer −1.
-func ranks() {
-	begin(avx2, "ranks", "func(below []int64, t []float64)")
+// ranks compares every pair. Under AVX2 a true comparison is the integer −1.
+func ranks(set instructionSet) {
+	begin(set, "ranks", "func(below []int64, t []float64)")
 	out, t, n := array("below"), array("t"), length("t")
-	loop(avx2, 4, n, func(l lanes) {
+	loop(set, 5, n, func(l lanes) {
 		own, counts, j, next := l.load(t), l.clone(l.constant(0)), build.GP64(), "other"+strconv.Itoa(l.count)
+		one := l.bits(1)
 		build.XORQ(j, j)
 		build.Label(next)
-		for i, above := range l.compare(own, greater, l.broadcast(operand.Mem{Base: t, Index: j, Scale: 8})) {
-			build.VPSUBQ(above, counts[i], counts[i])
+		other := l.broadcast(operand.Mem{Base: t, Index: j, Scale: 8})
+		for i := range own {
+			if above := (lanes{set: set, count: 1}).compare(own[i:], greater, other)[0]; set == avx2 {
+				build.VPSUBQ(above, counts[i], counts[i])
+			} else {
+				build.VPADDQ(one[i], counts[i], above, counts[i])
+			}
 		}
 		build.INCQ(j)
 		build.CMPQ(j, n)

@@ -3,8 +3,10 @@ package score
 // This file writes predictions as CSV.
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -93,30 +95,32 @@ func appendProbability(text []byte, p float64) []byte {
 	case p > 0.9999:
 		return strconv.AppendFloat(text, p, 'g', 15, 64)
 	}
-	// The product is off by under 1e-9, so only near a tie or a power of ten could it round otherwise than strconv does.
-	zeros, scale := 0, 1e6
-	for ; p*scale < 1e5 && scale < 1e22; scale *= 10 {
+	// The binary exponent times lg 2 gives the zeros after the point, or one fewer. Neither that nor the digits take a branch.
+	zeros := min((1022-int(math.Float64bits(p)>>52&2047))*1233>>12, 15)
+	if p*math.Pow10(6+zeros) < 1e5 {
 		zeros++
 	}
-	digits := int(p*scale + 0.5)
-	if !(p*scale > 1e5 && digits < 1e6 && math.Abs(p*scale-float64(digits)) < 0.499999) {
+	// The product is off by under 1e-9, so only near a tie or a power of ten could it round otherwise than strconv does.
+	scaled := p * math.Pow10(6+zeros)
+	whole := int(scaled + 0.5)
+	if !(scaled > 1e5 && scaled < 999_999 && math.Abs(scaled-float64(whole)) < 0.499999) {
 		return strconv.AppendFloat(text, p, 'g', 6, 64)
 	}
-	var spelt [6]byte
-	for i := 4; i >= 0; i, digits = i-2, digits/100 {
-		spelt[i], spelt[i+1] = byte('0'+digits%100/10), byte('0'+digits%10)
-	}
-	last := 5
-	for spelt[last] == '0' {
-		last--
-	}
+	pairs := uint64(whole/10_000|whole/100%100<<16) | uint64(whole%100)<<32
+	tens := pairs * 103 >> 10 & 0x000f_000f_000f
+	digits := tens | (pairs-10*tens)<<8 // one in each byte, and the first in the lowest
+	count := (bits.Len64(digits) + 7) / 8
 	if zeros < 4 {
-		return append(append(text, "0.000"[:2+zeros]...), spelt[:last+1]...)
+		return appendDigits(appendDigits(text, ('.'^'0')<<8, 2+zeros), digits, count)
 	}
-	if text = append(text, spelt[0]); last > 0 {
-		text = append(append(text, '.'), spelt[1:last+1]...)
+	if text = appendDigits(text, digits, 1); count > 1 {
+		text = appendDigits(append(text, '.'), digits>>8, count-1)
 	}
 	return append(text, 'e', '-', byte('0'+(zeros+1)/10), byte('0'+(zeros+1)%10))
+}
+
+func appendDigits(text []byte, digits uint64, count int) []byte {
+	return binary.LittleEndian.AppendUint64(text, digits^0x3030_3030_3030_3030)[:len(text)+count]
 }
 
 // csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.

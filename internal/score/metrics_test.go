@@ -74,7 +74,7 @@ func TestLeavingOutAgreesWithPackageLoo(t *testing.T) {
 		ELPD, K float64
 		P       []float64
 	}](t, "loo.json") {
-		r := &regression{draws: len(c.P), ones: slices.Repeat([]float64{1}, len(c.P))}
+		r := &regression{draws: len(c.P)}
 		got, tolerance := r.leaveOut(c.P, c.P, make([]float64, len(c.P))), 1e-6
 		if got.leftOut <= evenWeights*slices.Min(c.P) {
 			tolerance = 5e-4
@@ -87,7 +87,7 @@ func TestLeavingOutAgreesWithPackageLoo(t *testing.T) {
 
 // With p = 0.1 or 0.2 and half the non-events kept, an event's likelihood is 2/11 or 1/3, and a non-event's 9/11 or 2/3.
 func TestLeavingOutWeightsByTheKeptRowsLikelihood(t *testing.T) {
-	r := &regression{kept: 0.5, draws: 2, ones: []float64{1, 1}}
+	r := &regression{kept: 0.5, draws: 2}
 	for outcome, c := range [2]struct {
 		p    []float64
 		want float64

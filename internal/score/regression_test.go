@@ -97,3 +97,43 @@ func TestNoProbabilityPrintsAsCertain(t *testing.T) {
 		}
 	}
 }
+
+func TestIntervalsAreThoseOfSorting(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	shapes := []func() float64{
+		rng.Float64,
+		func() float64 { return math.Exp(0.05*rng.NormFloat64() - 5) },
+		func() float64 { return math.Exp(6*rng.NormFloat64() - 40) },
+		func() float64 { return 1 - 1e-11*rng.ExpFloat64() },
+		func() float64 { return float64(rng.IntN(12)) / 11 },
+		func() float64 { return float64(rng.IntN(40) / 39) },
+		func() float64 { return 0.3 },
+		func() float64 { return 0 },
+	}
+	for _, draws := range []int{1, 2, 3, 24, 41, 256, 400, 3000} {
+		ends, values := newInterval(draws), make([]float64, draws)
+		for range 200 { // each starts from the cuts that the last left
+			draw := shapes[rng.IntN(len(shapes))]
+			for k := range values {
+				values[k] = draw()
+			}
+			lower, upper := ends.of(values, stat.Mean(values, nil))
+			if low, high := sortedQuantile(values, 0.025), sortedQuantile(values, 0.975); !(math.Abs(lower-low) <= 1e-12*low && math.Abs(upper-high) <= 1e-12*high) {
+				t.Fatalf("%d draws give %v to %v, want %v to %v", draws, lower, upper, low, high)
+			}
+		}
+	}
+}
+
+func TestProbabilitiesAreSpeltAsStrconvDoes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		size := math.Pow10(-rng.IntN(25))
+		tie := (float64(rng.IntN(1e6)) + 0.5) / 1e6 * size
+		for _, p := range []float64{0, 5e-324, rng.Float64() * size, float64(rng.IntN(1000)) / 1000 * size, tie, math.Nextafter(tie, 0), size * (1 + 1e-6*rng.NormFloat64())} {
+			if got, want := appendProbability([]byte{','}, p), strconv.FormatFloat(p, 'g', 6, 64); p <= 0.9999 && string(got) != ","+want {
+				t.Fatalf("%v is spelt %s, want %s", p, got, want)
+			}
+		}
+	}
+}

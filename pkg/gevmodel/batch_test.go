@@ -68,3 +68,56 @@ func TestManyLogitPointsMatchOneAtATime(t *testing.T) {
 		}
 	}
 }
+
+func TestInterpolatedLinksMatchOneAtATime(t *testing.T) {
+	const n = 30 * tileRows
+	rows := Simulate(newRand(7), Logit, 0, []float64{-0.5, 0.5}, n)
+	slices.Sort(rows.Columns[0][:n/2]) // so that later tiles widen the range
+	weighted := *rows
+	weighted.NonEvents = floats.ScaleTo(make([]float64, n), 2.5, rows.NonEvents)
+	// Some are too wide for a polynomial, and some have rows near a wall or behind it.
+	thetas := [][]float64{{-4, 0.3, -0.1}, {-0.5, 0.1, 0.4}, {-1, 0, 0}, {-2, 0.5, 1e-9}, {-8, 1.5, 0.02}, {0, 0.5, 0.45}, {0, 1, 1}, {-3, 0.5, -0.5}, {-30, 9, 0}}
+	for _, config := range []Config{{}, {NonEventsKept: 0.1}, {Link: Logit}, {Link: Probit}, {Link: Cloglog}, {Link: Loglog}} {
+		config.Prior = Prior{SD: []float64{1, 1}}
+		for _, rows := range []*Rows{rows, &weighted} {
+			m := mustNew(t, config, rows)
+			var points [][]float64
+			for _, theta := range thetas {
+				points = append(points, theta[:m.Dim()])
+			}
+			for k, got := range m.LogLikelihoods(points) {
+				if want := m.LogLikelihood(points[k], nil, nil); got != want && !(math.Abs(got/want-1) <= interpolationError) {
+					t.Errorf("%+v at %v: %v, want %v", config, points[k], got, want)
+				}
+			}
+			if config.Link == GEV && !m.interpolate(new(terms), &m.tiles[0], m.tiles[0].column(0), m.point(points[0])) {
+				t.Errorf("%+v was not interpolated", config)
+			}
+		}
+	}
+}
+
+func TestInterpolatedProbabilitiesMatchTheLink(t *testing.T) {
+	rng, at, got := newRand(8), make([]float64, 40), make([]float64, 40)
+	for link := GEV; link <= Loglog; link++ {
+		served := 0
+		for range 2000 {
+			low, span := 23*rng.Float64()*rng.Float64(), rng.Float64()
+			for k := range at {
+				at[k] = 0.5 - low + span*rng.Float64()
+			}
+			if !interpolateEvent(link, got, at) {
+				continue
+			}
+			served++
+			for k, eta := range at {
+				if want := link.Prob(eta, 0); !(math.Abs(got[k]/want-1) <= 3*interpolationError) {
+					t.Fatalf("%v at %v: %v, want %v", link, eta, got[k], want)
+				}
+			}
+		}
+		if served == 0 {
+			t.Errorf("%v was never interpolated", link)
+		}
+	}
+}

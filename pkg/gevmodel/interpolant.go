@@ -1,10 +1,11 @@
 package gevmodel
 
-// This file replaces a link by a polynomial, where that is as good. At one θ, the log-likelihood of one outcome
-// is a function of η alone, and a tall table asks for it at thousands of values in a short range.
+// This file replaces a link by a polynomial, where that is as good. At one θ, a tall table asks for one function
+// of η at thousands of values in a short range. So does one row, under the draws of a narrow posterior.
 
 import (
 	"math"
+	"sync"
 
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
@@ -65,7 +66,7 @@ func (m *Model) interpolate(w *terms, t *tile, eta []float64, p *point) bool {
 		margin := (high-low)/16 + 1e-3
 		f.low, f.high = low-margin, high+margin
 		at := w.eta[:nodes]
-		vec.Affine(at, chebyshev.nodes[:], (f.high-f.low)/2, (f.high+f.low)/2)
+		f.placeNodes(at)
 		if f.failed = !vec.IsFinite(margin) || m.config.Link == GEV && max(p.xi*f.low, p.xi*f.high) >= 1; f.failed {
 			return false
 		}
@@ -74,7 +75,55 @@ func (m *Model) interpolate(w *terms, t *tile, eta []float64, p *point) bool {
 			return false
 		}
 	}
-	vec.Polynomial(w.value[:len(eta)], eta, f.powers, 2/(f.high-f.low), -(f.high+f.low)/(f.high-f.low))
+	f.apply(w.value[:len(eta)], eta)
+	return true
+}
+
+func (f *interpolant) apply(dst, t []float64) {
+	vec.Polynomial(dst, t, f.powers, 2/(f.high-f.low), -(f.high+f.low)/(f.high-f.low))
+}
+
+func (f *interpolant) placeNodes(at []float64) {
+	vec.Affine(at, chebyshev.nodes[:], (f.high-f.low)/2, (f.high+f.low)/2)
+}
+
+// The patches overlap, so that any span up to widestSpan lies within one. They end at 0, short of where 1 − p needs the digits.
+const patches, patchStep, widestSpan = 160, 0.125, 0.625
+
+// eventPatches give the probability of an event under each link, from what its outcome takes.
+var eventPatches = func() (all []func() []interpolant) {
+	for _, own := range outcomes {
+		all = append(all, sync.OnceValue(func() []interpolant {
+			fitted, at, values := make([]interpolant, patches), make([]float64, nodes), make([]float64, nodes)
+			for i := range fitted {
+				f := &fitted[i]
+				f.low, f.high = -patchStep*float64(i+1)-widestSpan, -patchStep*float64(i)
+				f.placeNodes(at)
+				own.event.curve.Apply(values, nil, at, own.event.sign)
+				for k, logP := range values {
+					values[k] = math.Exp(logP)
+				}
+				if f.fit(values, at); !(values[0] < 4*values[nodes-1]) { // the error would be large beside the least value
+					f.failed = true
+				}
+			}
+			return fitted
+		}))
+	}
+	return all
+}()
+
+// interpolateEvent sets dst to the probability of an event at each t, if one patch holds them all.
+func interpolateEvent(link Link, dst, t []float64) bool {
+	low, high := vec.Range(t)
+	if !(high <= 0 && high > -patches*patchStep) {
+		return false
+	}
+	f := &eventPatches[link]()[int(-high/patchStep)]
+	if f.failed || low < f.low {
+		return false
+	}
+	f.apply(dst, t)
 	return true
 }
 

@@ -79,8 +79,10 @@ func (p *Predictor) Each(rows *Rows, visit func(i int, row *RowDraws)) {
 			copy(values, rows.Offset[first:end])
 		}
 		for j, column := range rows.Columns {
-			for k, v := range column[first:end] {
-				values[rowsAtOnce*(j+2)+k] = v
+			if own := (*[rowsAtOnce]float64)(values[rowsAtOnce*(j+2):]); end-first == rowsAtOnce {
+				own[0], own[1], own[2], own[3] = column[first], column[first+1], column[first+2], column[first+3]
+			} else {
+				copy(own[:], column[first:end])
 			}
 		}
 		vec.LinearFour(row.etas, p.coefficients, values)
@@ -145,6 +147,7 @@ func (r *RowDraws) Prob(event bool) []float64 {
 		own, dst = curves.event, r.event
 	}
 	switch {
+	case r.exposure == 1 && event && len(dst) > nodes && interpolateEvent(r.predictor.link, dst, r.t):
 	case r.exposure == 1 && own.curve == vec.LogSigmoid:
 		vec.Logistic(dst, r.t, own.sign)
 	case r.exposure == 0 && event:

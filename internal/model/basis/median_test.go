@@ -1,6 +1,7 @@
 package basis
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -31,6 +32,19 @@ func TestMedianIsTheLeastValueWithHalfTheWeight(t *testing.T) {
 		before := slices.Concat(values, weights)
 		if got := Median(values, weights); got != want || !slices.Equal(before, slices.Concat(values, weights)) {
 			t.Fatalf("values and weights %v: got %v, want %v; they are now %v and %v", before, got, want, values, weights)
+		}
+	}
+}
+
+func TestAscendingOrderSorts(t *testing.T) {
+	rng, values := rand.New(rand.NewPCG(1, 2)), []float64{0, 0, math.Inf(1), math.Inf(-1), 5e-324, -5e-324}
+	for range 1000 {
+		values = append(values, math.Round(rng.NormFloat64()*9)*math.Pow10(rng.IntN(40)-20))
+	}
+	order := ascendingOrder(values)
+	for k, want := range slices.Sorted(slices.Values(values)) {
+		if values[order[k]] != want {
+			t.Fatalf("place %d has %v, want %v", k, values[order[k]], want)
 		}
 	}
 }

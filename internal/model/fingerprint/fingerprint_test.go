@@ -61,3 +61,17 @@ func TestOverlapCountsOnlyWhatChanceWouldNot(t *testing.T) {
 		}
 	}
 }
+
+func TestARowsHashOwesNothingToOtherRows(t *testing.T) {
+	columns := make([]table.Column, 9)
+	for j := range columns {
+		columns[j].Numbers = []float64{math.Copysign(float64(j), -1), 1}
+	}
+	want := Hashes(columns, 2)[0]
+	for j := range columns { // a missing cell takes its column off the quick path
+		columns[j].Numbers[1], columns[j].Missing = math.NaN(), 1
+		if got := Hashes(columns, 2)[0]; got != want {
+			t.Errorf("with %d missing cells in the next row, the hash is %x, want %x", j+1, got, want)
+		}
+	}
+}

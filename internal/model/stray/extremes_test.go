@@ -29,7 +29,7 @@ func TestMergedExtremesAreThoseOfTheWhole(t *testing.T) {
 			counts[v]++
 			return v
 		})
-		var want, merged Extremes
+		var want, merged, informed Extremes
 		for i, v := range slices.Sorted(maps.Keys(counts)) {
 			if i < tailLength || i >= len(counts)-tailLength {
 				want = append(want, Value{v, counts[v]})
@@ -37,9 +37,10 @@ func TestMergedExtremesAreThoseOfTheWhole(t *testing.T) {
 		}
 		for part := range slices.Chunk(cells, 1+rng.IntN(100)) {
 			merged.Merge(Of(part))
+			informed.Merge(informed.Beyond(part))
 		}
-		if whole := Of(cells); !slices.Equal(whole, want) || !slices.Equal(merged, want) {
-			t.Fatalf("the whole gives %v, and the parts %v; want %v", whole, merged, want)
+		if whole := Of(cells); !slices.Equal(whole, want) || !slices.Equal(merged, want) || !slices.Equal(informed, want) {
+			t.Fatalf("the whole gives %v, and the parts %v or %v; want %v", whole, merged, informed, want)
 		}
 	}
 }

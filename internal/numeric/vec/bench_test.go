@@ -45,7 +45,7 @@ func BenchmarkKernels(b *testing.B) {
 	})
 	time("PackOutside", func() { PackOutside(out, t, -1.8, 1.8) })
 	below := make([]int64, RankedAtOnce)
-	time("Ranks/40", func() { Ranks(below, t[:RankedAtOnce]) })
+	time("Ranks/24", func() { Ranks(below, t[:RankedAtOnce]) })
 	time("Dot", func() { Dot(t, out) })
 	time("GEVLogHazard", func() { GEVLogHazard(out, nil, nil, t, 0.3) })
 	time("GEVLogHazard+slopes", func() { GEVLogHazard(out, slope, other, t, 0.3) })

@@ -28,7 +28,7 @@ func PackOutside(packed, t []float64, low, high float64) int {
 }
 
 // RankedAtOnce is the length at whose multiples Ranks is quickest.
-const RankedAtOnce = 40
+const RankedAtOnce = 24
 
 // Ranks sets belowᵢ to the number of elements that are less than tᵢ. It compares every pair, with no branch to mispredict.
 func Ranks(below []int64, t []float64) { Active.ranks(below[:len(t)], t) }

@@ -51,3 +51,17 @@ func TestWeightedCountIsUnbiased(t *testing.T) {
 		t.Errorf("the mean estimate is %.1f, want 200", mean)
 	}
 }
+
+func TestRankedIsWhatSortingGives(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := 1; n < 500; n++ {
+		values, distinct := make([]float64, n), 1+rng.IntN(2*n)
+		for i := range values {
+			values[i] = float64(rng.IntN(distinct))
+		}
+		place := rng.IntN(n)
+		if want := slices.Sorted(slices.Values(values))[place]; ranked(values, place) != want {
+			t.Fatalf("place %d of %v is not %v", place, values, want)
+		}
+	}
+}

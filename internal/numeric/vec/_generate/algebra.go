@@ -163,7 +163,7 @@ func dotBlock(set instructionSet) {
 // extremes relies on VMINPD and VMAXPD giving their second operand when the first is NaN.
 func extremes(set instructionSet) {
 	begin(set, "extremes", "func(t []float64) (low, high float64)")
-	t, all := array("t"), lanes{set: set, count: 2}
+	t, all := array("t"), lanes{set: set, count: 4}
 	lows, highs := all.clone(all.constant(math.Inf(1))), all.clone(all.constant(math.Inf(-1)))
 	loop(set, all.count, length("t"), func(l lanes) {
 		v := l.load(t)
@@ -175,8 +175,10 @@ func extremes(set instructionSet) {
 			build.VMAXPD(highs[i], v[i], highs[i])
 		}
 	})
-	build.VMINPD(lows[1], lows[0], lows[0])
-	build.VMAXPD(highs[1], highs[0], highs[0])
+	for i := 1; i < all.count; i++ {
+		build.VMINPD(lows[i], lows[0], lows[0])
+		build.VMAXPD(highs[i], highs[0], highs[0])
+	}
 	low, high := across(set, lows[0], build.VMINPD), across(set, highs[0], build.VMAXPD)
 	build.VZEROUPPER()
 	build.Store(low, build.Return("low"))

@@ -17,7 +17,8 @@ type instructionSet struct {
 	name       string
 	width      int // float64 values in a register
 	interleave int // vectors in flight; a link kernel needs 7 registers for each
-	// An exponential alone needs only 3, and a logarithm 4. Both are bound by latency, so more in flight is faster.
+	// An exponential alone needs only 3, and a logarithm 4. More in flight hide more latency, and five
+	// AVX-512 vectors divide both a tile's 480 rows and the 400 draws that scoring takes.
 	exps, logs int
 }
 

@@ -142,7 +142,7 @@ func packOutside(set instructionSet) {
 func ranks(set instructionSet) {
 	begin(set, "ranks", "func(below []int64, t []float64)")
 	out, t, n := array("below"), array("t"), length("t")
-	loop(set, 5, n, func(l lanes) {
+	loop(set, 3, n, func(l lanes) {
 		own, counts, j, next := l.load(t), l.clone(l.constant(0)), build.GP64(), "other"+strconv.Itoa(l.count)
 		one := l.bits(1)
 		build.XORQ(j, j)

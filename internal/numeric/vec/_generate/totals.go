@@ -48,7 +48,7 @@ func totals(set instructionSet) {
 func polynomial(set instructionSet) {
 	begin(set, "polynomial", "func(dst, t, coefficients []float64, scale, shift float64)")
 	dst, t, coefficients, terms := array("dst"), array("t"), array("coefficients"), length("coefficients")
-	loop(set, 6, length("dst"), func(l lanes) {
+	loop(set, 2*set.logs, length("dst"), func(l lanes) {
 		u, k, next := l.scaleAndAdd(l.load(t), l.broadcast(argument("scale")), l.broadcast(argument("shift"))), build.GP64(), "term"+strconv.Itoa(l.count)
 		coefficient := func() value { return l.broadcast(operand.Mem{Base: coefficients, Index: k, Scale: 8, Disp: -8}) }
 		build.MOVQ(terms, k)

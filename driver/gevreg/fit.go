@@ -68,7 +68,7 @@ func methodFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringFlag{Name: "method", Value: fit.Methods[0], Usage: "`METHOD`: " + strings.Join(fit.Methods, ", ") + "; a formula with a bar has its own"},
 		&cli.IntFlag{Name: "ess", Category: command.SamplerFlags, Value: fit.DefaultESS, Usage: "sample until every parameter has `N` effective draws"},
-		&cli.IntFlag{Name: "sketch-rows", Category: command.SamplerFlags, Value: exact.DefaultSketchRows, Usage: "for exact, start with a sketch of about `N` rows"},
+		&cli.IntFlag{Name: "sketch-rows", Category: command.SamplerFlags, Value: exact.DefaultSketchRows, Usage: "for exact, start with a sketch of about `N` rows; the default grows with the table"},
 		&cli.StringFlag{Name: "check", Category: command.SamplerFlags, Value: exact.Checks[0], Usage: "for exact, `WHICH` draws to check on all rows: full (all), quick (200 first) or auto (quick on tall tables)"},
 		&cli.IntFlag{Name: "shards", Category: command.SamplerFlags, Value: consensus.DefaultShards, Usage: "for consensus, deal the rows into `S` shards"},
 		command.CombineFlag(), command.CorrectionFlag(),

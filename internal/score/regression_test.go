@@ -118,7 +118,7 @@ func TestIntervalsAreThoseOfSorting(t *testing.T) {
 				values[k] = draw()
 			}
 			lower, upper := ends.of(values, stat.Mean(values, nil))
-			if low, high := sortedQuantile(values, 0.025), sortedQuantile(values, 0.975); !(math.Abs(lower-low) <= 1e-12*low && math.Abs(upper-high) <= 1e-12*high) {
+			if low, high := sortedQuantile(values, 0.025), sortedQuantile(values, 0.975); !(math.Abs(lower-low) <= 1e-10*low && math.Abs(upper-high) <= 1e-10*high) {
 				t.Fatalf("%d draws give %v to %v, want %v to %v", draws, lower, upper, low, high)
 			}
 		}

@@ -1,6 +1,7 @@
 """Make tables, and time whole processes. It imports nothing large, since a child inherits its parent's peak memory."""
 
 import csv
+import json
 import os
 import statistics
 import subprocess
@@ -78,6 +79,13 @@ class Bench:
     def gevreg(self, command: str, data: Path, *flags: str, formula: str = "y ~ .", env: dict[str, str] | None = None) -> Run:
         seeds = range(1, 2 if self.quick else 4)
         return typical([self.once(command, data, *flags, formula=formula, seed=seed, env=env) for seed in seeds])
+
+    def predict(self, data: Path, env: dict[str, str] | None = None) -> Run:
+        arguments: list[str | Path] = ["--fit", self.fit, "--data", data, "--out", self.folder / "scores.csv", "--overwrite"]
+        return timed(self.folder / "gevreg", "predict", *arguments, env=env)
+
+    def sketches(self) -> int:
+        return int(json.loads((self.fit / "model.json").read_text())["diagnostics"]["check"]["sketches"])
 
     def largest_gap(self, estimates: Sequence[float], first: int = 0) -> float:
         """Return the distance, in posterior sds, from the last fit's means, starting at a parameter."""

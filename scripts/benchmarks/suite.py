@@ -6,10 +6,13 @@ import os
 import platform
 import re
 import shutil
+import statistics
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import groups
+from limits import ONE_CORE, limits
 from measure import HERE, Bench, cost, heading, python, show, timed, typical
 
 LOGIT = ("--link", "logit")
@@ -19,37 +22,37 @@ MILLION = 1_000_000
 
 def glum(bench: Bench) -> None:
     rows = bench.rows(10 * MILLION)
-    heading(f"Against a point estimate, on {rows:,} rows", "Program", "Time and peak memory", "Times as fast as glum", "Slopes")
+    columns = ("Program", "Mean time and peak memory", "Times as fast as glum", "Seeds with a second sketch", "Slopes")
+    heading(f"Against a point estimate, on {rows:,} rows", *columns)
     data = bench.table("tall", rows)
     runs = [python("peer_glum.py", data) for _ in range(1 if bench.quick else 2)]
     peer = min((json.loads(run.printed) for run in runs), key=lambda found: found["seconds"])
-    show("polars + glum, logit", f"{peer['seconds']:.1f} s, {min(run.megabytes for run in runs):,.0f} MB", "", "")
-    own = bench.gevreg("fit", data, *LOGIT)
-    show(
-        "gevreg, logit",
-        cost(own),
-        f"{peer['seconds'] / own.seconds:.1f}",
-        f"within {bench.largest_gap(peer['slopes'], 1):.2f} sds of glum's",
-    )
-    own = bench.gevreg("fit", bench.table("tall-gev", rows))
-    show("gevreg, GEV with ξ estimated", cost(own), f"{peer['seconds'] / own.seconds:.1f}", "")
+    show("polars + glum, logit", f"{peer['seconds']:.1f} s, {min(run.megabytes for run in runs):,.0f} MB", "", "", "")
+    for name, table, flags in ("logit", "tall", LOGIT), ("GEV with ξ estimated", "tall-gev", ()):
+        data, runs, again = bench.table(table, rows), [], 0
+        for seed in range(1, 2 if bench.quick else 6):
+            runs.append(bench.once("fit", data, *flags, seed=seed))
+            again += bench.sketches() > 1
+        own = replace(typical(runs), seconds=statistics.mean(run.seconds for run in runs))  # a median would hide a second sketch
+        slopes = f"within {bench.largest_gap(peer['slopes'], 1):.2f} sds of glum's" if flags else ""
+        show(f"gevreg, {name}", cost(own), f"{peer['seconds'] / own.seconds:.1f}", f"{again} of {len(runs)}", slopes)
 
 
 def scale(bench: Bench) -> None:
     rows = bench.rows(MILLION)
-    heading("Scale", f"Change from `tall`, {rows:,} rows, logit", "Time and peak memory", "Times as long")
+    heading("Scale", f"Change from `tall`, {rows:,} rows, logit", "Time and peak memory", "Times as long", "Times the memory")
     data = bench.table("tall", rows)
     base = bench.gevreg("fit", data, *LOGIT)
-    show("none", cost(base), "")
-    scoring = ("--fit", bench.fit, "--data", data, "--out", bench.folder / "scores.csv", "--overwrite")
+    show("none", cost(base), "", "")
     changes = {
-        "`predict` on the same rows": typical([timed(bench.folder / "gevreg", "predict", *scoring) for _ in range(3)]),
-        "one core": bench.gevreg("fit", data, *LOGIT, env={"GOMAXPROCS": "1"}),
+        "`predict` on the same rows": typical([bench.predict(data) for _ in range(3)]),
+        "one core": bench.gevreg("fit", data, *LOGIT, env=ONE_CORE),
         "no vector kernels": bench.once("fit", data, *LOGIT, env={"GODEBUG": "cpu.all=off"}),
         "Parquet, with Snappy": bench.gevreg("fit", bench.table("tall", rows, "parquet"), *LOGIT),
     }
     if not bench.quick:  # on a tenth of the rows, a level has two or three events and takes far longer
         changes["a text column of 400 levels as well"] = bench.once("fit", bench.table("tall-levels", rows), *LOGIT)
+    changes["ten times the columns"] = bench.once("fit", bench.table("tall-200", rows), *LOGIT)
     data = bench.table("tall", 10 * rows)
     changes["ten times the rows"] = bench.gevreg("fit", data, *LOGIT)
     held, budget = (bench.fit / "summary.csv").read_text(), "150MB" if bench.quick else "400MB"
@@ -57,7 +60,7 @@ def scale(bench: Bench) -> None:
     if (bench.fit / "summary.csv").read_text() != held:
         raise SystemExit("spilling changed summary.csv")
     for change, run in changes.items():
-        show(change, cost(run), f"{run.seconds / base.seconds:.2f}")
+        show(change, cost(run), f"{run.seconds / base.seconds:.2f}", f"{run.megabytes / base.megabytes:.1f}")
 
 
 def numpyro(bench: Bench) -> None:
@@ -162,7 +165,7 @@ def describe(bench: Bench, sections: list[str]) -> None:
 
 
 def main() -> None:
-    runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix, "accuracy": accuracy}
+    runners = {"glum": glum, "scale": scale, "limits": limits, "numpyro": numpyro, "flexmix": flexmix, "accuracy": accuracy}
     runners["cmdstan"] = lambda bench: cmdstan(bench, options.table, options.patience)
     names = [*runners, "groups", *groups.sections(None)]
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure gevreg beside its peers, and print the tables in Markdown.")

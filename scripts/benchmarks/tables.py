@@ -35,6 +35,12 @@ def tall(rng: np.random.Generator, n: int) -> pl.DataFrame:
     return frame(rng, logistic(x @ TALL_SLOPES - 4.9), x)
 
 
+def tall_200(rng: np.random.Generator, n: int) -> pl.DataFrame:
+    """Only the first 20 columns have an effect, so the events are as many as in `tall`."""
+    x = np.hstack([correlated(rng, n) for _ in range(10)])
+    return frame(rng, logistic(x[:, : len(TALL_SLOPES)] @ TALL_SLOPES - 4.9), x)
+
+
 def tall_gev(rng: np.random.Generator, n: int) -> pl.DataFrame:
     x, xi = correlated(rng, n), -0.1
     return frame(rng, -np.expm1(-(np.maximum(1 - xi * (x @ TALL_SLOPES - 4), 0) ** (-1 / xi))), x)
@@ -62,6 +68,7 @@ def mixture(shares: list[float], rng: np.random.Generator, n: int) -> pl.DataFra
 
 TABLES: dict[str, Callable[[np.random.Generator, int], pl.DataFrame]] = {
     "tall": tall,
+    "tall-200": tall_200,
     "tall-gev": tall_gev,
     "tall-levels": tall_levels,
     "crossed": crossed,

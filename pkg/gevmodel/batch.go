@@ -57,9 +57,7 @@ func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
 			return sum
 		}
 	}
-	if !m.interpolate(w, t, eta, p) {
-		m.respond(w, t, eta, p, valueOnly)
-	}
+	m.setValues(w, t, eta, p)
 	return vec.Dot(t.weight, w.value[:])
 }
 

@@ -50,7 +50,13 @@ var chebyshev = func() (c struct {
 	return c
 }()
 
-// interpolate is respond for the values alone. It reports whether it could. The tiles must come in a fixed order, as each may widen the range.
+// setValues is respond for the values alone. The tiles must come in a fixed order, as each may widen the point's polynomial.
+func (m *Model) setValues(w *terms, t *tile, eta []float64, p *point) {
+	if !m.interpolate(w, t, eta, p) {
+		m.respond(w, t, eta, p, valueOnly)
+	}
+}
+
 func (m *Model) interpolate(w *terms, t *tile, eta []float64, p *point) bool {
 	f := &p.nonEvents
 	if t.event {

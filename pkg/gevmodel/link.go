@@ -74,29 +74,29 @@ var outcomes = []struct{ event, nonEvent outcome }{
 	Probit:  {outcome{vec.LogPhi, 1}, outcome{vec.LogPhi, -1}},
 }
 
+// lowest stands in for −∞, where a slope of 0 multiplies it.
+var lowest = slices.Repeat([]float64{-math.MaxFloat64}, tileRows)
+
 // curvatures sets dst to the second derivative by t, which each curve gives in
-// terms of its value and slope.
+// terms of its value and its slope s by u = sign·t.
 func (o outcome) curvatures(dst, t, value, slope []float64) {
 	switch dst = dst[:len(t)]; o.curve {
 	case vec.NegExp:
 		copy(dst, value)
-		return
-	case vec.LogSigmoid:
+	case vec.LogSigmoid: // s(s − 1)
 		vec.Affine(dst, slope, 1, -o.sign)
 		vec.Mul(dst, dst, slope)
-		return
-	case vec.LogCloglog:
+	case vec.LogCloglog: // s(1 − eᵘ − s)
 		vec.NegExp.Apply(dst, nil, t, o.sign)
-	}
-	for i := range t {
-		u, s := o.sign*t[i], o.sign*slope[i]
-		switch {
-		case s == 0:
-			dst[i] = 0
-		case o.curve == vec.LogCloglog:
-			dst[i] = s * (1 + dst[i] - s)
-		default:
-			dst[i] = -s * (u + s)
+		vec.Max(dst, dst, lowest)
+		vec.Affine(dst, dst, o.sign, o.sign)
+		vec.Sub(dst, dst, slope)
+		vec.Mul(dst, dst, slope)
+	default:
+		for i := range t {
+			if dst[i] = 0; slope[i] != 0 {
+				dst[i] = -slope[i] * (t[i] + slope[i])
+			}
 		}
 	}
 }

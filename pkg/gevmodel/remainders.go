@@ -72,7 +72,7 @@ func (c *Anchored) Remainders(center []float64, points [][]float64) []float64 {
 			} else {
 				e.straight(eta)
 			}
-			m.respond(w, t, eta, ends.points[k], valueOnly)
+			m.setValues(w, t, eta, ends.points[k])
 			e.addSquares(w.value[:])
 		})
 		squares := e.squares[:e.n]

@@ -155,7 +155,7 @@ type point struct {
 	padded    []float64 // θ and the spare zero
 	xi        float64
 
-	events, nonEvents interpolant // for LogLikelihoods
+	events, nonEvents interpolant // for setValues
 }
 
 func (m *Model) point(theta []float64) *point {

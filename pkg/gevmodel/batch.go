@@ -48,9 +48,10 @@ func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
 	// These two take a single exponential for each row, which no polynomial would beat.
 	if own := m.outcomeOf(t); t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] && m.config.Link != GEV {
 		sum := math.Inf(-1)
-		if own.curve == vec.LogSigmoid { // one logarithm serves the tile, to about 1e-16 a row
+		switch own.curve {
+		case vec.LogSigmoid: // one logarithm serves the tile, to about 1e-16 a row
 			sum = -math.Log(vec.ProductOnePlusExp(eta, -own.sign))
-		} else if own.curve == vec.NegExp {
+		case vec.NegExp:
 			sum = -vec.SumExp(eta, own.sign)
 		}
 		if sum > -1e300 {

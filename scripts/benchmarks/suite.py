@@ -50,9 +50,9 @@ def scale(bench: Bench) -> None:
         "no vector kernels": bench.once("fit", data, *LOGIT, env={"GODEBUG": "cpu.all=off"}),
         "Parquet, with Snappy": bench.gevreg("fit", bench.table("tall", rows, "parquet"), *LOGIT),
     }
-    if not bench.quick:  # on a tenth of the rows, a level has two or three events and takes far longer
+    if not bench.quick:  # on a tenth of the rows, a level or a column has a few events and takes far longer
         changes["a text column of 400 levels as well"] = bench.once("fit", bench.table("tall-levels", rows), *LOGIT)
-    changes["ten times the columns"] = bench.once("fit", bench.table("tall-200", rows), *LOGIT)
+        changes["ten times the columns"] = bench.once("fit", bench.table("tall-200", rows), *LOGIT)
     data = bench.table("tall", 10 * rows)
     changes["ten times the rows"] = bench.gevreg("fit", data, *LOGIT)
     held, budget = (bench.fit / "summary.csv").read_text(), "150MB" if bench.quick else "400MB"

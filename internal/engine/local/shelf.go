@@ -60,14 +60,13 @@ func (s *shelf) blocks(requests []table.Request, read reader, keep bool) iter.Se
 				parsed = s.keeping(lacking, parsed)
 			}
 		}
-		complete := func(b shelved) (*table.Block, error) { return b.complete(requests, found), nil }
 		if len(lacking) < len(requests) {
-			parallel.Map(s.workers, s.fetching(parsed, found), complete)(yield)
+			parallel.Map(s.workers, s.fetching(parsed, found), func(b shelved) (*table.Block, error) { return b.complete(requests, found), nil })(yield)
 			return
 		}
 		for block, err := range parsed { // there is nothing to widen, so no cause to read further ahead
 			if err == nil {
-				block, err = complete(shelved{Block: block})
+				block = shelved{Block: block}.complete(requests, found)
 			}
 			if !yield(block, err) || err != nil {
 				return

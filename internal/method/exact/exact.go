@@ -66,11 +66,11 @@ type fitter struct {
 // Fit samples the posterior.
 func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*fitted.Posterior, error) {
 	f := newFitter(data, surveyed, settings)
-	if f.whole != nil {
-		return f.sampleWhole()
-	}
 	if settings.SketchRows == DefaultSketchRows {
 		f.sketchRows = max(f.sketchRows, f.tallSketchRows())
+	}
+	if f.whole != nil {
+		return f.sampleWhole()
 	}
 	f.env.Progress.Set("Finding the mode")
 	model, err := gevmodel.New(f.config(), surveyed.Subsample.Rows)

@@ -3,8 +3,10 @@ package score
 // This file writes predictions as CSV.
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -100,7 +102,32 @@ func (p Predict) appendProbability(text []byte, v float64) []byte {
 	case v > 0.9999:
 		return strconv.AppendFloat(text, v, 'g', 15, 64)
 	}
-	return strconv.AppendFloat(text, v, 'g', 6, 64)
+	// The binary exponent times lg 2 gives the zeros after the point, or one fewer. Neither that nor the digits take a branch.
+	zeros := min((1022-int(math.Float64bits(v)>>52&2047))*1233>>12, 15)
+	if v*math.Pow10(6+zeros) < 1e5 {
+		zeros++
+	}
+	// The product is off by under 1e-9, so only near a tie or a power of ten could it round otherwise than strconv does.
+	scaled := v * math.Pow10(6+zeros)
+	whole := int(scaled + 0.5)
+	if !(scaled > 1e5 && scaled < 999_999 && math.Abs(scaled-float64(whole)) < 0.499999) {
+		return strconv.AppendFloat(text, v, 'g', 6, 64)
+	}
+	pairs := uint64(whole/10_000|whole/100%100<<16) | uint64(whole%100)<<32
+	tens := pairs * 103 >> 10 & 0x000f_000f_000f
+	digits := tens | (pairs-10*tens)<<8 // one in each byte, and the first in the lowest
+	count := (bits.Len64(digits) + 7) / 8
+	if zeros < 4 {
+		return appendDigits(appendDigits(text, ('.'^'0')<<8, 2+zeros), digits, count)
+	}
+	if text = appendDigits(text, digits, 1); count > 1 {
+		text = appendDigits(append(text, '.'), digits>>8, count-1)
+	}
+	return append(text, 'e', '-', byte('0'+(zeros+1)/10), byte('0'+(zeros+1)%10))
+}
+
+func appendDigits(text []byte, digits uint64, count int) []byte {
+	return binary.LittleEndian.AppendUint64(text, digits^0x3030_3030_3030_3030)[:len(text)+count]
 }
 
 // csvCell quotes a user's text where CSV needs it, and keeps a spreadsheet from running it.

@@ -45,31 +45,21 @@ func (set pointSet) eachPoint(w *terms, t *tile, use func(k int, eta []float64))
 
 // sumTile returns a tile's log-likelihood, given its predictor.
 func (m *Model) sumTile(w *terms, t *tile, eta []float64, p *point) float64 {
-	if m.config.Link == Logit && t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] {
-		if sum, ok := sumLogSigmoids(w.value[:len(eta)], eta, m.outcomeOf(t).sign); ok {
+	// These two take a single exponential for each row, which no polynomial would beat.
+	if own := m.outcomeOf(t); t.logExposure == nil && m.oddsShift == 0 && &t.weight[0] == &ones[0] && m.config.Link != GEV {
+		sum := math.Inf(-1)
+		switch own.curve {
+		case vec.LogSigmoid: // one logarithm serves the tile, to about 1e-16 a row
+			sum = -math.Log(vec.ProductOnePlusExp(eta, -own.sign))
+		case vec.NegExp:
+			sum = -vec.SumExp(eta, own.sign)
+		}
+		if sum > -1e300 {
 			return sum
 		}
 	}
-	m.respond(w, t, eta, p, valueOnly)
+	m.setValues(w, t, eta, p)
 	return vec.Dot(t.weight, w.value[:])
-}
-
-// sumLogSigmoids returns −Σ ln(1 + exp(−sign·ηᵢ)), to about 1e-16 a row. Logarithms are half
-// of the cost, so it takes one for each product of up to 16 rows. It fails if a product overflows.
-func sumLogSigmoids(scratch, eta []float64, sign float64) (sum float64, ok bool) {
-	vec.NegExp.Apply(scratch, nil, eta, -sign)
-	vec.Affine(scratch, scratch, -1, 1)
-	for range 4 {
-		half := len(scratch) / 2
-		rest := len(scratch) - half
-		vec.Mul(scratch[:half], scratch, scratch[rest:])
-		scratch = scratch[:rest]
-	}
-	if !(vec.Dot(scratch, ones[:]) <= math.MaxFloat64) {
-		return 0, false
-	}
-	vec.Log(scratch, scratch)
-	return -vec.Dot(scratch, ones[:]), true
 }
 
 // LogLikelihoods returns the log-likelihood at each θ.
@@ -102,8 +92,9 @@ func (m *Model) Clearance(theta []float64) float64 {
 	for i := range m.tiles {
 		if t := &m.tiles[i]; m.config.Link == GEV && t.event == (p.xi < 0) {
 			t.predict(w.eta[:t.rows()], p)
-			for _, eta := range w.eta[:t.rows()] {
-				if v := p.xi * eta; v > nearest {
+			low, high := vec.Range(w.eta[:t.rows()])
+			for _, v := range [...]float64{p.xi * low, p.xi * high} {
+				if v > nearest && low <= high { // a NaN is passed over
 					nearest = v
 				}
 			}

@@ -52,7 +52,7 @@ func (m *Model) reserveTiles(batches []*Rows) {
 		}
 	}
 	m.space = spareSpace.Get().(*tileSpace)
-	m.space.source, m.space.x = slices.Grow(m.space.source[:0], rows), slices.Grow(m.space.x[:0], rows*m.denseColumns())
+	m.space.source, m.space.x = slices.Grow(m.space.source[:0], rows), slices.Grow(m.space.x[:0], rows*m.denseColumns()+2*cacheLine*len(batches))
 }
 
 // carve returns the next n elements of reserved space.
@@ -68,6 +68,7 @@ func (m *Model) addTiles(batch *Rows, first int, event bool) {
 	if event {
 		counts = batch.Events
 	}
+	carve(&m.space.x, -len(m.space.x)&(cacheLine-1)) // a vector that straddles two lines takes twice as long to load
 	picked := make([]int, 0, tileRows)
 	for i, count := range counts {
 		if count > 0 && (batch.Exposure == nil || batch.Exposure[i] > 0) {
@@ -97,7 +98,9 @@ func (m *Model) newTile(batch *Rows, picked []int, counts []float64, first int, 
 		}
 		start := 0
 		for _, end := range runs {
-			vec.Linear(dst[start:end], from[picked[start]:], ones[:1], -center)
+			// Part of a vector is slow to store, so it runs over into what the next stretch will cover.
+			over := min((end-start+15)&^15, n-start, len(from)-picked[start])
+			vec.Affine(dst[start:start+over], from[picked[start]:], 1, -center)
 			start = end
 		}
 		return dst
@@ -151,6 +154,8 @@ type point struct {
 	dense     []float64 // the numeric slopes, then 1 for the offset
 	padded    []float64 // θ and the spare zero
 	xi        float64
+
+	events, nonEvents interpolant // for setValues
 }
 
 func (m *Model) point(theta []float64) *point {

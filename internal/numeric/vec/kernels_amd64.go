@@ -54,6 +54,9 @@ func logAVX2(dst []float64, t []float64)
 func sqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
+func complementAVX2(dst []float64, t []float64)
+
+//go:noescape
 func inverseSqrtAVX2(dst []float64, t []float64)
 
 //go:noescape
@@ -63,6 +66,12 @@ func packAVX2(packed []float64, t []float64, limit float64) int
 func unpackAVX2(dst []float64, packed []float64, t []float64, limit float64)
 
 //go:noescape
+func packOutsideAVX2(packed []float64, t []float64, low float64, high float64) int
+
+//go:noescape
+func ranksAVX2(below []int64, t []float64)
+
+//go:noescape
 func gevLogHazardAVX2(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 
 //go:noescape
@@ -70,6 +79,18 @@ func gevLogHazardSlopesAVX2(h []float64, byEta []float64, byXi []float64, eta []
 
 //go:noescape
 func logisticSlopeAVX2(dst []float64, t []float64, sign float64)
+
+//go:noescape
+func sumExpAVX2(t []float64, scale float64) float64
+
+//go:noescape
+func productOnePlusExpAVX2(t []float64, scale float64) float64
+
+//go:noescape
+func polynomialAVX2(dst []float64, t []float64, coefficients []float64, scale float64, shift float64)
+
+//go:noescape
+func logisticAVX2(dst []float64, t []float64, negSign float64)
 
 //go:noescape
 func logCloglogAVX2(value []float64, t []float64, sign float64)
@@ -147,6 +168,9 @@ func logAVX512(dst []float64, t []float64)
 func sqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
+func complementAVX512(dst []float64, t []float64)
+
+//go:noescape
 func inverseSqrtAVX512(dst []float64, t []float64)
 
 //go:noescape
@@ -156,6 +180,12 @@ func packAVX512(packed []float64, t []float64, limit float64) int
 func unpackAVX512(dst []float64, packed []float64, t []float64, limit float64)
 
 //go:noescape
+func packOutsideAVX512(packed []float64, t []float64, low float64, high float64) int
+
+//go:noescape
+func ranksAVX512(below []int64, t []float64)
+
+//go:noescape
 func gevLogHazardAVX512(h []float64, eta []float64, negXi float64, negInverseXi float64, beyond float64)
 
 //go:noescape
@@ -163,6 +193,18 @@ func gevLogHazardSlopesAVX512(h []float64, byEta []float64, byXi []float64, eta 
 
 //go:noescape
 func logisticSlopeAVX512(dst []float64, t []float64, sign float64)
+
+//go:noescape
+func sumExpAVX512(t []float64, scale float64) float64
+
+//go:noescape
+func productOnePlusExpAVX512(t []float64, scale float64) float64
+
+//go:noescape
+func polynomialAVX512(dst []float64, t []float64, coefficients []float64, scale float64, shift float64)
+
+//go:noescape
+func logisticAVX512(dst []float64, t []float64, negSign float64)
 
 //go:noescape
 func logCloglogAVX512(value []float64, t []float64, sign float64)
@@ -190,6 +232,15 @@ func negExpSlopeAVX512(value []float64, slope []float64, t []float64, sign float
 
 //go:noescape
 func shortCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)
+
+//go:noescape
+func tinyCellsAVX2(columns [][]float64, row int, line []byte, at int, separator byte, decimal byte) (cells int, next int)
+
+//go:noescape
+func narrowAVX2(packed []byte, t []float64, scale float64, offset float64, pairBytes int) int
+
+//go:noescape
+func widenAVX2(dst []float64, packed []byte, scale float64, offset float64, pairBytes int)
 
 //go:noescape
 func gatherAVX2(dst []float64, values []float64, levels []int32)

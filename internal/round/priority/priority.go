@@ -49,9 +49,22 @@ func (s *Sample[T]) Offer(block T, rows []int, sizes, priorities []float64) {
 	} else {
 		rows = table.Pick(rows, above)
 	}
-	s.Batches = append(s.Batches, Batch[T]{block.Take(rows), table.Pick(sizes, above), table.Pick(priorities, above)})
-	if s.Held += len(above); s.Held > 2*s.Limit {
+	s.hold(Batch[T]{block.Take(rows), table.Pick(sizes, above), table.Pick(priorities, above)})
+}
+
+func (s *Sample[T]) hold(b Batch[T]) {
+	s.Batches = append(s.Batches, b)
+	if s.Held += len(b.Priorities); s.Held > 2*s.Limit {
 		s.Trim()
+	}
+}
+
+// again offers a batch, and shares its rows if none is dropped.
+func (s *Sample[T]) again(b Batch[T]) {
+	if len(b.Priorities) > 0 && slices.Min(b.Priorities) > s.Threshold {
+		s.hold(b)
+	} else {
+		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
 	}
 }
 
@@ -59,7 +72,7 @@ func (s *Sample[T]) Offer(block T, rows []int, sizes, priorities []float64) {
 func (s *Sample[T]) Merge(other *Sample[T]) {
 	s.Threshold = max(s.Threshold, other.Threshold)
 	for _, b := range other.Batches {
-		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+		s.again(b)
 	}
 }
 
@@ -70,14 +83,36 @@ func (s *Sample[T]) Trim() {
 		for _, b := range s.Batches {
 			all = append(all, b.Priorities...)
 		}
-		slices.Sort(all)
-		s.Threshold = max(s.Threshold, all[len(all)-1-s.Limit])
+		s.Threshold = max(s.Threshold, ranked(all, len(all)-1-s.Limit))
 	}
 	batches := s.Batches
 	s.Batches, s.Held = nil, 0
 	for _, b := range batches {
-		s.Offer(b.Rows, nil, b.Sizes, b.Priorities)
+		s.again(b)
 	}
+}
+
+// ranked returns the value that sorting would put at a place. It is Hoare's selection, and reorders the values.
+func ranked(values []float64, place int) float64 {
+	for len(values) > 32 {
+		pivot, below := values[len(values)/2], 0
+		for i, v := range values { // it has no branch to mispredict
+			values[i], values[below] = values[below], v
+			if v < pivot {
+				below++
+			}
+		}
+		if below == 0 { // the least value was drawn, perhaps because many are equal
+			break
+		}
+		if place < below {
+			values = values[:below]
+		} else {
+			values, place = values[below:], place-below
+		}
+	}
+	slices.Sort(values)
+	return values[place]
 }
 
 // Chance is the probability with which a row of the given size is in a sample with the given threshold.

@@ -8,12 +8,16 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // state is a position, with what is known there.
 type state struct {
 	x, grad []float64 // grad is kept only under the Hamiltonian kernel
 	logProb float64
+	// radius is the squared length of x in whitened coordinates. It is kept only under the Independence kernel.
+	radius float64
 }
 
 // Chain is one Markov chain. It is not safe for concurrent use.
@@ -21,6 +25,7 @@ type Chain struct {
 	target            Target
 	rng               *rand.Rand
 	current, proposal state
+	ahead             []state // independent proposals that have yet to be used
 	frame             frame
 	warmUp            *warmUp // nil once it is over
 	stats             Stats
@@ -64,16 +69,26 @@ func (c *Chain) use(kernel Kernel, step float64) {
 	}
 	c.stats.Kernel, c.stats.Step = kernel, step
 	c.evaluate(&c.current)
+	c.reframed()
+}
+
+// reframed drops what was measured in an earlier frame.
+func (c *Chain) reframed() {
+	u := c.frame.whiten(c.v, c.current.x)
+	c.ahead, c.current.radius = nil, vec.Dot(u, u)
 }
 
 func (c *Chain) evaluate(s *state) {
-	c.stats.Evaluations++
 	if c.stats.Kernel == Hamiltonian {
 		s.logProb = c.target.Gradient(s.x, s.grad)
 	} else {
 		s.logProb = c.target.LogProb(s.x)
 	}
-	if !(s.logProb < math.Inf(1)) {
+	c.count(s)
+}
+
+func (c *Chain) count(s *state) {
+	if c.stats.Evaluations++; !(s.logProb < math.Inf(1)) {
 		c.failure = fmt.Errorf("amh: the log density is %v at %v", s.logProb, s.x)
 		s.logProb = math.Inf(-1)
 	}

@@ -47,7 +47,11 @@ func vector(v []float64) blas64.Vector { return blas64.Vector{N: len(v), Data: v
 
 // color turns a whitened displacement into a real one, in place.
 func (f *frame) color(u []float64) []float64 {
-	blas64.Trmv(blas.Trans, f.root.RawTriangular(), vector(u))
+	root := f.root.RawTriangular()
+	for i, weight := range slices.Backward(u) {
+		u[i] = 0
+		vec.AddScaled(u[i:], root.Data[i*root.Stride+i:], weight)
+	}
 	return u
 }
 

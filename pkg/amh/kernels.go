@@ -40,19 +40,44 @@ func (c *Chain) proposeWalk() float64 {
 	return c.proposal.logProb - c.current.logProb
 }
 
-// proposeIndependently draws from a t with max(8, d) degrees of freedom: its tails
-// cover a skewed target, and it stays close to a normal in high dimensions.
+// freedom gives the Independence kernel's t tails that cover a skewed target. In many dimensions those cost
+// acceptance, as a t's radius varies more than a normal's; at 8d the log ratios' sd from that is under 0.1.
+func freedom(d float64) float64 { return max(8, d*min(d/2, 8)) }
+
 func (c *Chain) proposeIndependently() float64 {
-	d, step := float64(len(c.u)), c.stats.Step
-	freedom := max(8, d)
-	logDensity := func(u []float64) float64 {
-		return -(freedom + d) / 2 * math.Log1p(floats.Dot(u, u)/(step*step*freedom))
+	if len(c.ahead) == 0 {
+		c.drawAhead()
 	}
-	floats.Scale(step*math.Sqrt(freedom/distuv.ChiSquared{K: freedom, Src: c.rng}.Rand()), c.normals(c.u))
-	correction := logDensity(c.frame.whiten(c.v, c.current.x)) - logDensity(c.u)
-	floats.AddTo(c.proposal.x, c.frame.center, c.frame.color(c.u))
-	c.evaluate(&c.proposal)
-	return c.proposal.logProb - c.current.logProb + correction
+	next := c.ahead[0]
+	c.ahead, c.proposal.x, c.proposal.logProb, c.proposal.radius = c.ahead[1:], next.x, next.logProb, next.radius
+	d, step := float64(len(c.u)), c.stats.Step
+	logWeight := func(s state) float64 { return s.logProb + (freedom(d)+d)/2*math.Log1p(s.radius/(step*step*freedom(d))) }
+	return logWeight(c.proposal) - logWeight(c.current)
+}
+
+// together is how many proposals Target.LogProbs is given.
+const together = 32
+
+func (c *Chain) drawAhead() {
+	xs, nu := make([][]float64, together), freedom(float64(len(c.u)))
+	if c.target.LogProbs == nil {
+		xs = xs[:1]
+	}
+	c.ahead = make([]state, len(xs))
+	for k := range xs {
+		floats.Scale(c.stats.Step*math.Sqrt(nu/distuv.ChiSquared{K: nu, Src: c.rng}.Rand()), c.normals(c.u))
+		radius := vec.Dot(c.u, c.u)
+		xs[k] = floats.AddTo(make([]float64, len(c.u)), c.frame.center, c.frame.color(c.u))
+		c.ahead[k] = state{x: xs[k], radius: radius}
+	}
+	if c.target.LogProbs == nil {
+		c.evaluate(&c.ahead[0])
+		return
+	}
+	for k, logProb := range c.target.LogProbs(xs) {
+		c.ahead[k].logProb = logProb
+		c.count(&c.ahead[k])
+	}
 }
 
 const (

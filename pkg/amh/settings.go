@@ -18,6 +18,9 @@ type Target struct {
 	// Gradient returns the log density and fills in its gradient. Only the
 	// Hamiltonian kernel needs it.
 	Gradient func(x, grad []float64) float64
+	// LogProbs, unless it is nil, returns LogProb at each of several points. The
+	// Independence kernel then draws its proposals ahead, and evaluates them together.
+	LogProbs func(xs [][]float64) []float64
 }
 
 // Kernel is a way to propose a move.
@@ -82,6 +85,6 @@ type Stats struct {
 	Step   float64
 	// Proposed and Accepted count the steps after the warm-up.
 	Proposed, Accepted int
-	// Evaluations counts every call of the target.
+	// Evaluations counts the points at which the target was evaluated.
 	Evaluations int
 }

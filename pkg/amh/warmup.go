@@ -159,6 +159,7 @@ func (c *Chain) closeWindow() {
 		}
 		floats.Add(c.frame.center, c.frame.color(c.v))
 		c.frame.reshape(blend(positions, weight, 1))
+		c.reframed()
 	}
 	if w.windows++; c.stats.Kernel == Hamiltonian && w.windows >= 2 && c.stats.Step >= goodStep(d) {
 		w.left = min(w.left, w.scaled(lastWindow)/2)

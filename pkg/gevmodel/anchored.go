@@ -109,7 +109,14 @@ func (c *Anchored) LogPosterior(phi, grad []float64, hess *mat.SymDense) float64
 	if hess != nil {
 		hess.SetSym(0, last, hess.At(0, last)-d)
 	}
-	return value - d*xi*a
+	return value + c.logJacobian(phi)
+}
+
+func (c *Anchored) logJacobian(phi []float64) float64 {
+	if last := c.model.coefficients(); c.model.freeXi {
+		return -float64(last) * phi[last] * phi[0]
+	}
+	return 0
 }
 
 // pullBack evaluates f at Theta(φ) and applies the chain rule.

@@ -1,11 +1,12 @@
 package gevmodel
 
-// This file evaluates many points in one pass over the rows, on one goroutine.
+// This file evaluates many points in one pass over the rows.
 // Each tile is used for every point while it is in the cache.
 
 import (
 	"math"
 
+	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
@@ -74,23 +75,49 @@ func sumLogSigmoids(scratch, eta []float64, sign float64) (sum float64, ok bool)
 
 // LogLikelihoods returns the log-likelihood at each θ.
 func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
-	w := termsPool.Get().(*terms)
-	defer termsPool.Put(w)
-	const together = 200 // points whose coefficients are held at once
-	values := make([]float64, len(thetas))
-	for first := 0; first < len(thetas); first += together {
+	const mostTogether = 200 // points whose coefficients a worker holds at once
+	values, together := make([]float64, len(thetas)), min(4*(1+(len(thetas)-1)/(4*m.config.Workers)), mostTogether)
+	_ = parallel.For((len(thetas)+together-1)/together, m.config.Workers, func(share int) error { // no point fails
+		w, first := termsPool.Get().(*terms), share*together
+		defer termsPool.Put(w)
 		set := m.pointSet(thetas[first:min(first+together, len(thetas))])
 		for i := range m.tiles {
 			t := &m.tiles[i]
 			set.eachPoint(w, t, func(k int, eta []float64) { values[first+k] += m.sumTile(w, t, eta, set.points[k]) })
 		}
-	}
+		return nil
+	})
 	for k, v := range values {
 		if math.IsNaN(v) || !vec.AllFinite(thetas[k]) {
 			values[k] = math.Inf(-1)
 		}
 	}
 	return values
+}
+
+// LogLikelihoods returns [Anchored.LogLikelihood] at each φ.
+func (c *Anchored) LogLikelihoods(phis [][]float64) []float64 {
+	return c.model.LogLikelihoods(c.thetas(phis))
+}
+
+// LogPosteriors returns [Anchored.LogPosterior] at each φ.
+func (c *Anchored) LogPosteriors(phis [][]float64) []float64 {
+	m, thetas := c.model, c.thetas(phis)
+	values := m.LogLikelihoods(thetas)
+	for k, phi := range phis {
+		if values[k] += m.addPrior(thetas[k], nil, nil) + c.logJacobian(phi); math.IsNaN(values[k]) {
+			values[k] = math.Inf(-1)
+		}
+	}
+	return values
+}
+
+func (c *Anchored) thetas(phis [][]float64) [][]float64 {
+	thetas := make([][]float64, len(phis))
+	for k, phi := range phis {
+		thetas[k] = c.Theta(phi)
+	}
+	return thetas
 }
 
 // Clearance returns the least 1 − ξη among the rows that must lie inside the

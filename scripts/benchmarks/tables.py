@@ -45,6 +45,17 @@ def tall_levels(rng: np.random.Generator, n: int) -> pl.DataFrame:
     return frame(rng, logistic(x @ TALL_SLOPES - 4.9 + LEVEL_EFFECTS[level]), x).with_columns(zone="z" + pl.Series(level).cast(pl.String))
 
 
+def wide(columns: int, rng: np.random.Generator, n: int) -> pl.DataFrame:
+    x = np.round(rng.standard_normal((n, columns)), 5)
+    return frame(rng, logistic(-3.8 + 0.8 * x[:, 0] - 0.5 * x[:, 1]), x)
+
+
+def wide_levels(levels: int, rng: np.random.Generator, n: int) -> pl.DataFrame:
+    x, level = np.round(rng.standard_normal((n, 2)), 5), rng.integers(levels, size=n)
+    eta = -3.85 + 0.8 * x[:, 0] - 0.5 * x[:, 1] + np.linspace(-0.5, 0.5, levels)[level]
+    return frame(rng, logistic(eta), x).with_columns(zone="z" + pl.Series(level).cast(pl.String))
+
+
 def mixture(shares: list[float], rng: np.random.Generator, n: int) -> pl.DataFrame:
     x, w = np.round(rng.standard_normal((n, 4)), 5), COMPONENT_COEFFICIENTS[rng.choice(len(shares), n, p=shares)]
     return frame(rng, logistic(w[:, 0] + np.sum(w[:, 1:] * x, axis=1)), x)
@@ -54,6 +65,10 @@ TABLES: dict[str, Callable[[np.random.Generator, int], pl.DataFrame]] = {
     "tall": tall,
     "tall-gev": tall_gev,
     "tall-levels": tall_levels,
+    "wide": partial(wide, 100),
+    "wide-1000": partial(wide, 1000),
+    "levels-20": partial(wide_levels, 20),
+    "levels-200": partial(wide_levels, 200),
     "mixture-2": partial(mixture, [0.7, 0.3]),
     "mixture-3": partial(mixture, [0.5, 0.3, 0.2]),
 }

@@ -28,6 +28,8 @@ import (
 const (
 	// DefaultSketchRows is the size of the first sketch.
 	DefaultSketchRows = 7000
+	// rowsPerParameter enlarges that for a wide model, which would be all but sure to need a second.
+	rowsPerParameter = 100
 
 	// mostSketches bounds the sketch rounds, whether they look for the mode or follow a failed check.
 	mostSketches = 6
@@ -84,6 +86,9 @@ func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*f
 func newFitter(data round.Data, surveyed *survey.Survey, settings fitted.Settings) *fitter {
 	f := &fitter{data: data, survey: surveyed, model: surveyed.Model, settings: settings, seed: seed.Seed(settings.Seed), env: data.Env(), sketchRows: settings.SketchRows}
 	f.parameters, f.noise = f.model.Parameters(), surveyed.Subsample.Noise()
+	if f.sketchRows == DefaultSketchRows {
+		f.sketchRows = max(f.sketchRows, rowsPerParameter*len(f.parameters.Names))
+	}
 	if surveyed.Subsample.Whole {
 		tally := rowset.NewTally(f.sketchRows)
 		tally.Add(surveyed.Subsample.Own)
@@ -179,7 +184,7 @@ func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64)
 
 // sample draws from a sketch and checks the draws.
 func (f *fitter) sample(s *sketch, attempt int) (p *fitted.Posterior, positions diagnose.Draws, faithful bool, err error) {
-	sample, err := sampler.Start(s.target(f.settings.Sampler), f.seed.Branch(seed.Chains).Branch(attempt), -1, f.env)
+	sample, err := sampler.Start(s.target(f.config(), f.settings.Sampler), f.seed.Branch(seed.Chains).Branch(attempt), -1, f.env)
 	if err != nil {
 		return nil, nil, false, err
 	}

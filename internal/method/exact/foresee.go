@@ -12,6 +12,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/model/thin"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -52,7 +53,7 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 		points[k] = symmetric.Normal(root, rng)
 		floats.Add(points[k], s.peak.Phi)
 	}
-	errors, err := s.splitErrors(config, points, rng)
+	errors, err := s.splitErrors(config, s.levels, points, rng)
 	if err != nil || !vec.IsFinite(floats.Sum(errors)) {
 		return math.NaN(), err
 	}
@@ -62,7 +63,7 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 
 // splitErrors splits the kept rows at random. With rᵢ = ℓᵢ − qᵢ and random signs,
 // Σ_kept ±√(1 − πᵢ)rᵢ/πᵢ is distributed about as the sketch's error is, at each φ.
-func (p Piece) splitErrors(config gevmodel.Config, points [][]float64, rng *rand.Rand) ([]float64, error) {
+func (p Piece) splitErrors(config gevmodel.Config, levels *thin.Levels, points [][]float64, rng *rand.Rand) ([]float64, error) {
 	halves := [2][]float64{}
 	for _, chance := range p.Chances {
 		own := rng.IntN(2)
@@ -76,9 +77,11 @@ func (p Piece) splitErrors(config gevmodel.Config, points [][]float64, rng *rand
 		}
 		rows := model.At(p.Anchor)
 		q := quadraticAt(rows, p.Center)
+		exact, quadratic, excess := rows.LogLikelihoods(points), q.atEach(points, p.Center), levels.Excess(q.hessian())
 		for k, phi := range points {
-			errors[k] += sign * (rows.LogLikelihood(phi, nil, nil) - q.at(phi, p.Center))
+			errors[k] += sign * (exact[k] - quadratic[k] - excess.Add(phi, nil, nil))
 		}
+		model.Release()
 	}
 	return errors, nil
 }

@@ -57,7 +57,7 @@ func (j Joined) Sample(from seed.Seed, draws int) (*fitted.Posterior, error) {
 	if s == nil {
 		return nil, err
 	}
-	sample, err := sampler.Start(s.target(fitted.Sampler{}), from.Branch(seed.Chains), -1, j.Env)
+	sample, err := sampler.Start(s.target(j.Config, fitted.Sampler{}), from.Branch(seed.Chains), -1, j.Env)
 	if err == nil && !sample.Hopeless {
 		err = sample.Extend((draws + sampler.Chains - 1) / sampler.Chains)
 	}
@@ -98,8 +98,11 @@ func (j Joined) locate(kept Piece, model *gevmodel.Model, at gevmodel.Mode) (*sk
 			return nil, nil
 		}
 		s, err := kept.sketch(j.Config, at.Covariance)
-		if err != nil || !s.found {
+		if err != nil {
 			return nil, err
+		}
+		if s.climb(j.Config); !s.found {
+			return nil, nil
 		}
 		if at = s.peak; s.logPosterior(at.Phi, nil, nil)-s.logPosterior(s.Center, nil, nil) < 0.5 {
 			return s, nil
@@ -135,7 +138,7 @@ func (s *ShardSketch) bracketAbout(model *gevmodel.Model, at gevmodel.Mode) Quad
 		hessian.AddSym(hessian, &bent)
 	}
 	q := newQuadratic(d)
-	q.Value = s.Bracket.at(own, s.Center)
+	q.Value = s.Bracket.atEach([][]float64{own}, s.Center)[0]
 	for k := range d {
 		q.Gradient[k] = gradient.AtVec(k) / sds[k]
 		for l := k; l < d; l++ {
@@ -164,13 +167,13 @@ func (j Joined) check(judge sampler.Judge, s *sketch, positions [][]float64, fro
 		points := make([][]float64, tried)
 		for k, theta := range thetas {
 			points[k] = s.model.At(shard.Anchor).Phi(theta)
-			lost[k] += shard.Bracket.at(points[k], shard.Center)
 		}
+		floats.Add(lost, shard.Bracket.atEach(points, shard.Center))
 		d := len(shard.Center)
 		gap := mat.NewVecDense(d, floats.SubTo(make([]float64, d), meanOf(points), shard.Center))
 		farthest = max(farthest, math.Sqrt(mat.Inner(gap, mat.NewSymDense(d, shard.Precision), gap)/float64(d)))
 		for range splits {
-			errors, err := shard.splitErrors(j.Config, points, rng)
+			errors, err := shard.splitErrors(j.Config, nil, points, rng)
 			if err != nil {
 				return err
 			}

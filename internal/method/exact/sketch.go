@@ -14,6 +14,7 @@ import (
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/model/thin"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/internal/numeric/vec"
@@ -39,6 +40,9 @@ type sketch struct {
 	Piece
 	model     *gevmodel.Model // of the rows, inflated
 	curvature []float64       // the bracket's Hessian, in full
+	// With thin levels, the qᵢ follow the levels' curves, which adds an excess to the bracket.
+	levels *thin.Levels
+	excess *thin.Excess
 
 	// peak is valid if found.
 	peak  gevmodel.Mode
@@ -59,7 +63,20 @@ func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, confi
 	}
 	piece.Anchor.X = floats.SubTo(make([]float64, len(plan.Anchor.X)), plan.Anchor.X, config.Prior.Center)
 	floats.Add(piece.Anchor.X, e.config.Prior.Center)
-	return piece.sketch(config, covariance)
+	s, err := piece.sketch(config, covariance)
+	if err != nil {
+		return nil, err
+	}
+	s.levels = s.thinLevels(config, s.Center, s.bracketHessian())
+	s.excess = s.levels.Excess(s.bracketHessian())
+	s.climb(config)
+	return s, nil
+}
+
+func (s *sketch) bracketHessian() *mat.SymDense { return mat.NewSymDense(len(s.Center), s.curvature) }
+
+func (s *sketch) thinLevels(config gevmodel.Config, center []float64, bracket *mat.SymDense) *thin.Levels {
+	return thin.Find(thin.Factors(config.Prior.Center, s.Rows), s.model, s.Anchor, center, bracket)
 }
 
 func (e expansion) piece(result *Sketched) (Piece, error) {
@@ -82,20 +99,20 @@ func (e expansion) piece(result *Sketched) (Piece, error) {
 	return p, nil
 }
 
-// sketch adds the prior, and climbs to the peak. The covariance is roughly the posterior's.
+// sketch adds the prior, and has yet to climb. The covariance is roughly the posterior's.
 func (p Piece) sketch(config gevmodel.Config, covariance *mat.SymDense) (s *sketch, err error) {
 	s = &sketch{Piece: p, curvature: mat.DenseCopyOf(capConvexity(p.Bracket.hessian(), covariance)).RawMatrix().Data}
 	config.Workers = 1 // the chains run side by side, and a sketch is small
-	if s.model, err = gevmodel.New(config, rowset.Inflated(p.Rows, p.Chances)); err != nil {
-		return nil, err
-	}
-	s.climb(config)
-	return s, nil
+	s.model, err = gevmodel.New(config, rowset.Inflated(p.Rows, p.Chances))
+	return s, err
 }
 
-func (s *sketch) target(options fitted.Sampler) *sampler.Posterior {
+func (s *sketch) target(config gevmodel.Config, options fitted.Sampler) *sampler.Posterior {
+	bracket := mat.NewSymDense(len(s.Center), nil)
+	s.addBracket(s.peak.Phi, nil, bracket)
 	return &sampler.Posterior{
-		Density: s.logPosterior, Theta: s.coordinates().Theta, Center: s.peak.Phi, Covariance: s.peak.Covariance,
+		Straight: s.thinLevels(config, s.peak.Phi, bracket).Straight(config.Precisions()),
+		Density:  s.logPosterior, Densities: s.logPosteriors, Theta: s.coordinates().Theta, Center: s.peak.Phi, Covariance: s.peak.Covariance,
 		Zero: make([]float64, len(s.Center)), Options: options, Shape: s.model.Shape(s.peak.Phi),
 	}
 }
@@ -110,7 +127,14 @@ func plainSketch(sub *design.Subsample, config gevmodel.Config, mode gevmodel.Mo
 
 // capConvexity subtracts the excess, so that a Hessian with none keeps every digit.
 func capConvexity(hessian, covariance *mat.SymDense) *mat.SymDense {
-	root, _ := symmetric.Root(covariance) // the plan has already factored it
+	room, _ := symmetric.Inverse(covariance) // the plan has already factored it
+	room.ScaleSym(-mostConvexity, room)
+	room.AddSym(room, hessian)
+	room.ScaleSym(-1, room)
+	if _, ok := symmetric.Root(room); ok { // which is far quicker to find than eigenvalues
+		return hessian
+	}
+	root, _ := symmetric.Root(covariance)
 	excess, ok := symmetric.MapEigenvalues(symmetric.Sandwich(root, hessian), func(v float64) float64 { return min(mostConvexity-v, 0) })
 	if !ok {
 		return hessian
@@ -135,9 +159,9 @@ func (s *sketch) addBracket(phi, grad []float64, hess *mat.SymDense) float64 {
 		floats.Add(grad, bent)
 	}
 	if hess != nil {
-		hess.AddSym(hess, mat.NewSymDense(d, s.curvature))
+		hess.AddSym(hess, s.bracketHessian())
 	}
-	return s.Bracket.Value + floats.Dot(step, s.Bracket.Gradient) + floats.Dot(step, bent)/2
+	return s.Bracket.Value + floats.Dot(step, s.Bracket.Gradient) + floats.Dot(step, bent)/2 + s.excess.Add(phi, grad, hess)
 }
 
 func (s *sketch) logPosterior(phi, grad []float64, hess *mat.SymDense) float64 {
@@ -148,8 +172,22 @@ func (s *sketch) logPosterior(phi, grad []float64, hess *mat.SymDense) float64 {
 	return value
 }
 
-func (s *sketch) logLikelihood(phi []float64) float64 {
-	return s.coordinates().LogLikelihood(phi, nil, nil) + s.addBracket(phi, nil, nil)
+func (s *sketch) logPosteriors(phis [][]float64) []float64 {
+	return s.addBrackets(s.coordinates().LogPosteriors(phis), phis)
+}
+
+func (s *sketch) logLikelihoods(phis [][]float64) []float64 {
+	return s.addBrackets(s.coordinates().LogLikelihoods(phis), phis)
+}
+
+func (s *sketch) addBrackets(values []float64, phis [][]float64) []float64 {
+	q := Quadratic{s.Bracket.Value, s.Bracket.Gradient, s.curvature}
+	for k, bracket := range q.atEach(phis, s.Center) {
+		if values[k] += bracket + s.excess.Add(phis[k], nil, nil); !(values[k] < math.Inf(1)) {
+			values[k] = math.Inf(-1)
+		}
+	}
+	return values
 }
 
 func (s *sketch) gradient(phi []float64) []float64 {

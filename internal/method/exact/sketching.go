@@ -17,6 +17,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/round/priority"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
@@ -53,10 +54,22 @@ func newQuadratic(d int) Quadratic {
 
 func (q *Quadratic) hessian() *mat.SymDense { return mat.NewSymDense(len(q.Gradient), q.Hessian) }
 
-// at returns the quadratic's value at φ, given its centre.
-func (q *Quadratic) at(phi, center []float64) float64 {
-	step := mat.NewVecDense(len(phi), floats.SubTo(make([]float64, len(phi)), phi, center))
-	return q.Value + floats.Dot(step.RawVector().Data, q.Gradient) + mat.Inner(step, q.hessian(), step)/2
+// atEach returns the quadratic's value at each φ, given its centre. It reads the Hessian once for them all.
+func (q *Quadratic) atEach(phis [][]float64, center []float64) []float64 {
+	d, n := len(center), len(phis)
+	steps, values, slopes := vec.Columns{Rows: n, Data: make([]float64, d*n)}, slices.Repeat([]float64{q.Value}, n), make([]float64, n)
+	for k, phi := range phis {
+		for j, v := range phi {
+			steps.Data[j*n+k] = v - center[j]
+		}
+	}
+	for j := range d {
+		row := q.Hessian[j*d+j : (j+1)*d]
+		vec.Linear(slopes, steps.From(j+1).Data, row[1:], q.Gradient[j])
+		vec.AddScaled(slopes, steps.At(j), row[0]/2)
+		vec.AddProduct(values, slopes, steps.At(j))
+	}
+	return values
 }
 
 func (q *Quadratic) add(sign float64, other Quadratic) {

@@ -49,6 +49,21 @@ func (c *checker) each(places []place, f func(phi []float64) float64) []float64 
 	return values
 }
 
+// sketched returns the sketch's log-likelihood at each place, on all cores.
+func (c *checker) sketched(places []place) []float64 {
+	const together = 32
+	values := make([]float64, len(places))
+	_ = parallel.For((len(places)+together-1)/together, c.env.Workers, func(i int) error { // no draw fails
+		var phis [][]float64
+		for _, p := range places[i*together : min((i+1)*together, len(places))] {
+			phis = append(phis, c.at(p))
+		}
+		copy(values[i*together:], c.sketch.logLikelihoods(phis))
+		return nil
+	})
+	return values
+}
+
 // weigh returns the draws' log weights. It makes a pass unless it has them all already.
 // The first pass also finds their slope.
 func (c *checker) weigh(places []place) ([]float64, error) {
@@ -70,7 +85,7 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i, sketched := range c.each(fresh, c.sketch.logLikelihood) {
+		for i, sketched := range c.sketched(fresh) {
 			c.logWeights[fresh[i]] = exact[i] - sketched
 		}
 		if c.slope == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/thin"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
 	"github.com/gevreg/gevreg/internal/numeric/symmetric"
 	"github.com/gevreg/gevreg/pkg/amh"
@@ -27,6 +28,10 @@ func ErrCollinear() error {
 // Posterior is a density in the coordinates in which it is sampled.
 type Posterior struct {
 	Density newton.Func
+	// Densities is Density at several positions. The paper's walk has none.
+	Densities func(positions [][]float64) []float64
+	// Straight, unless it is nil, gives the coordinates in which Start runs the chains.
+	Straight *thin.Straight
 	// Theta converts a position to the model's θ.
 	Theta func(position []float64) []float64
 	// Center and Covariance are the normal approximation. The paper's walk has none.
@@ -61,6 +66,8 @@ func Prepare(config gevmodel.Config, rows []*gevmodel.Rows, options fitted.Sampl
 	anchored := model.At(p.Modes[0].Anchor)
 	p.Density, p.Theta, p.Zero = anchored.LogPosterior, anchored.Theta, anchored.Phi(p.Zero)
 	p.Center, p.Covariance, p.Shape = p.Modes[0].Phi, p.Modes[0].Covariance, model.Shape(p.Modes[0].Theta)
+	p.Densities = anchored.LogPosteriors
+	p.Straight = thin.Find(thin.Factors(config.Prior.Center, rows...), model, p.Modes[0].Anchor, p.Center, nil).Straight(config.Precisions())
 	return p, nil
 }
 
@@ -88,6 +95,7 @@ func (p *Posterior) NewChain(from seed.Seed, warmUp int) (*amh.Chain, error) {
 	target := amh.Target{
 		LogProb:  func(x []float64) float64 { return p.Density(x, nil, nil) },
 		Gradient: func(x, grad []float64) float64 { return p.Density(x, grad, nil) },
+		LogProbs: p.Densities,
 	}
 	if p.Options.FromZero {
 		if settings.Start = p.Zero; math.IsInf(target.LogProb(p.Zero), -1) {

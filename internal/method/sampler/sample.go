@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/thin"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/pkg/amh"
 )
@@ -22,6 +23,7 @@ type Sample struct {
 	// Hopeless says that the chains were cut short, as they can hardly move.
 	Hopeless  bool
 	posterior *Posterior
+	straight  *thin.Straight // nil if the chains run in the posterior's own coordinates
 	chains    []*amh.Chain
 	env       parallel.Env
 }
@@ -48,10 +50,20 @@ func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sampl
 			return err
 		})
 	}
-	for c := range s.chains {
-		if s.chains[c], err = p.NewChain(from.Branch(c), warmUp); err != nil {
+	aimed := new(*p)
+	if p.Covariance != nil && !p.Options.FromZero && !p.isRough() {
+		if s.straight = p.Straight; s.straight != nil {
+			aimed = p.straightened()
+		}
+		if err := aimed.recentre(from.Branch(Chains).Rand(), env); err != nil {
 			return nil, err
 		}
+	}
+	if err := env.For(Chains, func(c int) (err error) {
+		s.chains[c], err = aimed.NewChain(from.Branch(c), warmUp)
+		return err
+	}); err != nil {
+		return nil, err
 	}
 	if burnIn < 0 && p.isRough() {
 		if err := advance(settlingSteps); err != nil {
@@ -93,7 +105,11 @@ func (s *Sample) Extend(n int) error {
 			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {
 				return err
 			}
-			s.Positions[c] = append(s.Positions[c], s.chains[c].Position())
+			position := s.chains[c].Position()
+			if s.straight != nil {
+				position = s.straight.Bend(position).Phi
+			}
+			s.Positions[c] = append(s.Positions[c], position)
 			count(1)
 		}
 		return nil

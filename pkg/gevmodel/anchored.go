@@ -112,6 +112,11 @@ func (c *Anchored) LogPosterior(phi, grad []float64, hess *mat.SymDense) float64
 	return value + c.logJacobian(phi)
 }
 
+// LogPrior is LogPosterior less LogLikelihood.
+func (c *Anchored) LogPrior(phi []float64) float64 {
+	return c.model.addPrior(c.Theta(phi), nil, nil) + c.logJacobian(phi)
+}
+
 func (c *Anchored) logJacobian(phi []float64) float64 {
 	if last := c.model.coefficients(); c.model.freeXi {
 		return -float64(last) * phi[last] * phi[0]
@@ -152,7 +157,9 @@ func (c *Anchored) pullBack(f func(theta, grad []float64, hess *mat.SymDense) fl
 	if hess == nil {
 		return value
 	}
-	sandwich(hess, func(v []float64) { transpose(v) })
+	if c.model.freeXi || xi != 0 || slices.ContainsFunc(c.anchor.X, func(x float64) bool { return x != 0 }) { // or else J is the identity
+		sandwich(hess, func(v []float64) { transpose(v) })
+	}
 	if c.model.freeXi { // add the gradient times the second derivatives of θ(φ)
 		add := func(j, k int, v float64) { hess.SetSym(j, k, hess.At(j, k)+v) }
 		add(0, 0, -byEta*xi*z+xi*xi*along)
@@ -168,17 +175,22 @@ func (c *Anchored) pullBack(f func(theta, grad []float64, hess *mat.SymDense) fl
 
 // sandwich replaces H with AHA', given a function that multiplies a vector by A.
 func sandwich(hess *mat.SymDense, multiply func(v []float64)) {
-	half := mat.DenseCopyOf(hess)
-	d := hess.SymmetricDim()
+	raw := hess.RawSymmetric()
+	d := raw.N
+	half, row := make([]float64, d*d), make([]float64, d) // AH, by rows
 	for j := range d {
-		multiply(half.RawRowView(j))
-	}
-	column := make([]float64, d)
-	for k := range d {
-		multiply(mat.Col(column, k, half))
-		for j, v := range column[:k+1] {
-			hess.SetSym(j, k, v)
+		for k := range j {
+			row[k] = raw.Data[k*raw.Stride+j]
 		}
+		copy(row[j:], raw.Data[j*raw.Stride+j:])
+		multiply(row)
+		for k, v := range row {
+			half[k*d+j] = v
+		}
+	}
+	for j := range d {
+		multiply(half[j*d:][:d])
+		copy(raw.Data[j*raw.Stride+j:], half[j*d:][j:d])
 	}
 }
 

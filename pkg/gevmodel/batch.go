@@ -97,27 +97,22 @@ func (m *Model) LogLikelihoods(thetas [][]float64) []float64 {
 
 // LogLikelihoods returns [Anchored.LogLikelihood] at each φ.
 func (c *Anchored) LogLikelihoods(phis [][]float64) []float64 {
-	return c.model.LogLikelihoods(c.thetas(phis))
-}
-
-// LogPosteriors returns [Anchored.LogPosterior] at each φ.
-func (c *Anchored) LogPosteriors(phis [][]float64) []float64 {
-	m, thetas := c.model, c.thetas(phis)
-	values := m.LogLikelihoods(thetas)
-	for k, phi := range phis {
-		if values[k] += m.addPrior(thetas[k], nil, nil) + c.logJacobian(phi); math.IsNaN(values[k]) {
-			values[k] = math.Inf(-1)
-		}
-	}
-	return values
-}
-
-func (c *Anchored) thetas(phis [][]float64) [][]float64 {
 	thetas := make([][]float64, len(phis))
 	for k, phi := range phis {
 		thetas[k] = c.Theta(phi)
 	}
-	return thetas
+	return c.model.LogLikelihoods(thetas)
+}
+
+// LogPosteriors returns [Anchored.LogPosterior] at each φ.
+func (c *Anchored) LogPosteriors(phis [][]float64) []float64 {
+	values := c.LogLikelihoods(phis)
+	for k, phi := range phis {
+		if values[k] += c.LogPrior(phi); math.IsNaN(values[k]) {
+			values[k] = math.Inf(-1)
+		}
+	}
+	return values
 }
 
 // Clearance returns the least 1 − ξη among the rows that must lie inside the

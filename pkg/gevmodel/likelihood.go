@@ -165,17 +165,22 @@ func (m *Model) centered(sum []float64) []float64 {
 
 // finishHessian gathers each entry from where addTileHessian left it, and centres the factors.
 func (m *Model) finishHessian(hess *mat.SymDense, raw []float64) {
-	entry := func(j, k int) float64 { // for j ≤ k
-		if k <= m.columns || k == m.coefficients() {
-			j, k = k, j
-		}
-		return raw[j*(m.dim+1)+k]
-	}
-	center := make([]float64, m.dim)
+	out, stride, last := hess.RawSymmetric(), m.dim+1, m.coefficients()
+	center, first := make([]float64, m.dim), make([]float64, m.dim)
 	copy(center[1+m.columns:], m.center[m.columns:])
 	for j := range m.dim {
-		for k := j; k < m.dim; k++ {
-			hess.SetSym(j, k, entry(j, k)-center[j]*entry(0, k)-center[k]*entry(0, j)+center[j]*center[k]*entry(0, 0))
+		row := out.Data[j*out.Stride:][:m.dim]
+		copy(row[j:], raw[j*stride+j:])
+		for k := j; k <= m.columns; k++ {
+			row[k] = raw[k*stride+j]
 		}
+		if last < m.dim {
+			row[last] = raw[last*stride+j]
+		}
+		if j == 0 {
+			copy(first, row)
+		}
+		vec.AddScaled(row[j:], first[j:], -center[j])
+		vec.AddScaled(row[j:], center[j:], center[j]*first[0]-first[j])
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/numeric/newton"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 // Mode is a peak of the posterior, with the normal approximation there.
@@ -39,6 +40,10 @@ const (
 	scanTolerance = 0.05 // nats
 	modeTolerance = 1e-6
 	mostModes     = 3
+	// With manyCoefficients, a fit at a large ξ crawls along the walls, and each step is dear. It is then
+	// given up if it lies far below the best, as is a rough scan's walk.
+	manyCoefficients = 30
+	roughReach       = 30 // nats
 )
 
 // NoMode is the code of the error that Modes and RoughMode return if they find no peak.
@@ -61,7 +66,7 @@ func (m *Model) RoughMode() (Mode, error) {
 }
 
 func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
-	scan := m.scanShapes()
+	scan := m.scanShapes(thorough)
 	add := func(starts []shapeFit) {
 		for _, start := range starts {
 			mode, ok := m.climb(start)
@@ -86,31 +91,58 @@ func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 func (m *Model) stopped() error { return parallel.Env{Context: m.config.Context}.Err() }
 
 // maximise finds the density undefined once the context is done, which ends every climb.
-func (m *Model) maximise(f newton.Func, start []float64, tolerance float64) (newton.Peak, bool) {
-	return newton.Maximise(func(x, grad []float64, hess *mat.SymDense) float64 {
+func (m *Model) maximise(f newton.Func, start []float64, tolerance, rival float64) (newton.Peak, bool) {
+	if m.coefficients() < manyCoefficients {
+		rival = noRival
+	}
+	return newton.Chase(func(x, grad []float64, hess *mat.SymDense) float64 {
 		if m.stopped() != nil {
 			return math.NaN()
 		}
 		return f(x, grad, hess)
-	}, start, tolerance)
+	}, start, tolerance, rival)
+}
+
+// noRival is the evidence to beat for a climb that is wanted whatever its height.
+const noRival = -math.MaxFloat64
+
+// fitAtZero fits the coefficients at ξ = 0. It starts from no slopes and a rough intercept, which saves half of the steps.
+func (m *Model) fitAtZero(tolerance float64) (shapeFit, bool) {
+	var events, others float64
+	for i := range m.tiles {
+		if t := &m.tiles[i]; t.event {
+			events += vec.Sum(t.weight)
+		} else {
+			others += vec.Sum(t.weight)
+		}
+	}
+	density, start := m.withShape(0), make([]float64, m.coefficients())
+	best, bestValue := 0.0, density(start, nil, nil)
+	for _, share := range []float64{0.5, 1} { // of the log odds; other links, and offsets, can need less
+		start[0] = share * (math.Log((events+1)/(others+1)) - m.oddsShift - m.etaShift)
+		if value := density(start, nil, nil); value > bestValue {
+			best, bestValue = start[0], value
+		}
+	}
+	start[0] = best
+	return m.fitShape(0, m.feasible(0, start), tolerance, noRival)
 }
 
 // scanShapes returns fits in rising order of ξ, or the one at a fixed shape.
-func (m *Model) scanShapes() []shapeFit {
-	origin := make([]float64, m.coefficients())
+func (m *Model) scanShapes(thorough bool) []shapeFit {
 	if !m.freeXi {
-		if fit, ok := m.fitFixedShape(origin); ok {
+		if fit, ok := m.fitFixedShape(); ok {
 			return []shapeFit{fit}
 		}
 		return nil
 	}
-	cloglog, ok := m.fitShape(0, m.feasible(0, origin), scanTolerance)
+	cloglog, ok := m.fitAtZero(scanTolerance)
 	if !ok {
 		return nil
 	}
 	walks := make([][]shapeFit, 2)
 	_ = parallel.For(2, m.config.Workers, func(i int) error { // no walk fails
-		walks[i] = m.walkShapes(cloglog, [][]float64{shapesBelow, shapesAbove}[i])
+		walks[i] = m.walkShapes(cloglog, [][]float64{shapesBelow, shapesAbove}[i], thorough)
 		return nil
 	})
 	slices.Reverse(walks[0])
@@ -164,8 +196,8 @@ func (m *Model) withShape(xi float64) newton.Func {
 	}
 }
 
-func (m *Model) fitShape(xi float64, start []float64, tolerance float64) (shapeFit, bool) {
-	peak, ok := m.maximise(m.withShape(xi), start, tolerance)
+func (m *Model) fitShape(xi float64, start []float64, tolerance, rival float64) (shapeFit, bool) {
+	peak, ok := m.maximise(m.withShape(xi), start, tolerance, rival)
 	if !ok {
 		return shapeFit{}, false
 	}
@@ -173,32 +205,36 @@ func (m *Model) fitShape(xi float64, start []float64, tolerance float64) (shapeF
 }
 
 // fitFixedShape reaches a fixed shape in steps from 0, as the scan would.
-func (m *Model) fitFixedShape(origin []float64) (shapeFit, bool) {
-	fit, ok := m.fitShape(0, m.feasible(0, origin), modeTolerance)
+func (m *Model) fitFixedShape() (shapeFit, bool) {
+	fit, ok := m.fitAtZero(modeTolerance)
 	if m.config.Link != GEV {
 		return fit, ok
 	}
 	target := m.config.Xi
 	for _, xi := range append(slices.Concat(shapesBelow, shapesAbove), target) {
 		if ok && xi/target > 0 && xi/target <= 1 {
-			fit, ok = m.fitShape(xi, m.carry(fit, xi), modeTolerance)
+			fit, ok = m.fitShape(xi, m.carry(fit, xi), modeTolerance, noRival)
 		}
 	}
 	return fit, ok
 }
 
-func (m *Model) walkShapes(from shapeFit, shapes []float64) []shapeFit {
+func (m *Model) walkShapes(from shapeFit, shapes []float64, thorough bool) []shapeFit {
 	var fits []shapeFit
+	best := from.evidence
 	for i, rising := 0, false; i < len(shapes) || rising && math.Abs(from.xi) < furthestShape; i++ {
 		xi := 1.4 * from.xi
 		if i < len(shapes) {
 			xi = shapes[i]
 		}
-		fit, ok := m.fitShape(xi, m.carry(from, xi), scanTolerance)
+		fit, ok := m.fitShape(xi, m.carry(from, xi), scanTolerance, best)
 		if !ok {
 			break
 		}
 		fits, from, rising = append(fits, fit), fit, fit.evidence > from.evidence
+		if best = max(best, fit.evidence); !thorough && m.coefficients() >= manyCoefficients && fit.evidence < best-roughReach {
+			break
+		}
 	}
 	return fits
 }
@@ -265,7 +301,7 @@ func (m *Model) climb(from shapeFit) (mode Mode, found bool) {
 	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
 		anchor := m.informationMean(theta)
 		coordinates := m.At(anchor)
-		peak, ok := m.maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance)
+		peak, ok := m.maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance, noRival)
 		if !ok {
 			break
 		}

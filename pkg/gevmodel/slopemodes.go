@@ -35,13 +35,13 @@ func (m *Model) otherSlopes(scan []shapeFit) []shapeFit {
 				lines = append(lines, l)
 			}
 		}
-		if trimmed, ok := m.withoutExtremeEvents().fitShape(0, m.feasible(0, make([]float64, m.coefficients())), scanTolerance); ok {
+		if trimmed, ok := m.withoutExtremeEvents().fitAtZero(scanTolerance); ok {
 			lines = append(lines, line{none, trimmed.beta[1:]})
 		}
 	}
-	tolerance := modeTolerance
-	if m.freeXi {
-		tolerance = scanTolerance
+	tolerance, rival := modeTolerance, noRival
+	if m.freeXi { // then a climb follows
+		tolerance, rival = scanTolerance, best.evidence
 	}
 	fits := make([]shapeFit, len(lines))
 	_ = parallel.For(len(lines), m.config.Workers, func(i int) error { // a start that leads nowhere leaves a nil beta
@@ -50,7 +50,7 @@ func (m *Model) otherSlopes(scan []shapeFit) []shapeFit {
 			floats.AddScaledTo(coordinates.slopes(moved), lines[i].from, size, lines[i].direction)
 			return coordinates.thetaAt(moved, trial.xi)[:m.coefficients()]
 		}
-		fits[i], _ = m.WithWorkers(1).fitShape(trial.xi, m.feasible(trial.xi, m.nearWall(trial.xi, at)), tolerance)
+		fits[i], _ = m.WithWorkers(1).fitShape(trial.xi, m.feasible(trial.xi, m.nearWall(trial.xi, at)), tolerance, rival)
 		return nil
 	})
 	known := []shapeFit{trial}

@@ -22,7 +22,30 @@ const (
 	manyParameters = 100
 	// These leave room below correctableError for the guess to be low.
 	promisingError, aimedError = 0.22, 0.17
+	// And these below negligibleError, where a quick check is enough.
+	promisingQuickError, aimedQuickError = 0.042, 0.033
 )
+
+// offCentre reports whether a sketch of many parameters was made farther from its peak than the draws lie.
+// The subsample's error in each of them adds up, and a better centre then does more than many rows.
+func (s *sketch) offCentre() bool {
+	d := len(s.Center)
+	return s.found && d >= manyParameters && s.logPosterior(s.peak.Phi, nil, nil)-s.logPosterior(s.Center, nil, nil) > float64(d)/2
+}
+
+// wantedRows returns the size of a sketch that is worth sampling, given the present one's foreseen error. If a
+// quarter of the table would do to spare the full check, which costs about as much as sampling all of it, that is chosen.
+func (f *fitter) wantedRows(foreseen float64) int {
+	rows := float64(f.sketchRows)
+	forQuick := rows * math.Pow(foreseen/aimedQuickError, 2)
+	switch {
+	case foreseen > promisingQuickError && f.settings.Check != CheckFull && forQuick < min(float64(f.survey.Census.Used)/4, largestGrowth):
+		rows = forQuick
+	case foreseen > promisingError:
+		rows *= min(math.Pow(foreseen/aimedError, 1.5), 4)
+	}
+	return min(int(rows), largestGrowth)
+}
 
 // promising returns the sketch of the largest mode, once it is worth sampling. It leaves one sketch in hand for a failed check.
 func (f *fitter) promising() (*sketch, error) {
@@ -32,13 +55,20 @@ func (f *fitter) promising() (*sketch, error) {
 			return s, err
 		}
 		foreseen, err := s.foreseenError(f.config(), f.seed.Branch(seed.Foreseeing).Rand())
-		if err != nil || !(foreseen > promisingError) {
+		println("DBG foreseen", foreseen, s.Rows.Len()) //DBG
+		if err != nil || f.wantedRows(foreseen) == f.sketchRows {
 			return s, err
 		}
-		f.peaks = f.peaks[1:]
-		f.sketchRows = min(int(float64(f.sketchRows)*min(math.Pow(foreseen/aimedError, 1.5), 4)), largestGrowth)
-		if err := f.locate(s.peak); err != nil {
+		f.peaks, f.sketchRows = f.peaks[1:], f.wantedRows(foreseen)
+		larger, _, err := f.sketchAt(s.peak)
+		if err != nil {
 			return nil, err
+		}
+		// The search for modes stands, unless the larger sketch moves the peak.
+		if f.adopt(larger); !larger.found || f.farApart(larger.peak, s.peak) {
+			if err := f.locate(s.peak); err != nil {
+				return nil, err
+			}
 		}
 	}
 }

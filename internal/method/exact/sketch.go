@@ -173,15 +173,7 @@ func (s *sketch) logPosterior(phi, grad []float64, hess *mat.SymDense) float64 {
 }
 
 func (s *sketch) logPosteriors(phis [][]float64) []float64 {
-	return s.addBrackets(s.coordinates().LogPosteriors(phis), phis)
-}
-
-func (s *sketch) logLikelihoods(phis [][]float64) []float64 {
-	return s.addBrackets(s.coordinates().LogLikelihoods(phis), phis)
-}
-
-func (s *sketch) addBrackets(values []float64, phis [][]float64) []float64 {
-	q := Quadratic{s.Bracket.Value, s.Bracket.Gradient, s.curvature}
+	values, q := s.coordinates().LogPosteriors(phis), Quadratic{s.Bracket.Value, s.Bracket.Gradient, s.curvature}
 	for k, bracket := range q.atEach(phis, s.Center) {
 		if values[k] += bracket + s.excess.Add(phis[k], nil, nil); !(values[k] < math.Inf(1)) {
 			values[k] = math.Inf(-1)

@@ -49,21 +49,6 @@ func (c *checker) each(places []place, f func(phi []float64) float64) []float64 
 	return values
 }
 
-// sketched returns the sketch's log-likelihood at each place, on all cores.
-func (c *checker) sketched(places []place) []float64 {
-	const together = 32
-	values := make([]float64, len(places))
-	_ = parallel.For((len(places)+together-1)/together, c.env.Workers, func(i int) error { // no draw fails
-		var phis [][]float64
-		for _, p := range places[i*together : min((i+1)*together, len(places))] {
-			phis = append(phis, c.at(p))
-		}
-		copy(values[i*together:], c.sketch.logLikelihoods(phis))
-		return nil
-	})
-	return values
-}
-
 // weigh returns the draws' log weights. It makes a pass unless it has them all already.
 // The first pass also finds their slope.
 func (c *checker) weigh(places []place) ([]float64, error) {
@@ -85,8 +70,8 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i, sketched := range c.sketched(fresh) {
-			c.logWeights[fresh[i]] = exact[i] - sketched
+		for i, p := range fresh {
+			c.logWeights[p] = exact[i] + c.sketch.coordinates().LogPrior(c.at(p)) - c.sample.Densities[p.chain][p.draw]
 		}
 		if c.slope == nil {
 			c.slope = floats.SubTo(make([]float64, len(plan.SlopeAt)), exact[len(fresh):], c.sketch.gradient(plan.SlopeAt))
@@ -109,6 +94,7 @@ func (c *checker) measure(logWeights []float64) (*fitted.Check, []float64) {
 	}
 	weights := diagnose.Weights(logWeights)
 	check.Error = diagnose.Variation(weights)
+	println("DBG check", check.Error, check.Checked, check.Impossible) //DBG
 	return check, weights
 }
 

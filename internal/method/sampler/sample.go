@@ -20,6 +20,8 @@ const Chains = 4
 // Sample is a set of chains and their positions so far.
 type Sample struct {
 	Positions diagnose.Draws
+	// Densities has the log density at each position.
+	Densities [][]float64
 	// Hopeless says that the chains were cut short, as they can hardly move.
 	Hopeless  bool
 	posterior *Posterior
@@ -31,7 +33,7 @@ type Sample struct {
 // Start warms the chains up. With a burn-in, each takes exactly that many steps;
 // with a negative one, as many as it needs.
 func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sample, err error) {
-	s = &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
+	s = &Sample{Positions: make(diagnose.Draws, Chains), Densities: make([][]float64, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
 	warmUp, d := burnIn, len(p.Zero)
 	if burnIn < 0 {
 		if warmUp = amh.DefaultWarmUp(d); p.Options.Kernel == amh.Walk {
@@ -105,11 +107,12 @@ func (s *Sample) Extend(n int) error {
 			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {
 				return err
 			}
-			position := s.chains[c].Position()
+			position, density := s.chains[c].Position(), s.chains[c].LogProb()
 			if s.straight != nil {
-				position = s.straight.Bend(position).Phi
+				bent := s.straight.Bend(position)
+				position, density = bent.Phi, density-bent.LogJacobian
 			}
-			s.Positions[c] = append(s.Positions[c], position)
+			s.Positions[c], s.Densities[c] = append(s.Positions[c], position), append(s.Densities[c], density)
 			count(1)
 		}
 		return nil

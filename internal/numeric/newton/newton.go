@@ -37,9 +37,19 @@ const (
 // section 3.4) until it expects to gain less than tolerance. It reports false if
 // the density or its derivatives are not finite at start.
 func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
+	return Chase(f, start, tolerance, math.Inf(-1))
+}
+
+// A chase ends if, at the pace of its last paceSteps steps, it would need over outpaced more.
+const paceSteps, outpaced = 3, 100
+
+// Chase is Maximise for a peak that matters only if its LogEvidence comes near a rival's.
+// It gives up, and returns where it is, once it is far too slow to get there.
+func Chase(f Func, start []float64, tolerance, rival float64) (Peak, bool) {
 	d := len(start)
 	grad, hess := make([]float64, d), mat.NewSymDense(d, nil)
 	var peak Peak
+	var values []float64
 	for iteration, x := 0, slices.Clone(start); ; iteration++ {
 		value := f(x, grad, hess)
 		if !vec.IsFinite(value + floats.Sum(grad) + mat.Sum(hess)) {
@@ -47,6 +57,9 @@ func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
 		}
 		stalled := iteration > 0 && value-peak.Value < tolerance/10
 		peak = Peak{X: x, Value: value, curvature: newCurvature(hess)}
+		if values = append(values, value); iteration >= paceSteps {
+			stalled = stalled || (value-values[iteration-paceSteps])/paceSteps*outpaced < rival-peak.LogEvidence()
+		}
 		step := peak.curvature.solve(grad)
 		gain := floats.Dot(step, grad)
 		if peak.Promise = gain / 2; peak.Promise < tolerance || stalled || iteration == maxIterations {

@@ -50,7 +50,7 @@ var (
 
 func ridge() Target {
 	normal, _ := distmv.NewNormal(ridgeMean, ridgeCovariance, nil)
-	return Target{normal.LogProb, func(x, grad []float64) float64 {
+	return Target{LogProb: normal.LogProb, Gradient: func(x, grad []float64) float64 {
 		normal.ScoreInput(grad, x)
 		return normal.LogProb(x)
 	}}
@@ -86,6 +86,29 @@ func TestKernelsLearnACorrelatedNormal(t *testing.T) {
 	}
 }
 
+func TestProposalsEvaluatedTogetherFollowTheTarget(t *testing.T) {
+	target, batches := ridge(), 0
+	target.LogProbs = func(xs [][]float64) (values []float64) {
+		batches++
+		for _, x := range xs {
+			values = append(values, target.LogProb(x))
+		}
+		return values
+	}
+	var rough mat.SymDense
+	rough.ScaleSym(4, ridgeCovariance)
+	draws, stats := draw(t, target, Settings{Kernel: Independence, Start: []float64{0, -1, 1}, WarmUp: 2000, Covariance: &rough}, 20_000)
+	if alone := stats.Evaluations - batches*together; alone != 1 {
+		t.Errorf("%d points were evaluated alone, want only the start", alone)
+	}
+	for j, want := range ridgeMean {
+		mean, variance := stat.MeanVariance(mat.Col(nil, j, draws), nil)
+		if math.Abs(mean-want) > 0.05*math.Sqrt(variance) || math.Abs(variance/ridgeCovariance.At(j, j)-1) > 0.07 {
+			t.Errorf("coordinate %d has mean %v and variance %v", j, mean, variance)
+		}
+	}
+}
+
 func TestKernelsRespectAWall(t *testing.T) {
 	gradient := func(x, grad []float64) float64 { // Gamma(3, 1)
 		if x[0] <= 0 {
@@ -94,7 +117,7 @@ func TestKernelsRespectAWall(t *testing.T) {
 		grad[0] = 2/x[0] - 1
 		return 2*math.Log(x[0]) - x[0]
 	}
-	gamma := Target{func(x []float64) float64 { return gradient(x, []float64{0}) }, gradient}
+	gamma := Target{LogProb: func(x []float64) float64 { return gradient(x, []float64{0}) }, Gradient: gradient}
 	for _, kernel := range []Kernel{Walk, Independence, Hamiltonian} {
 		draws, _ := draw(t, gamma, Settings{Kernel: kernel, Start: []float64{2}, WarmUp: 2000}, 200_000)
 		if mean, variance := stat.MeanVariance(draws.RawMatrix().Data, nil); math.Abs(mean-3) > 0.04 || math.Abs(variance-3) > 0.15 {

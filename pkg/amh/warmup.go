@@ -127,9 +127,6 @@ func (c *Chain) judgeTrial() {
 	w := c.warmUp
 	rate := w.chances / float64(w.taken)
 	hopeless := rate < goodIndependence-1/math.Sqrt(float64(w.taken)) // by at least two standard errors
-	if hopeless || w.taken == w.length { //DBG
- println("DBG trial", rate, w.taken) //DBG
- } //DBG
 	switch {
 	case w.taken == w.length && rate >= goodIndependence:
 		c.stats.Kernel, c.warmUp = Independence, nil

@@ -4,6 +4,7 @@ package gevmodel
 
 import (
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -80,12 +81,15 @@ func (m *Model) sumTiles(p *point, upTo order) sums {
 	}
 	chunks = max(chunks, 1)
 	parts := make([]sums, chunks)
+	var impossible atomic.Bool // then no other row matters
 	_ = parallel.For(chunks, m.config.Workers, func(c int) error { // no chunk fails
 		w := termsPool.Get().(*terms)
 		defer termsPool.Put(w)
 		part := m.newSums(upTo)
-		for i := c * len(m.tiles) / chunks; i < (c+1)*len(m.tiles)/chunks && part.value > math.Inf(-1); i++ {
-			m.addTile(&part, w, &m.tiles[i], p, upTo)
+		for i := c * len(m.tiles) / chunks; i < (c+1)*len(m.tiles)/chunks && !impossible.Load(); i++ {
+			if m.addTile(&part, w, &m.tiles[i], p, upTo); !(part.value > math.Inf(-1)) {
+				impossible.Store(true)
+			}
 		}
 		parts[c] = part
 		return nil

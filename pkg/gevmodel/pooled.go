@@ -36,7 +36,7 @@ func (m *Model) Pooled() (p Pooled, phi []float64, err error) {
 	if m.freeXi {
 		held = m.holdingShape(0)
 	}
-	scan := held.scanShapes()
+	scan := held.scanShapes(true)
 	if err := m.stopped(); err != nil {
 		return p, nil, err
 	}

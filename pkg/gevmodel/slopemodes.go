@@ -59,7 +59,29 @@ func (m *Model) otherSlopes(scan []shapeFit) []shapeFit {
 			known = append(known, fit)
 		}
 	}
-	return known[1:]
+	if fits = known[1:]; m.freeXi && m.coefficients() >= manyCoefficients {
+		below := scan[:slices.IndexFunc(scan, func(fit shapeFit) bool { return fit.xi == trial.xi })]
+		_ = parallel.For(len(fits), m.config.Workers, func(i int) error { // no descent fails
+			fits[i] = m.WithWorkers(1).descend(fits[i], below, rival)
+			return nil
+		})
+	}
+	return slices.DeleteFunc(fits, func(fit shapeFit) bool { return fit.beta == nil })
+}
+
+// descend carries a fit down through a scan's shapes while its evidence rises, which takes far fewer
+// steps than a climb along the walls. If it joins the scan, it has nothing new, and the result has a nil beta.
+func (m *Model) descend(fit shapeFit, scan []shapeFit, rival float64) shapeFit {
+	for _, scanned := range slices.Backward(scan) {
+		next, ok := m.fitShape(scanned.xi, m.carry(fit, scanned.xi), scanTolerance, rival)
+		if !ok || next.evidence < fit.evidence {
+			break
+		}
+		if fit = next; fit.isNear(scanned) {
+			return shapeFit{}
+		}
+	}
+	return fit
 }
 
 // isFlat reports whether a slope is within two sds of 0, as at the saddle between the arms of a U.

@@ -165,13 +165,7 @@ func (m *Model) point(theta []float64) *point {
 
 // predict sets eta to the linear predictor.
 func (t *tile) predict(eta []float64, p *point) {
-	// Linear reads all its columns side by side, and the processor cannot fetch ahead in more than a few.
-	const sideBySide = 8
-	together := min(len(p.dense), sideBySide)
-	vec.Linear(eta, t.x, p.dense[:together], p.intercept)
-	for j := together; j < len(p.dense); j++ {
-		vec.AddScaled(eta, t.column(j), p.dense[j])
-	}
+	vec.Linear(eta, t.x, p.dense, p.intercept)
 	t.addFactors(eta, p.padded)
 }
 

@@ -55,7 +55,6 @@ func (f *fitter) promising() (*sketch, error) {
 			return s, err
 		}
 		foreseen, err := s.foreseenError(f.config(), f.seed.Branch(seed.Foreseeing).Rand())
-		println("DBG foreseen", foreseen, s.Rows.Len()) //DBG
 		if err != nil || f.wantedRows(foreseen) == f.sketchRows {
 			return s, err
 		}
@@ -87,6 +86,8 @@ func (s *sketch) foreseenError(config gevmodel.Config, rng *rand.Rand) (float64,
 	if err != nil || !vec.IsFinite(floats.Sum(errors)) {
 		return math.NaN(), err
 	}
+	floats.Add(errors, s.cappedBracket().atEach(points, s.Center))
+	floats.Sub(errors, s.Bracket.atEach(points, s.Center))
 	slices.Sort(errors)
 	return (errors[3*draws/4] - errors[draws/4]) / 1.35, nil
 }

@@ -30,9 +30,6 @@ func (f *fitter) scan(rows ...*gevmodel.Rows) (scan, error) {
 		return scan{}, err
 	}
 	modes, err := model.Modes()
-	for _, m := range modes { //DBG
- println("DBG mode", m.Phi[len(m.Phi)-1], m.LogEvidence) //DBG
- } //DBG
 	// A weight of w multiplies the noise in each of the d fitted parameters' share of the log-likelihood.
 	heaviest := 1 / slices.Min(f.survey.Subsample.Chances(f.survey.Subsample.Own))
 	return scan{modes, 5 + 3*(heaviest-1)*math.Sqrt(float64(model.Dim()))}, err
@@ -98,7 +95,6 @@ func (f *fitter) locate(start gevmodel.Mode) error {
 		if err != nil {
 			return err
 		}
-		println("DBG sketch", s.Rows.Len(), s.found, s.Center[len(s.Center)-1], s.logPosterior(s.Center, nil, nil)-s.logPosterior(append(s.peak.Phi, s.Center...)[:len(s.Center)], nil, nil)) //DBG
 		f.adopt(s)
 		if search == 0 && s.offCentre() && f.sketches < mostSketches-1 {
 			start = s.peak

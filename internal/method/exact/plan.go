@@ -48,8 +48,13 @@ func (s *Sketching) aim(config gevmodel.Config, at gevmodel.Mode, rows *gevmodel
 	if config.HasWalls() {
 		pilots = walledPilots
 	}
+	next := rng.NormFloat64
+	if len(at.Phi) >= manyParameters {
+		// Normal draws would happen to move some levels far less than others, and too few of their rows would be kept.
+		next = func() float64 { return float64(2*rng.IntN(2) - 1) }
+	}
 	for range pilots {
-		s.Pilots = append(s.Pilots, floats.AddScaledTo(make([]float64, len(at.Phi)), at.Phi, pilotSpread, symmetric.Normal(root, rng)))
+		s.Pilots = append(s.Pilots, floats.AddScaledTo(make([]float64, len(at.Phi)), at.Phi, pilotSpread, symmetric.Draw(root, next)))
 	}
 	model, err := gevmodel.New(config, rows)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -52,24 +53,46 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 	}
 }
 
-func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
-	t.Parallel()
+// fitLevels fits a slope and a factor of 120 levels, with about 15 events each.
+func fitLevels(t *testing.T, family design.Family, settings fitted.Settings) *fitted.Posterior {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("it has 121 parameters")
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
-	rows := normalRows(rng, 100_000)
+	rows := normalRows(rng, 40_000)
 	for i := range rows {
 		rows[i].x2 = float64(i % 120)
 	}
 	drawOutcomes(rng, rows, func(x1, level float64) float64 { return 1 / (1 + math.Exp(3.5-x1-math.Sin(level)/2)) })
-	settings := sketchOf(exact.DefaultSketchRows)
-	settings.Check = exact.CheckFull
-	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, logit(), settings)
+	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, family, settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if d := result.Diagnostics; d.Check.Sketches < 2 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
-		t.Errorf("want several sketches and one check, got %d passes, %+v and %v", d.Passes, d.Check, d.Failures)
+	return &result.Posterior
+}
+
+func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
+	t.Parallel()
+	settings := sketchOf(2000)
+	settings.Check = exact.CheckFull
+	if d := fitLevels(t, logit(), settings).Diagnostics; d.Check.SketchRows <= 2000 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
+		t.Errorf("want a larger sketch and one check, got %d passes, %+v and %v", d.Passes, d.Check, d.Failures)
 	}
+}
+
+// Chains that start from zero run in the model's own coordinates, so the reference owes nothing to the levels' curves.
+func TestThinLevelsNeedOneSketchAndNoGradients(t *testing.T) {
+	t.Parallel()
+	got := fitLevels(t, logit(), sketchOf(exact.DefaultSketchRows))
+	if check := got.Diagnostics.Check; check.Sketches != 1 || check.Error > 0.1 {
+		t.Errorf("the check was %+v", check)
+	}
+	for _, chain := range got.Diagnostics.Samplers {
+		if chain.Kernel != amh.Independence || chain.Acceptance < 0.85 {
+			t.Errorf("a chain ran as %+v", chain)
+		}
+	}
+	plain := fitted.Sampler{Kernel: amh.Hamiltonian, FromZero: true}
+	mustAgree(t, got, fitLevels(t, logit(), fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000, Sampler: plain}))
 }

@@ -73,7 +73,11 @@ func newSketch(plan Sketching, result *Sketched, covariance *mat.SymDense, confi
 	return s, nil
 }
 
-func (s *sketch) bracketHessian() *mat.SymDense { return mat.NewSymDense(len(s.Center), s.curvature) }
+func (s *sketch) cappedBracket() *Quadratic {
+	return &Quadratic{s.Bracket.Value, s.Bracket.Gradient, s.curvature}
+}
+
+func (s *sketch) bracketHessian() *mat.SymDense { return s.cappedBracket().hessian() }
 
 func (s *sketch) thinLevels(config gevmodel.Config, center []float64, bracket *mat.SymDense) *thin.Levels {
 	return thin.Find(thin.Factors(config.Prior.Center, s.Rows), s.model, s.Anchor, center, bracket)
@@ -173,8 +177,8 @@ func (s *sketch) logPosterior(phi, grad []float64, hess *mat.SymDense) float64 {
 }
 
 func (s *sketch) logPosteriors(phis [][]float64) []float64 {
-	values, q := s.coordinates().LogPosteriors(phis), Quadratic{s.Bracket.Value, s.Bracket.Gradient, s.curvature}
-	for k, bracket := range q.atEach(phis, s.Center) {
+	values := s.coordinates().LogPosteriors(phis)
+	for k, bracket := range s.cappedBracket().atEach(phis, s.Center) {
 		if values[k] += bracket + s.excess.Add(phis[k], nil, nil); !(values[k] < math.Inf(1)) {
 			values[k] = math.Inf(-1)
 		}

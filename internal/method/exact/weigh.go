@@ -94,7 +94,6 @@ func (c *checker) measure(logWeights []float64) (*fitted.Check, []float64) {
 	}
 	weights := diagnose.Weights(logWeights)
 	check.Error = diagnose.Variation(weights)
-	println("DBG check", check.Error, check.Checked, check.Impossible) //DBG
 	return check, weights
 }
 

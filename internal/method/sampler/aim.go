@@ -85,7 +85,6 @@ func (p *Posterior) recentre(rng *rand.Rand, env parallel.Env) error {
 		var move mat.VecDense
 		move.MulVec(p.Covariance, mat.NewVecDense(d, mean))
 		center = floats.AddTo(slices.Clone(center), center, move.RawVector().Data)
-		println("DBG move", count, floats.Dot(mean, move.RawVector().Data)/2) //DBG
 		if floats.Dot(mean, move.RawVector().Data)/2 < settled {
 			p.Center = center
 			break

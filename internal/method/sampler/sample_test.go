@@ -3,8 +3,10 @@ package sampler_test
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gevreg/gevreg/internal/base/parallel"
@@ -42,6 +44,45 @@ func TestEveryKernelReachesItsGoalAndTheRightAnswer(t *testing.T) {
 		_, got := logOdds(t, options, 2, sampler.NewGoal(fitted.Settings{ESS: ess, Sampler: options}))
 		if !(got.ESSBulk >= ess && got.Rhat <= diagnose.RhatLimit && math.Abs(got.Mean-mean) < 4*sd/math.Sqrt(ess) && math.Abs(got.SD/sd-1) < 0.05) {
 			t.Errorf("%+v: got %+v, want %.3f ± %.3f", options, got, mean, sd)
+		}
+	}
+}
+
+// Under a flat prior the levels' log odds are independent, each that of a Beta(events, non-events).
+func TestThinLevelsHaveTheirExactSkewedPosteriors(t *testing.T) {
+	t.Parallel()
+	const levels, nonEvents, ess = 40, 200, 4000
+	rows := &gevmodel.Rows{NonEvents: slices.Repeat([]float64{nonEvents}, levels), Factors: []gevmodel.Factor{{Levels: levels}}}
+	for k := range levels {
+		rows.Events, rows.Factors[0].Codes = append(rows.Events, float64(2+k%5)), append(rows.Factors[0].Codes, uint16(k))
+	}
+	config := gevmodel.Config{Link: gevmodel.Logit, Prior: gevmodel.Prior{SD: slices.Repeat([]float64{1000}, levels)}, Workers: 1}
+	for kernel, want := range map[amh.Kernel]amh.Kernel{amh.Auto: amh.Independence, amh.Hamiltonian: amh.Hamiltonian} {
+		p, err := sampler.Prepare(config, []*gevmodel.Rows{rows}, fitted.Sampler{Kernel: kernel}, sampler.Chains)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, err := sampler.Start(p, 1, -1, parallel.Env{Context: t.Context(), Workers: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, summary, err := s.Converge(sampler.NewGoal(fitted.Settings{ESS: ess}), func(theta []float64) []float64 {
+			logOdds := slices.Clone(theta)
+			floats.AddConst(theta[0], logOdds[1:])
+			return logOdds
+		})
+		if err != nil || s.Describe()[0].Kernel != want {
+			t.Fatalf("%v: got %v and %+v", kernel, err, s.Describe())
+		}
+		for k, got := range summary {
+			mean := mathext.Digamma(rows.Events[k]) - mathext.Digamma(nonEvents)
+			sd := math.Sqrt(mathext.Zeta(2, rows.Events[k]) + mathext.Zeta(2, nonEvents))
+			if !(math.Abs(got.Mean-mean) < 4*sd/math.Sqrt(ess) && math.Abs(got.SD/sd-1) < 0.06) {
+				t.Errorf("%v: level %d is %+v, want %.3f ± %.3f", kernel, k, got, mean, sd)
+			}
+		}
+		if got, want := s.Densities[1][7], p.Density(s.Positions[1][7], nil, nil); math.Abs(got-want) > 1e-8 {
+			t.Errorf("%v: a draw's density is recorded as %v, want %v", kernel, got, want)
 		}
 	}
 }

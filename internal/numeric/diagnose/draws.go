@@ -38,8 +38,12 @@ func (d Draws) Map(f func(draw []float64) []float64) Draws {
 // Summarise describes every parameter.
 func (d Draws) Summarise(workers int) []Summary {
 	summaries := make([]Summary, len(d[0][0]))
-	_ = parallel.For(len(summaries), workers, func(j int) error { // no parameter fails
-		summaries[j] = Summarise(d.Parameter(j))
+	shares := min(max(workers, 1), len(summaries))
+	_ = parallel.For(shares, workers, func(share int) error { // no parameter fails
+		var summariser Summariser
+		for j := share * len(summaries) / shares; j < (share+1)*len(summaries)/shares; j++ {
+			summaries[j] = summariser.Summarise(d.Parameter(j))
+		}
 		return nil
 	})
 	return summaries

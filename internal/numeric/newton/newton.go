@@ -29,6 +29,7 @@ type Peak struct {
 const (
 	maxIterations = 60
 	maxHalvings   = 40
+	paceSteps     = 3
 	// sufficient is the share of the linear gain that a step must deliver (Armijo's rule).
 	sufficient = 1e-4
 )
@@ -40,11 +41,8 @@ func Maximise(f Func, start []float64, tolerance float64) (Peak, bool) {
 	return Chase(f, start, tolerance, math.Inf(-1))
 }
 
-// A chase ends if, at the pace of its last paceSteps steps, it would need over outpaced more.
-const paceSteps, outpaced = 3, 100
-
 // Chase is Maximise for a peak that matters only if its LogEvidence comes near a rival's.
-// It gives up, and returns where it is, once it is far too slow to get there.
+// It gives up, and returns where it is, if at its recent pace it would run out of steps before it got there.
 func Chase(f Func, start []float64, tolerance, rival float64) (Peak, bool) {
 	d := len(start)
 	grad, hess := make([]float64, d), mat.NewSymDense(d, nil)
@@ -58,7 +56,8 @@ func Chase(f Func, start []float64, tolerance, rival float64) (Peak, bool) {
 		stalled := iteration > 0 && value-peak.Value < tolerance/10
 		peak = Peak{X: x, Value: value, curvature: newCurvature(hess)}
 		if values = append(values, value); iteration >= paceSteps {
-			stalled = stalled || (value-values[iteration-paceSteps])/paceSteps*outpaced < rival-peak.LogEvidence()
+			pace := (value - values[iteration-paceSteps]) / paceSteps
+			stalled = stalled || peak.LogEvidence()+pace*float64(maxIterations-iteration) < rival
 		}
 		step := peak.curvature.solve(grad)
 		gain := floats.Dot(step, grad)

@@ -37,6 +37,25 @@ func TestClimbsPastConvexityWallsAndUnits(t *testing.T) {
 	}
 }
 
+// Each step up −eˣ takes 1 off x, so the gains soon dwindle.
+func TestAChaseEndsOnlyIfTheRivalIsOutOfReach(t *testing.T) {
+	slow := func(x, grad []float64, hess *mat.SymDense) float64 {
+		value := -math.Exp(x[0])
+		if grad != nil {
+			grad[0] = value
+			hess.SetSym(0, 0, value)
+		}
+		return value
+	}
+	whole, _ := Maximise(slow, []float64{5}, 1e-9)
+	if near, _ := Chase(slow, []float64{5}, 1e-9, 0); near.X[0] != whole.X[0] {
+		t.Errorf("with a rival in reach it ended at %v, want %v", near.X, whole.X)
+	}
+	if far, ok := Chase(slow, []float64{5}, 1e-9, 1e6); !ok || math.Abs(far.X[0]-(5-paceSteps)) > 1e-9 {
+		t.Errorf("with a rival out of reach it ended at %v", far.X)
+	}
+}
+
 func TestRefusesAnImpossibleStart(t *testing.T) {
 	if _, ok := Maximise(awkward, []float64{0, -1}, 1e-9); ok {
 		t.Error("climbed from outside the support")

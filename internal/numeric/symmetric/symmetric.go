@@ -68,15 +68,16 @@ func MapEigenvalues(a *mat.SymDense, f func(float64) float64) (*mat.SymDense, bo
 }
 
 // Normal draws from the normal distribution with mean 0 and covariance R'R.
-func Normal(root *mat.TriDense, rng *rand.Rand) []float64 {
-	d, _ := root.Dims()
-	z := mat.NewVecDense(d, nil)
-	for i := range d {
-		z.SetVec(i, rng.NormFloat64())
+func Normal(root *mat.TriDense, rng *rand.Rand) []float64 { return Draw(root, rng.NormFloat64) }
+
+// Draw returns R'z, where next gives each element of z.
+func Draw(root *mat.TriDense, next func() float64) []float64 {
+	r := root.RawTriangular()
+	x := make([]float64, r.N)
+	for i := range x {
+		vec.AddScaled(x[i:], r.Data[i*r.Stride+i:], next())
 	}
-	var x mat.VecDense
-	x.MulVec(root.T(), z)
-	return x.RawVector().Data
+	return x
 }
 
 // Inverse returns a⁻¹, or false if a is not positive definite.

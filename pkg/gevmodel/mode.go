@@ -43,7 +43,7 @@ const (
 	// With manyCoefficients, a fit at a large ξ crawls along the walls, and each step is dear. It is then
 	// given up if it lies far below the best, as is a rough scan's walk.
 	manyCoefficients = 30
-	roughReach       = 30 // nats
+	farBelow         = 30 // nats
 )
 
 // NoMode is the code of the error that Modes and RoughMode return if they find no peak.
@@ -71,11 +71,12 @@ func (m *Model) RoughMode() (Mode, error) {
 
 func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 	scan := m.scanShapes(thorough)
+	rival := noRival
 	add := func(starts []shapeFit) {
 		for _, start := range starts {
-			mode, ok := m.climb(start)
+			mode, ok := m.climb(start, rival)
 			if ok && !slices.ContainsFunc(modes, func(known Mode) bool { return m.coincide(known, mode) }) {
-				modes = append(modes, mode)
+				modes, rival = append(modes, mode), max(rival, mode.LogEvidence-farBelow)
 			}
 		}
 	}
@@ -92,11 +93,13 @@ func (m *Model) findModes(thorough bool) (modes []Mode, err error) {
 	return modes, nil
 }
 
+func (m *Model) isWide() bool { return m.coefficients() >= manyCoefficients }
+
 func (m *Model) stopped() error { return parallel.Env{Context: m.config.Context}.Err() }
 
 // maximise finds the density undefined once the context is done, which ends every climb.
 func (m *Model) maximise(f newton.Func, start []float64, tolerance, rival float64) (newton.Peak, bool) {
-	if m.coefficients() < manyCoefficients {
+	if !m.isWide() {
 		rival = noRival
 	}
 	return newton.Chase(func(x, grad []float64, hess *mat.SymDense) float64 {
@@ -236,7 +239,7 @@ func (m *Model) walkShapes(from shapeFit, shapes []float64, thorough bool) []sha
 			break
 		}
 		fits, from, rising = append(fits, fit), fit, fit.evidence > from.evidence
-		if best = max(best, fit.evidence); !thorough && m.coefficients() >= manyCoefficients && fit.evidence < best-roughReach {
+		if best = max(best, fit.evidence); !thorough && m.isWide() && fit.evidence < best-farBelow {
 			break
 		}
 	}
@@ -296,8 +299,8 @@ func localMaxima(scan []shapeFit) []shapeFit {
 }
 
 // climb maximises over all of φ, then once more with the anchor moved to suit the peak.
-// At a fixed shape the fit is the peak already.
-func (m *Model) climb(from shapeFit) (mode Mode, found bool) {
+// At a fixed shape the fit is the peak already. A climb that is given up on a slope, below its rival, has found no peak.
+func (m *Model) climb(from shapeFit, rival float64) (mode Mode, found bool) {
 	if !m.freeXi {
 		return Mode{from.beta, Anchor{X: make([]float64, len(m.center))}, slices.Clone(from.beta), from.peak.Covariance(), from.evidence}, true
 	}
@@ -305,9 +308,12 @@ func (m *Model) climb(from shapeFit) (mode Mode, found bool) {
 	for _, tolerance := range []float64{scanTolerance, modeTolerance} {
 		anchor := m.informationMean(theta)
 		coordinates := m.At(anchor)
-		peak, ok := m.maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance, noRival)
+		peak, ok := m.maximise(coordinates.LogPosterior, coordinates.Phi(theta), tolerance, rival)
 		if !ok {
 			break
+		}
+		if m.isWide() && peak.Promise > 1 && peak.LogEvidence() < rival {
+			return Mode{}, false
 		}
 		theta = coordinates.Theta(peak.X)
 		mode, found = Mode{theta, anchor, peak.X, peak.Covariance(), peak.LogEvidence()}, true

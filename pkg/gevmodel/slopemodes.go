@@ -59,7 +59,7 @@ func (m *Model) otherSlopes(scan []shapeFit) []shapeFit {
 			known = append(known, fit)
 		}
 	}
-	if fits = known[1:]; m.freeXi && m.coefficients() >= manyCoefficients {
+	if fits = known[1:]; m.freeXi && m.isWide() {
 		below := scan[:slices.IndexFunc(scan, func(fit shapeFit) bool { return fit.xi == trial.xi })]
 		_ = parallel.For(len(fits), m.config.Workers, func(i int) error { // no descent fails
 			fits[i] = m.WithWorkers(1).descend(fits[i], below, rival)

@@ -71,12 +71,7 @@ func Fit(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (*f
 	if f.whole != nil {
 		return f.sampleWhole()
 	}
-	f.env.Progress.Set("Finding the mode")
-	model, err := gevmodel.New(f.config(), surveyed.Subsample.Rows)
-	if err != nil {
-		return nil, err
-	}
-	start, err := model.RoughMode() // the scan after the first sketch is thorough
+	start, err := f.firstCentre()
 	if err != nil {
 		return nil, err
 	}

@@ -35,11 +35,13 @@ func (s *sketch) offCentre() bool {
 
 // wantedRows returns the size of a sketch that is worth sampling, given the present one's foreseen error. If a
 // quarter of the table would do to spare the full check, which costs about as much as sampling all of it, that is chosen.
+// With walls it is not, as the chains may need several gradients for each draw.
 func (f *fitter) wantedRows(foreseen float64) int {
 	rows := float64(f.sketchRows)
 	forQuick := rows * math.Pow(foreseen/aimedQuickError, 2)
+	quickPays := f.settings.Check != CheckFull && !f.model.Family.HasWalls() && forQuick < min(float64(f.survey.Census.Used)/4, largestGrowth)
 	switch {
-	case foreseen > promisingQuickError && f.settings.Check != CheckFull && forQuick < min(float64(f.survey.Census.Used)/4, largestGrowth):
+	case foreseen > promisingQuickError && quickPays:
 		rows = forQuick
 	case foreseen > promisingError:
 		rows *= min(math.Pow(foreseen/aimedError, 1.5), 4)

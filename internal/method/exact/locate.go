@@ -30,9 +30,40 @@ func (f *fitter) scan(rows ...*gevmodel.Rows) (scan, error) {
 		return scan{}, err
 	}
 	modes, err := model.Modes()
-	// A weight of w multiplies the noise in each of the d fitted parameters' share of the log-likelihood.
+	return scan{modes, f.doubt()}, err
+}
+
+// doubt allows for a weight of w multiplying the noise in each of the d fitted parameters' share of the log-likelihood.
+func (f *fitter) doubt() float64 {
 	heaviest := 1 / slices.Min(f.survey.Subsample.Chances(f.survey.Subsample.Own))
-	return scan{modes, 5 + 3*(heaviest-1)*math.Sqrt(float64(model.Dim()))}, err
+	return 5 + 3*(heaviest-1)*math.Sqrt(float64(f.config().Dim()))
+}
+
+// firstCentre is the subsample's mode. It can be rough, as the scan after the first sketch is thorough.
+//
+// Many parameters can fit walls round the subsample's few non-events, which favours a large ξ. Much of the
+// table is impossible there, and a sketch is useless. So unless that ξ is beyond doubt, it is held near 0.
+func (f *fitter) firstCentre() (gevmodel.Mode, error) {
+	const largeShape, heldShapeSD = 0.3, 0.01
+	roughMode := func(config gevmodel.Config) (gevmodel.Mode, error) {
+		model, err := gevmodel.New(config, f.survey.Subsample.Rows)
+		if err != nil {
+			return gevmodel.Mode{}, err
+		}
+		return model.RoughMode()
+	}
+	f.env.Progress.Set("Finding the mode")
+	config := f.config()
+	free, err := roughMode(config)
+	if shape, estimated := config.ShapeIndex(); err != nil || !estimated || config.Dim() < manyParameters || free.Phi[shape] < largeShape {
+		return free, err
+	}
+	config.Prior.ShapeSD, config.Prior.LogisticShape = heldShapeSD, false
+	held, err := roughMode(config)
+	if err == nil && free.LogEvidence > held.LogEvidence+f.doubt() {
+		return free, nil
+	}
+	return held, err
 }
 
 // errWhole ends the search when a sketch round finds that the table needs no sketch.

@@ -47,7 +47,7 @@ func (p *Posterior) straightened() *Posterior {
 // that fits best (Opper and Archambeau 2009). Each slope's uncertainty lowers the intercept's mean a little, and a
 // hundred of them put it over an sd below the mode. The draws are opposite pairs, so a normal's gradient cancels exactly.
 func (p *Posterior) recentre(rng *rand.Rand, env parallel.Env) error {
-	const pairs, mostMoves = 12, 3
+	const pairs, mostMoves = 12, 5
 	// A move that gains less than settled nats leaves less than a hundredth of that.
 	const settled = 0.1
 	root, ok := symmetric.Root(p.Covariance)
@@ -60,6 +60,7 @@ func (p *Posterior) recentre(rng *rand.Rand, env parallel.Env) error {
 		shifts[k] = symmetric.Normal(root, rng)
 	}
 	center, best := p.Center, math.Inf(-1)
+	var earlier []float64 // the mean gradient at p.Center
 	for range mostMoves {
 		err := env.For(len(grads), func(k int) error {
 			grads[k] = make([]float64, d)
@@ -80,8 +81,10 @@ func (p *Posterior) recentre(rng *rand.Rand, env parallel.Env) error {
 		if count < pairs || !(height/count > best-1) { // the approximation is too poor for this to help
 			return nil
 		}
-		p.Center, best = center, height/count
-		floats.Scale(1/count, mean)
+		if floats.Scale(1/count, mean); earlier != nil {
+			p.Covariance = secant(p.Covariance, floats.SubTo(make([]float64, d), center, p.Center), floats.SubTo(earlier, earlier, mean))
+		}
+		p.Center, best, earlier = center, height/count, mean
 		var move mat.VecDense
 		move.MulVec(p.Covariance, mat.NewVecDense(d, mean))
 		center = floats.AddTo(slices.Clone(center), center, move.RawVector().Data)
@@ -91,4 +94,23 @@ func (p *Posterior) recentre(rng *rand.Rand, env parallel.Env) error {
 		}
 	}
 	return nil
+}
+
+// secant returns the covariance under which a step gives the fall in the gradient that it gave: the BFGS update
+// (Nocedal and Wright 2006, equation 6.17). With hundreds of slopes, the mode's curvature can be far off along ξ.
+func secant(covariance *mat.SymDense, step, fall []float64) *mat.SymDense {
+	s, y := mat.NewVecDense(len(step), step), mat.NewVecDense(len(fall), fall)
+	curvature := mat.Dot(s, y)
+	if !(curvature > 0) {
+		return covariance
+	}
+	var expected mat.VecDense
+	expected.MulVec(covariance, y)
+	updated := mat.NewSymDense(len(step), nil)
+	updated.RankTwo(covariance, -1/curvature, s, &expected)
+	updated.SymRankOne(updated, (1+mat.Dot(y, &expected)/curvature)/curvature, s)
+	if _, ok := symmetric.Root(updated); !ok {
+		return covariance
+	}
+	return updated
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import groups
 from measure import HERE, Bench, cost, heading, python, show, timed, typical
+from wide import wide
 
 LOGIT = ("--link", "logit")
 PLAIN = "--priors=plain"  # as the peers' models have
@@ -164,6 +165,7 @@ def describe(bench: Bench, sections: list[str]) -> None:
 def main() -> None:
     runners = {"glum": glum, "scale": scale, "numpyro": numpyro, "flexmix": flexmix, "accuracy": accuracy}
     runners["cmdstan"] = lambda bench: cmdstan(bench, options.table, options.patience)
+    runners["wide"] = wide
     names = [*runners, "groups", *groups.sections(None)]
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure gevreg beside its peers, and print the tables in Markdown.")
     parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)

@@ -46,8 +46,9 @@ def tall_levels(rng: np.random.Generator, n: int) -> pl.DataFrame:
 
 
 def wide(columns: int, rng: np.random.Generator, n: int) -> pl.DataFrame:
-    x = np.round(rng.standard_normal((n, columns)), 5)
-    return frame(rng, logistic(-3.8 + 0.8 * x[:, 0] - 0.5 * x[:, 1]), x)
+    """The first columns of a table that has 100, so that every width has the same rows."""
+    x = np.round(rng.standard_normal((n, 100)), 5)
+    return frame(rng, logistic(-3.8 + 0.8 * x[:, 0] - 0.5 * x[:, 1]), x[:, :columns])
 
 
 def wide_levels(levels: int, rng: np.random.Generator, n: int) -> pl.DataFrame:

@@ -7,6 +7,11 @@ import (
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
+// FirstCentre is where Fit would make its first sketch.
+func FirstCentre(data round.Data, surveyed *survey.Survey, settings fitted.Settings) (gevmodel.Mode, error) {
+	return newFitter(data, surveyed, settings).firstCentre()
+}
+
 // FitFrom is Fit, except that the test chooses the first sketch's centre, given the subsample's modes.
 func FitFrom(data round.Data, surveyed *survey.Survey, settings fitted.Settings, choose func([]gevmodel.Mode) gevmodel.Mode) (*fitted.Posterior, error) {
 	f := newFitter(data, surveyed, settings)

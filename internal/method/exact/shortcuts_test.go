@@ -12,6 +12,7 @@ import (
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -53,8 +54,10 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 	}
 }
 
-// fitLevels fits a slope and a factor of 120 levels, with about 15 events each.
-func fitLevels(t *testing.T, family design.Family, settings fitted.Settings) *fitted.Posterior {
+var withLevels = design.Request{Formula: "y ~ x1 + factor(x2)"}
+
+// levelsEngine holds a slope and a factor of 120 levels, with about 15 events each.
+func levelsEngine(t *testing.T) round.Engine {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("it has 121 parameters")
@@ -65,7 +68,12 @@ func fitLevels(t *testing.T, family design.Family, settings fitted.Settings) *fi
 		rows[i].x2 = float64(i % 120)
 	}
 	drawOutcomes(rng, rows, func(x1, level float64) float64 { return 1 / (1 + math.Exp(3.5-x1-math.Sin(level)/2)) })
-	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, family, settings)
+	return localEngine(t, rows)
+}
+
+func fitLevels(t *testing.T, settings fitted.Settings) *fitted.Posterior {
+	t.Helper()
+	result, err := fit.Run(levelsEngine(t), withLevels, logit(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,15 +84,37 @@ func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
 	t.Parallel()
 	settings := sketchOf(2000)
 	settings.Check = exact.CheckFull
-	if d := fitLevels(t, logit(), settings).Diagnostics; d.Check.SketchRows <= 2000 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
+	if d := fitLevels(t, settings).Diagnostics; d.Check.SketchRows <= 2000 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
 		t.Errorf("want a larger sketch and one check, got %d passes, %+v and %v", d.Passes, d.Check, d.Failures)
+	}
+}
+
+// The subsample has only a few non-events of each level, as a tall table's has of hundreds of levels.
+func TestTheFirstCentreIsNotAShapeThatOnlyTheSubsampleLikes(t *testing.T) {
+	t.Parallel()
+	engine, family := levelsEngine(t), design.Family{}
+	family.ShapeSD = 0.5
+	surveyed, err := survey.Run(engine, withLevels, family, survey.Sampling{Seed: 1, RowsPerOutcome: 1000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := gevmodel.New(surveyed.Model.Config(), surveyed.Subsample.Rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shape := model.Dim() - 1
+	if own, err := model.RoughMode(); err != nil || own.Phi[shape] < 0.5 {
+		t.Fatalf("the subsample is not misled: %v, %v", own.Phi[shape:], err)
+	}
+	if got, err := exact.FirstCentre(engine, surveyed, sketchOf(exact.DefaultSketchRows)); err != nil || math.Abs(got.Phi[shape]) > 0.1 {
+		t.Errorf("got %v, %v", got.Phi[shape:], err)
 	}
 }
 
 // Chains that start from zero run in the model's own coordinates, so the reference owes nothing to the levels' curves.
 func TestThinLevelsNeedOneSketchAndNoGradients(t *testing.T) {
 	t.Parallel()
-	got := fitLevels(t, logit(), sketchOf(exact.DefaultSketchRows))
+	got := fitLevels(t, sketchOf(exact.DefaultSketchRows))
 	if check := got.Diagnostics.Check; check.Sketches != 1 || check.Error > 0.1 {
 		t.Errorf("the check was %+v", check)
 	}
@@ -94,5 +124,5 @@ func TestThinLevelsNeedOneSketchAndNoGradients(t *testing.T) {
 		}
 	}
 	plain := fitted.Sampler{Kernel: amh.Hamiltonian, FromZero: true}
-	mustAgree(t, got, fitLevels(t, logit(), fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000, Sampler: plain}))
+	mustAgree(t, got, fitLevels(t, fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000, Sampler: plain}))
 }

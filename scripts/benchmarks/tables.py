@@ -51,6 +51,18 @@ def tall_levels(rng: np.random.Generator, n: int) -> pl.DataFrame:
     return frame(rng, logistic(x @ TALL_SLOPES - 4.9 + LEVEL_EFFECTS[level]), x).with_columns(zone="z" + pl.Series(level).cast(pl.String))
 
 
+def wide(columns: int, rng: np.random.Generator, n: int) -> pl.DataFrame:
+    """The first columns of a table that has 100, so that every width has the same rows."""
+    x = np.round(rng.standard_normal((n, 100)), 5)
+    return frame(rng, logistic(-3.8 + 0.8 * x[:, 0] - 0.5 * x[:, 1]), x[:, :columns])
+
+
+def wide_levels(levels: int, rng: np.random.Generator, n: int) -> pl.DataFrame:
+    x, level = np.round(rng.standard_normal((n, 2)), 5), rng.integers(levels, size=n)
+    eta = -3.85 + 0.8 * x[:, 0] - 0.5 * x[:, 1] + np.linspace(-0.5, 0.5, levels)[level]
+    return frame(rng, logistic(eta), x).with_columns(zone="z" + pl.Series(level).cast(pl.String))
+
+
 def crossed(rng: np.random.Generator, n: int) -> pl.DataFrame:
     """About 2% events, and two terms with 50 and 500 rows a level. Its levels grow with it, so it is made in one batch."""
     x, eta, labels = correlated(rng, n)[:, ::2], np.full(n, -4.5), {}
@@ -71,6 +83,10 @@ TABLES: dict[str, Callable[[np.random.Generator, int], pl.DataFrame]] = {
     "tall-200": tall_200,
     "tall-gev": tall_gev,
     "tall-levels": tall_levels,
+    "wide": partial(wide, 100),
+    "wide-10": partial(wide, 10),
+    "levels-20": partial(wide_levels, 20),
+    "levels-200": partial(wide_levels, 200),
     "crossed": crossed,
     "mixture-2": partial(mixture, [0.7, 0.3]),
     "mixture-3": partial(mixture, [0.5, 0.3, 0.2]),

@@ -12,6 +12,8 @@ import (
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/pkg/amh"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -52,24 +54,75 @@ func TestTheSlopeCorrectsAQuickCheck(t *testing.T) {
 	}
 }
 
-func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
-	t.Parallel()
+var withLevels = design.Request{Formula: "y ~ x1 + factor(x2)"}
+
+// levelsEngine holds a slope and a factor of 120 levels, with about 15 events each.
+func levelsEngine(t *testing.T) round.Engine {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("it has 121 parameters")
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
-	rows := normalRows(rng, 100_000)
+	rows := normalRows(rng, 40_000)
 	for i := range rows {
 		rows[i].x2 = float64(i % 120)
 	}
 	drawOutcomes(rng, rows, func(x1, level float64) float64 { return 1 / (1 + math.Exp(3.5-x1-math.Sin(level)/2)) })
-	settings := sketchOf(exact.DefaultSketchRows)
-	settings.Check = exact.CheckFull
-	result, err := fit.Run(localEngine(t, rows), design.Request{Formula: "y ~ x1 + factor(x2)"}, logit(), settings)
+	return localEngine(t, rows)
+}
+
+func fitLevels(t *testing.T, settings fitted.Settings) *fitted.Posterior {
+	t.Helper()
+	result, err := fit.Run(levelsEngine(t), withLevels, logit(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if d := result.Diagnostics; d.Check.Sketches < 2 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
-		t.Errorf("want several sketches and one check, got %d passes, %+v and %v", d.Passes, d.Check, d.Failures)
+	return &result.Posterior
+}
+
+func TestAWideSketchGrowsBeforeItIsSampled(t *testing.T) {
+	t.Parallel()
+	settings := sketchOf(2000)
+	settings.Check = exact.CheckFull
+	if d := fitLevels(t, settings).Diagnostics; d.Check.SketchRows <= 2000 || d.Passes != 1+d.Check.Sketches+1 || d.Failures != nil {
+		t.Errorf("want a larger sketch and one check, got %d passes, %+v and %v", d.Passes, d.Check, d.Failures)
 	}
+}
+
+// The subsample has only a few non-events of each level, as a tall table's has of hundreds of levels.
+func TestTheFirstCentreIsNotAShapeThatOnlyTheSubsampleLikes(t *testing.T) {
+	t.Parallel()
+	engine, family := levelsEngine(t), design.Family{}
+	family.ShapeSD = 0.5
+	surveyed, err := survey.Run(engine, withLevels, family, survey.Sampling{Seed: 1, RowsPerOutcome: 1000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := gevmodel.New(surveyed.Model.Config(), surveyed.Subsample.Rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shape := model.Dim() - 1
+	if own, err := model.RoughMode(); err != nil || own.Phi[shape] < 0.5 {
+		t.Fatalf("the subsample is not misled: %v, %v", own.Phi[shape:], err)
+	}
+	if got, err := exact.FirstCentre(engine, surveyed, sketchOf(exact.DefaultSketchRows)); err != nil || math.Abs(got.Phi[shape]) > 0.1 {
+		t.Errorf("got %v, %v", got.Phi[shape:], err)
+	}
+}
+
+// Chains that start from zero run in the model's own coordinates, so the reference owes nothing to the levels' curves.
+func TestThinLevelsNeedOneSketchAndNoGradients(t *testing.T) {
+	t.Parallel()
+	got := fitLevels(t, sketchOf(exact.DefaultSketchRows))
+	if check := got.Diagnostics.Check; check.Sketches != 1 || check.Error > 0.1 {
+		t.Errorf("the check was %+v", check)
+	}
+	for _, chain := range got.Diagnostics.Samplers {
+		if chain.Kernel != amh.Independence || chain.Acceptance < 0.85 {
+			t.Errorf("a chain ran as %+v", chain)
+		}
+	}
+	plain := fitted.Sampler{Kernel: amh.Hamiltonian, FromZero: true}
+	mustAgree(t, got, fitLevels(t, fitted.Settings{Method: fitted.MCMC, Seed: 2, ESS: 2000, Sampler: plain}))
 }

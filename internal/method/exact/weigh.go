@@ -70,8 +70,8 @@ func (c *checker) weigh(places []place) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i, sketched := range c.each(fresh, c.sketch.logLikelihood) {
-			c.logWeights[fresh[i]] = exact[i] - sketched
+		for i, p := range fresh {
+			c.logWeights[p] = exact[i] + c.sketch.coordinates().LogPrior(c.at(p)) - c.sample.Densities[p.chain][p.draw]
 		}
 		if c.slope == nil {
 			c.slope = floats.SubTo(make([]float64, len(plan.SlopeAt)), exact[len(fresh):], c.sketch.gradient(plan.SlopeAt))

@@ -9,6 +9,7 @@ import (
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/seed"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/model/thin"
 	"github.com/gevreg/gevreg/internal/numeric/diagnose"
 	"github.com/gevreg/gevreg/pkg/amh"
 )
@@ -19,9 +20,12 @@ const Chains = 4
 // Sample is a set of chains and their positions so far.
 type Sample struct {
 	Positions diagnose.Draws
+	// Densities has the log density at each position.
+	Densities [][]float64
 	// Hopeless says that the chains were cut short, as they can hardly move.
 	Hopeless  bool
 	posterior *Posterior
+	straight  *thin.Straight // nil if the chains run in the posterior's own coordinates
 	chains    []*amh.Chain
 	env       parallel.Env
 }
@@ -29,7 +33,7 @@ type Sample struct {
 // Start warms the chains up. With a burn-in, each takes exactly that many steps;
 // with a negative one, as many as it needs.
 func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sample, err error) {
-	s = &Sample{Positions: make(diagnose.Draws, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
+	s = &Sample{Positions: make(diagnose.Draws, Chains), Densities: make([][]float64, Chains), posterior: p, chains: make([]*amh.Chain, Chains), env: env}
 	warmUp, d := burnIn, len(p.Zero)
 	if burnIn < 0 {
 		if warmUp = amh.DefaultWarmUp(d); p.Options.Kernel == amh.Walk {
@@ -48,10 +52,20 @@ func Start(p *Posterior, from seed.Seed, burnIn int, env parallel.Env) (s *Sampl
 			return err
 		})
 	}
-	for c := range s.chains {
-		if s.chains[c], err = p.NewChain(from.Branch(c), warmUp); err != nil {
+	aimed := new(*p)
+	if p.Covariance != nil && !p.Options.FromZero && !p.isRough() {
+		if s.straight = p.Straight; s.straight != nil {
+			aimed = p.straightened()
+		}
+		if err := aimed.recentre(from.Branch(Chains).Rand(), env); err != nil {
 			return nil, err
 		}
+	}
+	if err := env.For(Chains, func(c int) (err error) {
+		s.chains[c], err = aimed.NewChain(from.Branch(c), warmUp)
+		return err
+	}); err != nil {
+		return nil, err
 	}
 	if burnIn < 0 && p.isRough() {
 		if err := advance(settlingSteps); err != nil {
@@ -93,7 +107,12 @@ func (s *Sample) Extend(n int) error {
 			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {
 				return err
 			}
-			s.Positions[c] = append(s.Positions[c], s.chains[c].Position())
+			position, density := s.chains[c].Position(), s.chains[c].LogProb()
+			if s.straight != nil {
+				bent := s.straight.Bend(position)
+				position, density = bent.Phi, density-bent.LogJacobian
+			}
+			s.Positions[c], s.Densities[c] = append(s.Positions[c], position), append(s.Densities[c], density)
 			count(1)
 		}
 		return nil

@@ -131,7 +131,7 @@ func TestProbabilitiesAreSpeltAsStrconvDoes(t *testing.T) {
 		size := math.Pow10(-rng.IntN(25))
 		tie := (float64(rng.IntN(1e6)) + 0.5) / 1e6 * size
 		for _, p := range []float64{0, 5e-324, rng.Float64() * size, float64(rng.IntN(1000)) / 1000 * size, tie, math.Nextafter(tie, 0), size * (1 + 1e-6*rng.NormFloat64())} {
-			if got, want := appendProbability([]byte{','}, p), strconv.FormatFloat(p, 'g', 6, 64); p <= 0.9999 && string(got) != ","+want {
+			if got, want := (Predict{}).appendProbability([]byte{','}, p), strconv.FormatFloat(p, 'g', 6, 64); p <= 0.9999 && string(got) != ","+want {
 				t.Fatalf("%v is spelt %s, want %s", p, got, want)
 			}
 		}

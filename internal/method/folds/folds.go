@@ -117,10 +117,16 @@ func (d Division) parts(block *table.Block, at int) (parts []int, err error) {
 		case found:
 			parts[row] = d.Parts[i]
 		default:
-			parts[row] = int(keys[row] * float64(d.Folds))
+			parts[row], _ = d.byHash(keys[row])
 		}
 	}
 	return parts, nil
+}
+
+// byHash gives the part of a group that is not among the Keys, and a lot that says nothing of that part.
+func (d Division) byHash(key float64) (part int, lot float64) {
+	whole, lot := math.Modf(key * float64(d.Folds))
+	return int(whole), lot
 }
 
 // dealer gives the part of a row's number, for rising numbers. Each run of as many rows as there

@@ -207,12 +207,20 @@ func (d *Division) cut(rows map[float64]float64) {
 // mostBalanced is the number of groups beyond which chance evens the folds out.
 const mostBalanced = 1000
 
-// balance gives each of the largest groups, in turn, to the part that is smallest so far.
+// balance leaves the small groups to their hashes, and gives each of the largest, in turn, to the part that is smallest so far.
+// Ties go by lot: in the keys' own order, the groups that are moved would all come from the first parts.
 func (d *Division) balance(rows map[float64]float64) {
-	largest := slices.SortedFunc(maps.Keys(rows), func(a, b float64) int { return cmp.Or(cmp.Compare(rows[b], rows[a]), cmp.Compare(a, b)) })
-	largest = largest[:min(len(largest), mostBalanced)]
+	groups := slices.SortedFunc(maps.Keys(rows), func(a, b float64) int {
+		_, lotA := d.byHash(a)
+		_, lotB := d.byHash(b)
+		return cmp.Or(cmp.Compare(rows[b], rows[a]), cmp.Compare(lotA, lotB), cmp.Compare(a, b))
+	})
+	largest, sizes := groups[:min(len(groups), mostBalanced)], make([]float64, d.Folds)
+	for _, key := range groups[len(largest):] {
+		part, _ := d.byHash(key)
+		sizes[part] += rows[key]
+	}
 	d.Keys, d.Parts = slices.Sorted(slices.Values(largest)), make([]int, len(largest))
-	sizes := make([]float64, d.Folds)
 	for _, key := range largest {
 		i, _ := slices.BinarySearch(d.Keys, key)
 		d.Parts[i] = floats.MinIdx(sizes)

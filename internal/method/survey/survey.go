@@ -71,6 +71,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	s.Remarks = notice.Join(read, s.Remarks)
 	s.Note(identify.Sample{
 		Rows: s.Subsample.Own, Names: names, Baselines: spec.Baselines(), AllEvents: s.Subsample.EventThreshold == 0, AllNonEvents: s.Subsample.NonEventThreshold == 0,
+		OneOutcome: findings.OneOutcome,
 	}.Notes()...)
 	if err := s.setPriors(spec, family); err != nil {
 		return nil, err

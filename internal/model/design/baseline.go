@@ -105,6 +105,7 @@ const thinBaseline = 5
 // chooseBaselines also records the levels' shares.
 func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Findings) error {
 	declared := make([]bool, len(s.Variables))
+	f.OneOutcome = map[string]bool{}
 	for i := range s.Variables {
 		declared[i] = s.orderLevels(&s.Variables[i], request.Frame)
 	}
@@ -128,8 +129,22 @@ func (s *Spec) chooseBaselines(p *Profile, sample *cells, request Request, f *Fi
 			at = commonest
 		}
 		v.Levels, v.Shares = toFront(v.Levels, at), toFront(v.Shares, at)
+		v.findOneOutcome(toFront(events, at), toFront(nonEvents, at), f.OneOutcome)
 	}
 	return nil
+}
+
+func (v *Variable) findOneOutcome(events, nonEvents []float64, found map[string]bool) {
+	if v.Intervals != nil {
+		return
+	}
+	for i, level := range v.Levels {
+		if len(v.Levels) == 2 {
+			level = v.Levels[1]
+		}
+		name := v.LevelName(level)
+		found[name] = found[name] || (events[i] == 0) != (nonEvents[i] == 0)
+	}
 }
 
 // manyThinLevels is the number at which pooling is worth the advice.

@@ -22,6 +22,9 @@ type Findings struct {
 	Census Census
 	notice.Remarks
 	Strays []stray.Column
+	// OneOutcome says, by name, whether a level has only one outcome in all the fitted rows. The slope of a variable
+	// with two levels stands for both. It lacks the levels that were not counted, such as those of cut().
+	OneOutcome map[string]bool
 }
 
 // Complete follows SettleTypes. It settles the event, the levels, the knots and the terms. The table has rows, and the sample is nil only if no row is used.

@@ -6,6 +6,7 @@ package identify
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -20,6 +21,8 @@ type Sample struct {
 	Names, Baselines []string
 	// AllEvents and AllNonEvents say that the table has no other row with that outcome.
 	AllEvents, AllNonEvents bool
+	// OneOutcome settles, for the names that it has, whether a level or an indicator separates the whole table's outcomes.
+	OneOutcome map[string]bool
 }
 
 // Notes name each column whose slope rests on the prior.
@@ -36,20 +39,23 @@ func (s Sample) Notes() (notes []*notice.Notice) {
 	if len(groups) > mostNotes {
 		notes = append(notes, notice.New(Collinear, "Other sets of columns are collinear too: %s.", words.Number(len(groups)-mostNotes)))
 	}
-	separation := func(format string, names []string) {
-		if names != nil {
+	separation := func(format string, names []string, where string) {
+		if len(names) > 0 {
 			notes = append(notes, notice.New(Separation, format+", so the prior sets its size.", list(names), where).With(names...))
 		}
 	}
 	columns, levels, complete := s.separating()
-	if len(columns) == 1 {
-		separation("%s separates events from non-events%s. The data give only the sign of its slope", columns)
-	} else {
-		separation("%s each separate events from non-events%s. The data give only the sign of each slope", columns)
+	for _, scope := range slices.Compact([]string{"", where}) {
+		elsewhere := func(name string) bool { return (s.OneOutcome[name] || where == "") != (scope == "") }
+		if own := slices.DeleteFunc(slices.Clone(columns), elsewhere); len(own) == 1 {
+			separation("%s separates events from non-events%s. The data give only the sign of its slope", own, scope)
+		} else {
+			separation("%s each separate events from non-events%s. The data give only the sign of each slope", own, scope)
+		}
+		separation("Only one outcome occurs in the rows of %s%s. That is separation: the data give only the sign of each effect", slices.DeleteFunc(slices.Clone(levels), elsewhere), scope)
 	}
-	separation("Only one outcome occurs in the rows of %s%s. That is separation: the data give only the sign of each effect", levels)
 	if !complete {
-		separation("%s together separate events from non-events%s. The data give only the direction of their effect", s.named(separatingTogether(s.Rows)))
+		separation("%s together separate events from non-events%s. The data give only the direction of their effect", s.named(separatingTogether(s.Rows)), where)
 	}
 	return notes
 }

@@ -23,7 +23,7 @@ func sample(n int, row func(rng *rand.Rand, a, b float64, g int) (c float64, eve
 		count := map[bool]float64{event: 1}
 		rows.Events, rows.NonEvents = append(rows.Events, count[true]), append(rows.NonEvents, count[false])
 	}
-	return Sample{rows, []string{"a", "b", "c", "g1", "g2"}, []string{"g0"}, true, true}
+	return Sample{rows, []string{"a", "b", "c", "g1", "g2"}, []string{"g0"}, true, true, nil}
 }
 
 func TestNotesNameTheRightColumns(t *testing.T) {
@@ -55,5 +55,27 @@ func TestARareLevelInASampleProvesNothing(t *testing.T) {
 	whole := fmt.Sprint(s.Notes())
 	if s.AllNonEvents = false; s.Notes() != nil || !strings.Contains(whole, "g2") {
 		t.Errorf("the table gave %s, and the sample %q", whole, s.Notes())
+	}
+}
+
+func TestTheTablesCountsOverruleTheSample(t *testing.T) {
+	s := sample(3000, func(rng *rand.Rand, _, _ float64, g int) (float64, bool) {
+		return rng.Float64(), g == 0 && rng.IntN(2) == 0
+	})
+	s.AllEvents, s.AllNonEvents = false, false
+	for want, counted := range map[string]map[string]bool{
+		"g1 and g2 in a sample of 3,000 rows": nil,
+		"g1":                                  {"g1": true, "g2": false},
+		"g1|g2 in a sample of 3,000 rows":     {"g1": true},
+	} {
+		s.OneOutcome = counted
+		var got []string
+		for _, note := range s.Notes() {
+			names, _, _ := strings.Cut(strings.TrimPrefix(note.Text, "Only one outcome occurs in the rows of "), ".")
+			got = append(got, names)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

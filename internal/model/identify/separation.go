@@ -21,10 +21,18 @@ func (s Sample) convinces(events, nonEvents int) bool {
 	return events > 0 && s.AllNonEvents || nonEvents > 0 && s.AllEvents || events+nonEvents >= convincing
 }
 
+// settled prefers what all the rows say to what the sample does.
+func (s Sample) settled(name string, inSample bool) bool {
+	if inTable, counted := s.OneOutcome[name]; counted {
+		return inTable
+	}
+	return inSample
+}
+
 // separating names the columns and levels that separate the outcomes alone, and reports whether any does so with no ties.
 func (s Sample) separating() (columns, levels []string, complete bool) {
 	for j, column := range s.Columns {
-		if separates, strictly := s.separates(column); separates {
+		if separates, strictly := s.separates(column); s.settled(s.Names[j], separates) {
 			columns, complete = append(columns, s.Names[j]), complete || strictly
 		}
 	}
@@ -40,7 +48,7 @@ func (s Sample) separating() (columns, levels []string, complete bool) {
 			}
 		}
 		for code, name := range append([]string{s.Baselines[k]}, s.Names[first:first+f.Levels-1]...) {
-			if f.Values == nil && name != "" && min(events[code], nonEvents[code]) == 0 && s.convinces(events[code], nonEvents[code]) {
+			if f.Values == nil && name != "" && s.settled(name, min(events[code], nonEvents[code]) == 0 && s.convinces(events[code], nonEvents[code])) {
 				levels = append(levels, name)
 			}
 		}

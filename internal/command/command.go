@@ -187,7 +187,9 @@ func flagError(c *cli.Context, err error, _ bool) error {
 				owners = append(owners, other.Name)
 			}
 		}
-		if owners != nil {
+		if hint := thresholdHint(c.Command, name); hint != "" {
+			text += "; " + hint
+		} else if owners != nil {
 			text += " here; it belongs to " + strings.Join(owners, ", ")
 		} else if nearest := cli.SuggestFlag(c.Command.Flags, name, true); nearest != "" && strings.HasPrefix(nearest, "--"+name[:min(len(name), 2)]) {
 			text += "; did you mean " + nearest + "?"

@@ -4,6 +4,7 @@ package command
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -40,12 +41,7 @@ var dataHints = hints{
 	table.PlainQuotes:    always("--quotes chooses another rule."),
 	table.DecimalComma:   always("--decimal chooses the mark."),
 	table.MaybeThousands: always("--decimal , or --decimal . names the decimal mark."),
-	table.NoColumn: func(n *notice.Notice) string {
-		if len(n.Values) < 2 {
-			return ""
-		}
-		return ". If the file has no header, name its columns with --columns"
-	},
+	table.NoColumn:       findColumn,
 	table.NoMarkedColumn: func(n *notice.Notice) string {
 		mark := n.Values[0] + "=" + strings.Join(n.Values[1:], ",")
 		return missingFlag(n.Values[0], n.Values[1:]...) + ` reads as COLUMN=MARKS, so for a mark that holds "=", put its column first: ` + missingFlag("COLUMN", mark)
@@ -83,6 +79,21 @@ var dataHints = hints{
 	"job-queue":               withLogs("choose another --queue"),
 	"job-input-damaged":       withLogs(", and --engine local will name it"),
 	"job-cannot-execute":      withLogs(", so if the workers are not that, build them with the workers' GOARCH and pass --binaries"),
+}
+
+var functionCall = regexp.MustCompile(`^[a-zA-Z][\w.]*\(.+\)$`)
+
+func findColumn(n *notice.Notice) string {
+	const noFormula = " A flag such as --by takes a column's name, and computes nothing; add that column to the table"
+	switch isCall := functionCall.MatchString(valueAt(n, 0)); {
+	case isCall && strings.HasSuffix(n.Text, "?"):
+		return noFormula
+	case isCall:
+		return "." + noFormula
+	case len(n.Values) > 1:
+		return ". If the file has no header, name its columns with --columns"
+	}
+	return ""
 }
 
 // withLogs follows the hint about a failed job with the way to its logs, if it has any.

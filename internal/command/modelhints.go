@@ -32,7 +32,7 @@ var modelHints = hints{
 	table.OtherDateOrder: always(". If they all have another order, name it with --dates"),
 	table.DashForZero:    marking(". If it means missing, add %s"),
 
-	design.NotFinite:        leaveRowsOut,
+	design.NotFinite:        mendNotFinite,
 	design.CodeNotFinite:    marking("if it is, add %s"),
 	design.FractionalTrials: always("for fractions use --weights or --exposure"),
 	design.NotACount:        always("correct the row, or check --trials"),
@@ -142,6 +142,24 @@ func mendCell(n *notice.Notice) (hint string) {
 	}
 	if variable := valueAt(n, 2); variable != "" {
 		hint += ". If the column holds categories, write factor(" + variable + ")"
+	}
+	return hint
+}
+
+func mendNotFinite(n *notice.Notice) string {
+	cell, fate, instead := valueAt(n, 2), valueAt(n, 3), valueAt(n, 4)
+	if fate == "" {
+		return leaveRowsOut(n)
+	}
+	if cell == "" {
+		return ", or empty the cell that is at fault, which makes it missing"
+	}
+	hint := ", or add " + missingFlag(n.Column, cell) + " to leave such rows unscored"
+	if fate == "filled" {
+		hint = ", or add " + missingFlag(n.Column, cell) + " to score such cells as missing ones"
+	}
+	if instead != "" {
+		hint += ". If 0 is a true value, fit again with " + instead
 	}
 	return hint
 }

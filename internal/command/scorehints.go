@@ -4,6 +4,9 @@ package command
 
 import (
 	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
@@ -29,6 +32,18 @@ var scoreHints = hints{
 		}
 		return "choose another --report"
 	},
+}
+
+// thresholdHint answers a flag that other programs have for the probability above which to act.
+func thresholdHint(command *cli.Command, flag string) string {
+	switch {
+	case !slices.Contains([]string{"threshold", "cutoff", "cut-off"}, flag):
+	case takes(command, "cost-miss"):
+		return "the threshold comes from the costs, so for 0.1 give --cost-miss 9 --cost-alarm 1"
+	case takes(command, "reasons"):
+		return "compare the column p with your threshold, which gevreg evaluate finds from --cost-miss and --cost-alarm"
+	}
+	return ""
 }
 
 // ForLike points an error in reading a fit to --like, as its hint would be about --fit.

@@ -159,7 +159,7 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 				name, cell = names[0], column.Texts[column.Codes[row]].ByValue()
 				given = fmt.Sprintf(" where %s is %s", formula.Quote(name), cell)
 			}
-			problem := notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e)...)
+			problem := notice.New(NotFinite, "%s is not a finite number%s; correct the row", e, given).With(c.spec.otherRemedies(e, cell)...)
 			if value, err := strconv.ParseFloat(cell, 64); err == nil && stray.IsCode(value) {
 				problem = notice.New(CodeNotFinite, "%s is not a finite number%s, which looks like a code for a missing cell", e, given).With(cell)
 			}
@@ -170,13 +170,13 @@ func (c *cells) numbers(e *formula.Expr) []float64 {
 	return values
 }
 
-// otherRemedies gives the values of a NotFinite notice. Neither remedy changes the other rows' values,
-// as a floor would. Rows that are only being scored have no such remedy.
-func (s *Spec) otherRemedies(e *formula.Expr) []string {
+// otherRemedies gives the values of a NotFinite notice. Neither remedy for a fit changes the other rows' values,
+// as a floor would.
+func (s *Spec) otherRemedies(e *formula.Expr, cell string) []string {
 	if s.Unseen != "" {
-		return nil
+		return s.scoringRemedies(e, cell)
 	}
-	if !e.Is("log") && !e.Is("log2") && !e.Is("log10") {
+	if !isLog(e) {
 		return []string{""}
 	}
 	condition := e.Args[0].String() + " > 0"
@@ -187,6 +187,27 @@ func (s *Spec) otherRemedies(e *formula.Expr) []string {
 		return []string{condition, e.Args[0].Name}
 	}
 	return []string{condition}
+}
+
+func isLog(e *formula.Expr) bool { return e.Is("log") || e.Is("log2") || e.Is("log10") }
+
+// scoringRemedies offers to take the cell for missing, unless another column may be the one at fault.
+func (s *Spec) scoringRemedies(e *formula.Expr, cell string) []string {
+	names := slices.Compact(slices.Sorted(slices.Values(e.Columns())))
+	if len(names) != 1 {
+		return []string{"", "", "", "unscored"}
+	}
+	fate, instead := "unscored", ""
+	if s.mayLack(s.column(names[0])) {
+		fate = "filled"
+	}
+	_ = e.Walk(func(part *formula.Expr) error { // the visitor never fails
+		if cell == "0" && isLog(part) && part.Args[0].Kind == formula.Column && !slices.Contains(s.Offsets, e) {
+			instead = "log1p(" + part.Args[0].String() + ")"
+		}
+		return nil
+	})
+	return []string{"", "", cell, fate, instead}
 }
 
 func (c *cells) amounts(e *formula.Expr, what string) []float64 {

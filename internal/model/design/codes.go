@@ -6,7 +6,7 @@ import "github.com/gevreg/gevreg/internal/base/notice"
 
 // The codes. A notice has Values only where its line says so.
 const (
-	NotFinite            notice.Code = "not-finite" // unless rows are being scored: a condition that leaves such rows out, or ""; then any column that could be the exposure
+	NotFinite            notice.Code = "not-finite" // in a fit: a condition that leaves such rows out, or ""; any column that could be the exposure. In scoring those are "", and then: the cell, if it alone is at fault; whether a row that lacks it is "filled" or "unscored"; any term that takes it
 	NegativeAmount       notice.Code = "negative-amount"
 	FractionalTrials     notice.Code = "fractional-trials"
 	NotACount            notice.Code = "not-a-count"

@@ -15,7 +15,7 @@ import (
 func driftCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "drift",
-		Usage:     "say how far new rows' predictors and scores have moved from the fitted ones",
+		Usage:     "say how far new rows' predictors and probabilities have moved from the fitted ones",
 		UsageText: "gevreg drift --fit DIR --data PATH [flags]",
 		Description: `It needs no outcome, and exits with status 3 if anything is past a limit.
 

@@ -1,6 +1,6 @@
 package score
 
-// This file says how far a table's predictors and scores have moved from the fitted rows'.
+// This file says how far a table's predictors and probabilities have moved from the fitted rows'.
 
 import (
 	"cmp"
@@ -23,6 +23,9 @@ import (
 // The usual limits. That on the index is the one of credit scoring's rule of thumb.
 const DefaultMaxPSI, DefaultMaxShare = 0.25, 0.05
 
+// predictionName is in brackets, as the bins that are no level are, so that it is not taken for a column's.
+const predictionName = "(predicted p)"
+
 // Limits say when a column has drifted.
 type Limits struct {
 	PSI float64 `json:"max_psi"`
@@ -38,13 +41,15 @@ type Drift struct {
 	Rows        int64           `json:"rows"`
 	Scored      int64           `json:"scored"`
 	Limits
-	// Drifted says that the score or a predictor is past a limit.
+	// Drifted says that the Prediction or a predictor is past a limit.
 	Drifted     bool    `json:"drifted"`
 	Verdict     string  `json:"verdict"`
 	MeanP       Figure  `json:"mean_p"`
 	FittedMeanP float64 `json:"fitted_mean_p"`
-	// The Predictors are listed worst first.
-	Score      Shift   `json:"score"`
+	// Sample counts the fitted rows from which FittedMeanP is estimated, and any other estimate. It is 0 if all of them served.
+	Sample int `json:"fitted_sample_rows"`
+	// Prediction is the shift of the model's probability. The Predictors are listed worst first.
+	Prediction Shift   `json:"prediction"`
 	Predictors []Shift `json:"predictors"`
 	notice.Remarks
 }
@@ -63,6 +68,9 @@ type Shift struct {
 	// Past lists the limits that it is past: "psi", "missing", "unseen" and "out-of-range".
 	Past []string `json:"past_limits"`
 	Bins []Bin    `json:"bins"`
+	// These say whether FittedMissing, and the Bins' fitted shares, come from a sample of the fitted rows.
+	MissingEstimated bool `json:"fitted_missing_estimated"`
+	BinsEstimated    bool `json:"fitted_bins_estimated"`
 }
 
 // Bin has its shares of the fitted and of the new cells.
@@ -87,7 +95,8 @@ func (f *Fit) Watchable(r *Reference) error {
 }
 
 // FindDrift makes one pass. The fit must be Watchable, and have OverviewDraws. A condition, unless it is empty, chooses the rows.
-func FindDrift(engine round.Engine, fit *Fit, reference *Reference, condition string, limits Limits) (_ *Drift, err error) {
+func FindDrift(engine round.Engine, fit *Fit, overview *Overview, condition string, limits Limits) (_ *Drift, err error) {
+	reference := overview.Reference
 	t, spec, plan := engine.Table(), fit.Model.Spec, Drifting{Fit: fit, Reference: reference, Sizes: fit.Model.Spec.ForSizes(engine.Table().Columns())}
 	if err := plan.predictors().Lacks(t.Columns()); err != nil {
 		return nil, fmt.Errorf("%s lacks a predictor of %s: %w", t.Name(), fit.Name, err)
@@ -108,13 +117,24 @@ func FindDrift(engine round.Engine, fit *Fit, reference *Reference, condition st
 		Fit: fit.Name, Table: t.Label(), Fingerprint: found.Fingerprint, Rows: found.Rows, Scored: found.Scored, Limits: limits,
 		MeanP: Figure(found.Expected / found.Weight), FittedMeanP: reference.MeanP, Predictors: []Shift{}, Remarks: notice.Remarks{Warnings: []string{}},
 	}
+	if !overview.Whole {
+		d.Sample = overview.Rows
+	}
+	inputs, _ := fit.watched()
 	for j, spread := range reference.Predictors {
-		d.Predictors = append(d.Predictors, limits.shift(spread, found.Columns[j], found))
+		exactMissing, exactBins := overview.Whole, overview.Whole
+		if !overview.Whole {
+			spread, exactMissing, exactBins = inputs[j].sharpen(spread)
+		}
+		s := limits.shift(spread, found.Columns[j], found)
+		s.MissingEstimated, s.BinsEstimated = !exactMissing, !exactBins
+		d.Predictors = append(d.Predictors, s)
 	}
 	slices.SortStableFunc(d.Predictors, func(a, b Shift) int {
 		return cmp.Or(cmp.Compare(oneIf(len(b.Past) > 0), oneIf(len(a.Past) > 0)), cmp.Compare(b.PSI, a.PSI))
 	})
-	d.Score = limits.shift(reference.Score, found.Columns[len(reference.Predictors)], found)
+	d.Prediction = limits.shift(reference.Score, found.Columns[len(reference.Predictors)], found)
+	d.Prediction.Name, d.Prediction.BinsEstimated = predictionName, !overview.Whole
 	d.Note(t.Notes()...)
 	d.Note(fit.weighting(Choice{}, false).notes(DriftTakenWhole)...)
 	d.decide(found.Weight)
@@ -195,14 +215,14 @@ func (s Spread) ends() []string {
 // about χ² with a degree of freedom for each bin but one (Yurdakul and Naranjo 2020).
 func (d *Drift) decide(observations float64) {
 	var past []string
-	bins := len(d.Score.Bins)
+	bins := len(d.Prediction.Bins)
 	for _, s := range d.Predictors {
 		if bins = max(bins, len(s.Bins)); len(s.Past) > 0 {
 			past = append(past, s.Name)
 		}
 	}
-	if len(d.Score.Past) > 0 {
-		past = slices.Insert(past, 0, "the score")
+	if len(d.Prediction.Past) > 0 {
+		past = slices.Insert(past, 0, "the predicted probability")
 	}
 	limits := fmt.Sprintf("a stability index of %v, or %.3g%% of the cells newly missing, unseen or out of range", d.PSI, 100*d.Share)
 	if d.Drifted, d.Verdict = past != nil, "Nothing has drifted past the limits: "+limits+"."; d.Drifted {

@@ -51,6 +51,53 @@ type watched struct {
 	// open says that there may be any number of levels. novel is a Spread's.
 	open  bool
 	novel float64
+	// shares has each level's share of all the fitted rows, and missing that of the missing cells. Each is nil unless the fit saved it.
+	shares  map[string]float64
+	missing *float64
+	// dropped says that the census has the missing cells of all the rows, as they were not fitted.
+	dropped bool
+}
+
+// sharpen replaces the subsample's shares by those of all the fitted rows, and says which it could.
+func (w watched) sharpen(s Spread) (_ Spread, exactMissing, exactBins bool) {
+	if w.missing != nil && !w.dropped {
+		s.Missing = *w.missing
+	}
+	if w.shares != nil {
+		places := newBinner(w, s).places
+		s.Shares = make([]float64, s.bins())
+		for _, level := range slices.Sorted(maps.Keys(w.shares)) {
+			bin, listed := places[level]
+			if !listed {
+				bin = len(s.Shares) - 1
+			}
+			s.Shares[bin] += w.shares[level]
+		}
+		floats.Scale(1/floats.Sum(s.Shares), s.Shares)
+	}
+	return s, w.missing != nil || w.dropped, w.shares != nil
+}
+
+// saved finds the shares that the fit took from all its rows: those of a variable's levels, and the mean of is.na().
+func (f *Fit) saved(in design.Input) (shares map[string]float64, missing *float64) {
+	spec := f.Model.Spec
+	if v := in.Categorical; v != nil && len(v.Shares) == len(v.Levels) {
+		shares = map[string]float64{}
+		for i, level := range v.Levels {
+			shares[level] = v.Shares[i]
+		}
+		missing = new(shares[v.FillLevel])
+		delete(shares, v.FillLevel)
+		return shares, missing
+	}
+	if !spec.KeepsMissing || slices.Contains(spec.NeverMissing, in.Name) {
+		return nil, new(0.0)
+	}
+	// A mixture's means may be its subsample's, and a down-sampled table's are not its population's.
+	if i := spec.MissingIndicator(in.Name); i >= 0 && f.HasDraws() && spec.Kept() == 1 {
+		return nil, new(f.Model.Slopes[i].Mean)
+	}
+	return nil, nil
 }
 
 // watched has an element for each input, and gives their cells in a block that starts with the columns for predicting.
@@ -60,6 +107,8 @@ func (f *Fit) watched() (all []watched, cells func(*table.Block) []table.Column)
 	for _, in := range inputs {
 		span, numeric := f.Data.Ranges[in.Name]
 		w := watched{name: in.Name, span: span, filled: in.Filled && spec.KeepsMissing}
+		w.shares, w.missing = f.saved(in)
+		w.dropped = !w.filled && slices.ContainsFunc(spec.Columns, func(c table.Request) bool { return c.Name == in.Name })
 		group := slices.IndexFunc(spec.Groups, func(g design.Group) bool { return g.Name() == in.Name })
 		switch v := in.Categorical; {
 		case v != nil:

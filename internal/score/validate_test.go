@@ -114,8 +114,8 @@ func TestSplitsChangeNoFoldAndNoDrift(t *testing.T) {
 		}
 	}
 	model := score.Thin("fit", check(fitFold(engineOn(t, ledgerHeader+strings.Join(lines[:300], "")), design.Request{Formula: "y ~ x + g", Weights: "month", Where: "month < 3"})), score.OverviewDraws)
-	reference, limits := model.Overview(parallel.Env{Context: t.Context(), Workers: 1}).Reference, score.Limits{PSI: 0.25, Share: 0.05}
-	want, got := check(score.FindDrift(engineOn(t, text), model, reference, "month > 1", limits)), check(score.FindDrift(cluster, model, reference, "month > 1", limits))
+	overview, limits := model.Overview(parallel.Env{Context: t.Context(), Workers: 1}), score.Limits{PSI: 0.25, Share: 0.05}
+	want, got := check(score.FindDrift(engineOn(t, text), model, overview, "month > 1", limits)), check(score.FindDrift(cluster, model, overview, "month > 1", limits))
 	if diff := cmp.Diff(want, got, approximately); diff != "" || !want.Drifted {
 		t.Errorf("%s: %.2000s", want.Verdict, diff)
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 type (
-	// Drift says whether the rows have Drifted, and has the Shift of the Score and of each of the Predictors, worst first.
+	// Drift says whether the rows have Drifted, and has the Shift of the Prediction and of each of the Predictors, worst first.
 	Drift = score.Drift
 	// Shift has a column's PSI, its shares of Missing, Unseen and OutOfRange cells, the limits that it is Past, and its Bins.
 	Shift = score.Shift
@@ -34,7 +34,7 @@ type DriftOptions struct {
 	Run
 }
 
-// Drift compares a table's predictors and scores with those of the fitted rows. It needs no outcome. That they have Drifted is no error.
+// Drift compares a table's predictors and probabilities with those of the fitted rows. It needs no outcome. That they have Drifted is no error.
 func (m *Model) Drift(ctx context.Context, data Table, options DriftOptions) (_ *Drift, err error) {
 	defer asNotice(&err)
 	var c option.Check
@@ -42,15 +42,15 @@ func (m *Model) Drift(ctx context.Context, data Table, options DriftOptions) (_ 
 	option.Within(&c, "MaxShare", &options.MaxShare, score.DefaultMaxShare, 0, 1)
 	data.check(&c)
 	options.check(&c)
-	scoring, reference := m.scoring(score.OverviewDraws), cmp.Or(m.result.Overview, &score.Overview{}).Reference
-	if err := cmp.Or(c.Err(), scoring.Watchable(reference), options.Report.check(data.Paths, m)); err != nil {
+	scoring, overview := m.scoring(score.OverviewDraws), cmp.Or(m.result.Overview, &score.Overview{})
+	if err := cmp.Or(c.Err(), scoring.Watchable(overview.Reference), options.Report.check(data.Paths, m)); err != nil {
 		return nil, err
 	}
 	source := data.source()
 	source.once = !scoring.Model.Spec.HasDates() && options.Where == "" // or the types take a look at the table first
 	source.options.MissingLike(m.data().Options)
 	d, err := on(ctx, source, options.Run, func(engine round.Engine) (*Drift, error) {
-		return score.FindDrift(engine, scoring.For(ctx, engine.Table()), reference, options.Where, score.Limits{PSI: options.MaxPSI, Share: options.MaxShare})
+		return score.FindDrift(engine, scoring.For(ctx, engine.Table()), overview, options.Where, score.Limits{PSI: options.MaxPSI, Share: options.MaxShare})
 	})
 	if err != nil {
 		return nil, err

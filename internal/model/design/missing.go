@@ -146,6 +146,14 @@ func (s *Spec) addIndicators(p *Profile, sample *cells, plain bool, f *Findings)
 	}
 }
 
+// MissingIndicator returns the place among the Features of is.na() of a column, or -1.
+func (s *Spec) MissingIndicator(column string) int {
+	return slices.IndexFunc(s.features, func(f Feature) bool {
+		e := s.Variables[f.Operands[0].Variable].Expr
+		return e.Is(isMissing) && e.Args[0].Name == column
+	})
+}
+
 // filled puts the variable's Fill in its missing cells.
 func (v Variable) filled(values []float64) []float64 {
 	if v.Fill == nil || !slices.ContainsFunc(values, math.IsNaN) {

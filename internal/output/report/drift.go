@@ -12,12 +12,22 @@ import (
 	"github.com/gevreg/gevreg/internal/score"
 )
 
+func fittedShare(share float64, estimated bool) string {
+	if estimated {
+		return "about " + percent(share)
+	}
+	return percent(share)
+}
+
 func driftFacts(d *score.Drift) []Fact {
 	rows := fmt.Sprintf("%s of %s, against those that %s was fitted to", words.Number(d.Rows), d.Table, d.Fit)
 	if d.Scored < d.Rows {
 		rows += fmt.Sprintf("; %s cannot be scored, for a missing cell", words.Number(d.Rows-d.Scored))
 	}
-	facts := []Fact{{"Rows", rows}, {"Mean p", fmt.Sprintf("%s, against %s in the fitted rows", percent(float64(d.MeanP)), percent(d.FittedMeanP))}}
+	facts := []Fact{{"Rows", rows}, {"Mean p", fmt.Sprintf("%s, against %s in the fitted rows", percent(float64(d.MeanP)), fittedShare(d.FittedMeanP, d.Sample > 0))}}
+	if d.Sample > 0 {
+		facts = append(facts, Fact{"Sample", fmt.Sprintf("the fitted mean, and the bins of p and of numbers, are estimated from %s of those rows", words.Number(d.Sample))})
+	}
 	var unseen []string
 	for _, s := range d.Predictors {
 		if s.UnseenLevels != nil {
@@ -33,12 +43,12 @@ func driftFacts(d *score.Drift) []Fact {
 func shiftRows(d *score.Drift) [][]string {
 	rows := [][]string{{"predictor", "PSI", "past limit", "missing", "was", "unseen", "out of range"}}
 	for _, s := range d.Predictors {
-		rows = append(rows, []string{s.Name, figure("%.3f", s.PSI), strings.Join(s.Past, ", "), percent(s.Missing), percent(s.FittedMissing), percent(s.Unseen), percent(s.OutOfRange)})
+		rows = append(rows, []string{s.Name, figure("%.3f", s.PSI), strings.Join(s.Past, ", "), percent(s.Missing), fittedShare(s.FittedMissing, s.MissingEstimated), percent(s.Unseen), percent(s.OutOfRange)})
 	}
-	return slices.Insert(rows, 1, []string{"(the score)", figure("%.3f", d.Score.PSI), strings.Join(d.Score.Past, ", "), "-", "-", "-", "-"})
+	return slices.Insert(rows, 1, []string{d.Prediction.Name, figure("%.3f", d.Prediction.PSI), strings.Join(d.Prediction.Past, ", "), "-", "-", "-", "-"})
 }
 
-// DriftText lists the score and then the predictors, worst first, and ends with the verdict.
+// DriftText lists the prediction and then the predictors, worst first, and ends with the verdict.
 func DriftText(d *score.Drift) string {
 	return factLines(driftFacts(d)) + "\n" + Table(shiftRows(d)) + remarkLines(d.Remarks) + "\n" + wrap("", d.Verdict)
 }
@@ -46,7 +56,7 @@ func DriftText(d *score.Drift) string {
 // DriftPage also shows each column's bins.
 func DriftPage(d *score.Drift, command string) store.File {
 	bins := section{Title: "Bins", Text: "Each bin's share of the cells. The stroke starts at the fitted rows' share, and its dot is at the new one."}
-	for i, s := range append([]score.Shift{d.Score}, d.Predictors...) {
+	for i, s := range append([]score.Shift{d.Prediction}, d.Predictors...) {
 		if len(s.Bins) == 0 {
 			continue
 		}
@@ -56,6 +66,9 @@ func DriftPage(d *score.Drift, command string) store.File {
 		}
 		scale := linearAxis("", 0, highest, "%")
 		t := pageTable{Header: []string{s.Name, "fitted", "new"}, Axis: &scale}
+		if s.BinsEstimated {
+			t.Header[1] = "fitted (estimate)"
+		}
 		for _, b := range s.Bins {
 			t.Rows = append(t.Rows, pageRow{[]string{b.Label, percent(b.Fitted), percent(b.New)}, scale.bar(100*b.Fitted, 100*b.New, 100*b.New)})
 		}

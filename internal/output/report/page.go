@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"regexp"
 	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -84,12 +85,25 @@ func (page) Version() string { return version.String() }
 func (p page) file() store.File {
 	p.Sections = slices.DeleteFunc(p.Sections, func(s section) bool { return s.Title == "" })
 	return store.File{Name: fitfile.ReportFile, Write: func(w io.Writer) error {
-		layout, err := template.New("page").Funcs(template.FuncMap{"public": words.Public}).Parse(pageLayout)
+		layout, err := template.New("page").Funcs(template.FuncMap{"public": words.Public, "wrappable": wrappable}).Parse(pageLayout)
 		if err != nil {
 			return err
 		}
 		return layout.Execute(w, p)
 	}}
+}
+
+// joints finds a flag, or a plus sign with no space after it.
+var joints = regexp.MustCompile(`\B--[a-z][a-z-]*|\+\b`)
+
+// wrappable escapes a text, in which a line may then break between a formula's terms, and not within a flag.
+func wrappable(text string) template.HTML {
+	return template.HTML(joints.ReplaceAllStringFunc(template.HTMLEscapeString(words.Public(text)), func(joint string) string {
+		if joint == "+" {
+			return "+<wbr>"
+		}
+		return `<span class="flag">` + joint + "</span>"
+	}))
 }
 
 const besideSummary = "Every estimate is in summary.csv, beside this page."

@@ -96,10 +96,20 @@ func fitRatioSection(f *fitted.Fit) section {
 	return ratioSection(f.Model.Family, ratioTable("parameter", f.Model, estimates))
 }
 
+func priorKind(family design.Family) string {
+	switch {
+	case family.Priors == design.PlainPriors:
+		return "plain: on the coefficients themselves"
+	case family.Link == gevmodel.GEV:
+		return "hazard, the default: on the log hazard"
+	}
+	return "the default: on the coefficients themselves"
+}
+
 func priorSection(m *design.Model) section {
 	family := m.Family
 	s := section{Title: "Priors", Facts: []Fact{
-		{"Kind", family.Priors},
+		{"Kind", priorKind(family)},
 		{"Intercept", fmt.Sprintf("normal with mean 0 and sd %.4g, for the linear predictor at the columns' centres", family.InterceptSD)},
 	}}
 	if len(m.Slopes) > 0 {

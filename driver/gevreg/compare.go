@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -13,6 +14,8 @@ import (
 )
 
 func compareCommand() *cli.Command {
+	draws := drawsFlag(score.DefaultDraws)
+	draws.DefaultText = fmt.Sprintf("%d, or %d to leave out each fitted row", score.DefaultDraws, score.LeaveOutDraws)
 	return &cli.Command{
 		Name:      "compare",
 		Usage:     "say which of several fits predicts best",
@@ -23,7 +26,7 @@ Examples:
   gevreg compare --fit gev-fit --fit logit-fit
   gevreg compare --fit champion --fit challenger --data next-year.csv --report compare.html`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringSliceFlag{Name: "fit", KeepSpace: true, Usage: "a folder `DIR` that gevreg fit wrote; give two or more"}, drawsFlag(score.CompareDraws),
+			&cli.StringSliceFlag{Name: "fit", KeepSpace: true, Usage: "a folder `DIR` that gevreg fit wrote; give two or more"}, draws,
 		}, testingFlags()),
 		Action: compare,
 	}

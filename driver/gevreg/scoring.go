@@ -21,7 +21,7 @@ func fitFlag() cli.Flag {
 	return &cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit wrote"}
 }
 
-func drawsFlag(usual int) cli.Flag {
+func drawsFlag(usual int) *cli.IntFlag {
 	return &cli.IntFlag{Name: "draws", Value: usual, Usage: "average over up to `N` of the fit's draws, evenly spaced"}
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// CompareDraws is the default for Compare, whose importance sampling needs more draws than a mean does.
-const CompareDraws = 1000
+// LeaveOutDraws is the default for leaving rows out, as importance sampling needs more draws than a mean does.
+const LeaveOutDraws = 1000
 
 // A difference under either of these is a tie. The standard error of a very small difference is itself unreliable.
 const (
@@ -184,7 +184,7 @@ func (c *Comparison) rank(fits []*Fit, found Densities) {
 		s := Standing{Fit: fit.Name, ELPD: Figure(sums.Sums[j]), Unreliable: found.Unreliable[j], index: j}
 		if s.Unreliable > 0 {
 			c.Warn(notice.New(HighParetoK, "Under %s, Pareto k is above %.2f in %s, so its score may be too high.",
-				fit.Name, paretoLimit(len(fit.Draws[0])), words.Count(s.Unreliable, "row")).With(fit.Name))
+				fit.Name, paretoLimit(len(cmp.Or(fit.Finer, fit).Draws[0])), words.Count(s.Unreliable, "row")).With(fit.Name))
 		}
 		c.Fits = append(c.Fits, s)
 	}

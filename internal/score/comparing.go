@@ -3,6 +3,7 @@ package score
 // This file holds the round that scores several fits on the same rows.
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -158,9 +159,9 @@ func (c Comparing) Info() round.Info {
 // Map emits the split's sums.
 func (c Comparing) Map(split *round.Split, emit func(int, Compared)) error {
 	total, read := c.zero(), c.Info().Columns
-	var models []*regression
+	var models, finer []*regression
 	for _, s := range c.Subjects {
-		models = append(models, newRegression(s.Fit))
+		models, finer = append(models, newRegression(s.Fit)), append(finer, newRegression(cmp.Or(s.Fit.Finer, s.Fit)))
 	}
 	err := round.Fold(split, func(block *table.Block) (Compared, error) {
 		rows, points := make([]judged, len(models)), make([][][2]point, len(models))
@@ -170,6 +171,7 @@ func (c Comparing) Map(split *round.Split, emit func(int, Compared)) error {
 				return Compared{}, err
 			}
 			points[j] = models[j].points(rows[j])
+			finer[j].leaveEachOut(rows[j], points[j])
 		}
 		return c.align(block, rows, points)
 	}, total.add)

@@ -28,6 +28,8 @@ type Fit struct {
 	// Groups follows the spec's.
 	Groups  []GroupDraws `json:"groups,omitempty"`
 	Mixture *Mixture     `json:"mixture,omitempty"`
+	// Finer, unless it is nil, is the same fit with more draws. Compare leaves rows out with it.
+	Finer *Fit `json:"finer,omitempty"`
 	// Failures are the fit's own failed diagnostics, and Remarks its notes and warnings.
 	Failures, Remarks []string `json:"-"`
 }

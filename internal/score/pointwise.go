@@ -4,6 +4,7 @@ package score
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -76,23 +77,33 @@ func (r *regression) likelihood(dst, p []float64, outcome int) []float64 {
 	return dst
 }
 
-// points returns, for each row, the hedged point of each outcome that it has.
+// points returns, for each row, the hedged point of each outcome that it has, as if the row was not fitted.
 func (r *regression) points(rows judged) [][2]point {
-	points, scratch, weights := make([][2]point, rows.Len()), make([]float64, r.draws), make([]float64, r.draws)
+	points := make([][2]point, rows.Len())
 	r.each(rows.Encoded, func(i int, row rowDraws) {
 		for outcome, count := range [2]float64{rows.NonEvents[i], rows.Events[i]} {
-			if count == 0 {
-				continue
+			if count > 0 {
+				mean := r.hedge.of(outcome, r.mean(row.Prob(outcome == event)))
+				points[i][outcome] = point{plain: mean, leftOut: mean}
 			}
-			p, found := row.Prob(outcome == event), &points[i][outcome]
-			if rows.sides[i] == wasFitted {
-				*found = r.leaveOut(p, r.likelihood(scratch, p, outcome), weights)
-			} else {
-				mean := r.mean(p)
-				*found = point{plain: mean, leftOut: mean}
-			}
-			found.plain, found.leftOut = r.hedge.of(outcome, found.plain), r.hedge.of(outcome, found.leftOut)
 		}
 	})
 	return points
+}
+
+// leaveEachOut corrects the points of the rows that were fitted.
+func (r *regression) leaveEachOut(rows judged, points [][2]point) {
+	if !slices.Contains(rows.sides, wasFitted) {
+		return
+	}
+	scratch, weights := make([]float64, r.draws), make([]float64, r.draws)
+	r.each(rows.Encoded, func(i int, row rowDraws) {
+		for outcome, count := range [2]float64{rows.NonEvents[i], rows.Events[i]} {
+			if count > 0 && rows.sides[i] == wasFitted {
+				p, at := row.Prob(outcome == event), &points[i][outcome]
+				found := r.leaveOut(p, r.likelihood(scratch, p, outcome), weights)
+				at.leftOut, at.unreliable = r.hedge.of(outcome, found.leftOut), found.unreliable
+			}
+		}
+	})
 }

@@ -50,7 +50,7 @@ func fitTo(t *testing.T, text string, request design.Request, link gevmodel.Link
 	family := design.Family{}
 	family.Link = link
 	settings := fitted.Settings{Method: fitted.Exact, Seed: 1, ESS: 400, SketchRows: exact.DefaultSketchRows, Check: exact.Checks[0]}
-	return score.Thin(link.String(), check(fit.Run(engineOn(t, text), request, family, settings)), score.CompareDraws)
+	return score.Thin(link.String(), check(fit.Run(engineOn(t, text), request, family, settings)), score.LeaveOutDraws)
 }
 
 func curved(x float64, inB bool) float64 {

@@ -172,7 +172,7 @@ func Compare(ctx context.Context, models []*Model, data Table, options Judging) 
 	if len(models) < 2 || slices.Contains(models, nil) {
 		c.Reject("a comparison needs two or more <Models>")
 	}
-	option.Within(&c, "Draws", &options.Draws, score.CompareDraws, 100, fit.MostIterations)
+	option.Within(&c, "Draws", &options.Draws, 0, 100, fit.MostIterations)
 	if c.Err() != nil {
 		return nil, c.Err()
 	}
@@ -184,7 +184,15 @@ func Compare(ctx context.Context, models []*Model, data Table, options Judging) 
 		named[i] = &Model{name: cmp.Or(m.path, fmt.Sprint("fit ", i+1)), path: m.path, result: m.result}
 		facts[i] = report.FitFact(named[i].name, m.result.Fit)
 	}
-	return judge(ctx, &c, named, data, options, score.Compare, func(found *Comparison) store.File { return report.ComparisonPage(found, facts, options.Command) })
+	compare := func(engine round.Engine, fits []*score.Fit, choice score.Choice) (*Comparison, error) {
+		if options.Draws == 0 {
+			for i, m := range named {
+				fits[i].Finer = m.scoring(score.LeaveOutDraws)
+			}
+		}
+		return score.Compare(engine, fits, choice)
+	}
+	return judge(ctx, &c, named, data, options, compare, func(found *Comparison) store.File { return report.ComparisonPage(found, facts, options.Command) })
 }
 
 // EffectsOptions are those of Effects.

@@ -22,7 +22,7 @@ import (
 
 // Scoring says how a row gets its probability.
 type Scoring struct {
-	// Draws is how many of the posterior's are averaged over: by default 400, or 1,000 in Compare.
+	// Draws is how many of the posterior's are averaged over: by default 400, or 1,000 where Compare leaves fitted rows out in turn.
 	Draws int
 	// Unseen is the rule for a level that the fit never saw: "error", the default, "average", "baseline" or "empty".
 	Unseen string

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gevreg/gevreg/internal/base/words"
 )
 
 // Board holds the latest status. It never holds users' text, since it may be
@@ -31,6 +33,11 @@ func (b *Board) Set(status string) {
 	}
 }
 
+// Within returns a board whose statuses appear on this one, after a sentence that names the stage.
+func (b *Board) Within(stage string) *Board {
+	return &Board{Notify: func(status string) { b.Set(stage + ". " + status) }}
+}
+
 // Counter returns a function, safe for concurrent use, that adds to the work done
 // and shows it as a percentage of total.
 func (b *Board) Counter(task string, total int) (add func(n int)) {
@@ -42,6 +49,17 @@ func (b *Board) Counter(task string, total int) (add func(n int)) {
 			b.Set(fmt.Sprintf("%s: %d%%", task, min(percent, 100)))
 		}
 	}
+}
+
+// Draws is a Counter for chains that may have some draws already. It then names the new goal, as the percentage falls.
+func (b *Board) Draws(done, goal int) (add func(n int)) {
+	task := "Sampling"
+	if done > 0 {
+		task = "Sampling on to " + words.Count(goal, "draw")
+	}
+	add = b.Counter(task, goal)
+	add(done)
+	return add
 }
 
 // Watch calls show with the status at each tick of a timer, however busy or blocked

@@ -35,3 +35,15 @@ func TestOnlyALongRunIsLogged(t *testing.T) {
 		t.Errorf("an hour took %d lines", lines)
 	}
 }
+
+func TestAPercentageFallsOnlyUnderANewName(t *testing.T) {
+	var shown []string
+	board := &Board{Notify: func(status string) { shown = append(shown, status) }}
+	board.Draws(0, 1000)(1000)
+	board.Draws(1000, 2000)
+	board.Within("Again").Draws(0, 1000)(100)
+	want := "Sampling|Sampling: 100%|Sampling on to 2,000 draws|Sampling on to 2,000 draws: 50%|Again. Sampling|Again. Sampling: 10%"
+	if got := strings.Join(shown, "|"); got != want {
+		t.Errorf("got %s", got)
+	}
+}

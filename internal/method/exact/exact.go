@@ -58,6 +58,7 @@ type fitter struct {
 	model      *design.Model
 	sketchRows int
 	sketches   int
+	restarts   int
 	whole      *gevmodel.Rows // the table's distinct rows, once known to be few
 
 	peaks []*sketch // one for each mode found, the largest first
@@ -180,6 +181,8 @@ func (f *fitter) grow() {
 func (f *fitter) improve(failed *sketch, positions diagnose.Draws, rhat float64) error {
 	f.peaks = slices.DeleteFunc(f.peaks, func(s *sketch) bool { return s == failed })
 	f.grow()
+	f.restarts++
+	f.env.Progress = f.data.Env().Progress.Within("Starting again with more rows (try " + strconv.Itoa(f.restarts+1) + ")")
 	at := failed.peak
 	at.Phi, at.Covariance = moments(positions, at.Covariance)
 	if rhat > lostRhat {

@@ -9,10 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gevreg/gevreg/internal/base/parallel"
+	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/method/exact"
 	"github.com/gevreg/gevreg/internal/method/survey"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/fitted"
+	"github.com/gevreg/gevreg/internal/round/roundtest"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
 
@@ -58,6 +62,21 @@ func TestSpoiledSketches(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestProgressSaysThatItStartsAgain(t *testing.T) {
+	t.Parallel()
+	var starts []string
+	board := &progress.Board{Notify: func(status string) {
+		if strings.HasSuffix(status, "Warming up") {
+			starts = append(starts, status)
+		}
+	}}
+	engine := local.New(roundtest.Open(t, csv(simulate(3000, walled))), &parallel.Env{Context: t.Context(), Workers: 1, Progress: board})
+	run(t, engine, design.Family{}, sketchOf(10))
+	if len(starts) < 2 || starts[0] != "Warming up" || starts[1] != "Starting again with more rows (try 2). Warming up" {
+		t.Errorf("the chains started with %q", starts)
 	}
 }
 

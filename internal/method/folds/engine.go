@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/gevreg/gevreg/internal/base/parallel"
-	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
 )
@@ -18,8 +17,8 @@ const Prefix = "fold-"
 
 // Of returns an engine whose rounds see only the side's rows.
 func (s Side) Of(whole round.Engine) round.Engine {
-	env, outer := whole.Env(), whole.Env().Progress
-	env.Progress = &progress.Board{Notify: func(status string) { outer.Set(fmt.Sprintf("Fold %d of %d. %s", s.Fold+1, s.Folds, status)) }}
+	env := whole.Env()
+	env.Progress = env.Progress.Within(fmt.Sprintf("Fold %d of %d", s.Fold+1, s.Folds))
 	return engine{whole, s, env}
 }
 

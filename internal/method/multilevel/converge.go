@@ -52,8 +52,7 @@ func (r *run) values(c *chain) []float64 {
 }
 
 func (r *run) extend(draws diagnose.Draws, length int, all, judged *history) error {
-	count := r.env.Progress.Counter("Sampling", len(draws)*length)
-	count(len(draws) * len(draws[0]))
+	count := r.env.Progress.Draws(len(draws)*len(draws[0]), len(draws)*length)
 	return r.env.For(len(draws), func(i int) error {
 		for c := r.chains[i]; len(draws[i]) < length && r.env.Err() == nil; count(1) {
 			c.accepted += c.sweep(r.pace)

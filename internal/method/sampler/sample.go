@@ -100,8 +100,7 @@ func (s *Sample) Length() int { return len(s.Positions[0]) }
 
 // Extend adds n draws to each chain.
 func (s *Sample) Extend(n int) error {
-	count := s.env.Progress.Counter("Sampling", Chains*(s.Length()+n))
-	count(Chains * s.Length())
+	count := s.env.Progress.Draws(Chains*s.Length(), Chains*(s.Length()+n))
 	return s.env.For(Chains, func(c int) error {
 		for range n {
 			if err := cmp.Or(s.env.Err(), s.chains[c].Step()); err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 func compareCommand() *cli.Command {
-	draws := drawsFlag(score.DefaultDraws)
+	draws := drawsFlag()
 	draws.DefaultText = fmt.Sprintf("%d, or %d to leave out each fitted row", score.DefaultDraws, score.LeaveOutDraws)
 	return &cli.Command{
 		Name:      "compare",

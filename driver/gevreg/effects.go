@@ -9,7 +9,6 @@ import (
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -24,7 +23,7 @@ Examples:
   gevreg effects --fit loans-fit
   gevreg effects --fit loans-fit --curve income --where 'age < 30'`,
 		Flags: slices.Concat([]cli.Flag{
-			fitFlag(), drawsFlag(score.DefaultDraws), unseenFlag(),
+			fitFlag(), drawsFlag(), unseenFlag(),
 			&cli.StringSliceFlag{Name: "curve", Usage: "describe only this `COLUMN`, and print the probability over its range"},
 			&cli.IntFlag{Name: "rows", Value: 10_000, Usage: "average over a sample of up to `N` rows"},
 			&cli.IntFlag{Name: "points", Value: 21, Usage: "give a curve `N` points"},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/output/report"
-	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -21,7 +20,7 @@ func evaluateCommand() *cli.Command {
 Examples:
   gevreg evaluate --fit loans-fit --by region
   gevreg evaluate --fit loans-fit --data next-year.csv --cost-miss 5000 --cost-alarm 400`,
-		Flags: append([]cli.Flag{fitFlag(), drawsFlag(score.DefaultDraws), byFlag()}, testingFlags()...),
+		Flags: append([]cli.Flag{fitFlag(), drawsFlag(), byFlag()}, testingFlags()...),
 		Action: func(c *cli.Context) error {
 			flags := command.Read(c)
 			data, options := readTable(flags), gevreg.EvaluateOptions{Judging: readJudging(flags), By: c.String("by")}

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -24,7 +23,7 @@ func exportCommand() *cli.Command {
 			&cli.StringFlag{Name: "sql", Usage: "the `DIALECT`: duckdb, postgres, spark or sqlite"},
 			&cli.StringFlag{Name: "table", Usage: "the `NAME` of the table or view to score, with any schema before it"},
 			&cli.StringFlag{Name: "as", Value: "p", Usage: "the `NAME` of the column that is added"},
-			drawsFlag(score.DefaultDraws),
+			drawsFlag(),
 		}, ruleFlags(), outputFlags("write to `FILE`, and not to standard output")),
 		Action: export,
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gevreg/gevreg/internal/command"
-	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -21,7 +20,7 @@ func predictCommand() *cli.Command {
   gevreg predict --fit loans-fit --data applicants.csv --keep id --reasons 3 --out scores.csv
   gevreg predict --fit loans-fit --data hdfs:///applicants --engine hadoop --out hdfs:///scores`,
 		Flags: slices.Concat([]cli.Flag{
-			fitFlag(), drawsFlag(score.DefaultDraws),
+			fitFlag(), drawsFlag(),
 			&cli.StringSliceFlag{Name: "keep", Usage: "copy these `COLUMNS` to the output"},
 			&cli.IntFlag{Name: "reasons", DefaultText: "none", Usage: "add the `N` terms that raise each row's risk most above the typical row's"},
 			&cli.BoolFlag{Name: "component-probabilities", DisableDefaultText: true, Usage: "for a mixture, add each component's probability"},

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/command"
 	"github.com/gevreg/gevreg/internal/model/design"
+	"github.com/gevreg/gevreg/internal/score"
 	"github.com/gevreg/gevreg/pkg/gevreg"
 )
 
@@ -21,8 +22,8 @@ func fitFlag() cli.Flag {
 	return &cli.StringFlag{Name: "fit", Usage: "the folder `DIR` that gevreg fit wrote"}
 }
 
-func drawsFlag(usual int) *cli.IntFlag {
-	return &cli.IntFlag{Name: "draws", Value: usual, Usage: "average over up to `N` of the fit's draws, evenly spaced"}
+func drawsFlag() *cli.IntFlag {
+	return &cli.IntFlag{Name: "draws", Value: score.DefaultDraws, Usage: "average over up to `N` of the fit's draws, evenly spaced"}
 }
 
 func unseenFlag() cli.Flag {

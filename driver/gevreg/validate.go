@@ -23,7 +23,7 @@ func validateCommand() *cli.Command {
 		&cli.IntFlag{Name: "folds", Category: category, Value: folds.Default, Usage: "make `K` fits, each tested on rows that it left out"},
 		&cli.StringFlag{Name: "fold-by", Category: category, Usage: "keep the rows that share a value of `COLUMN`, such as a customer, in one fold"},
 		&cli.StringFlag{Name: "fold-after", Category: category, Usage: "fit the past and test the future, in order of a `COLUMN` of dates or numbers"},
-		byFlag(), drawsFlag(score.FoldDraws), reportFlag(), jsonFlag(),
+		byFlag(), drawsFlag(), reportFlag(), jsonFlag(),
 	})
 	for _, flag := range flags {
 		switch flag.Names()[0] {

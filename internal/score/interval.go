@@ -30,9 +30,12 @@ func newInterval(draws int) *interval {
 }
 
 func (v *interval) of(values []float64, mean float64) (lower, upper float64) {
+	if len(values) == 1 {
+		return values[0], values[0]
+	}
 	sd := math.Sqrt(vec.Dot(values, values)/float64(len(values)) - mean*mean)
 	if !(sd > 1e-6*mean) { // the difference has lost its digits
-		if low, high := vec.Range(values); low == high || len(values) == 1 {
+		if low, high := vec.Range(values); low == high {
 			return values[0], values[0]
 		}
 		deviations := v.outer[:len(values)]

@@ -153,7 +153,7 @@ func (c *Clues) seeNumber(cell Text) {
 		c.note(Decimal, !grouped, cell)
 	}
 	c.note(Hundreds, len(cell.Text) == 3 && cell.Number >= 100, cell)
-	c.note(Padded, isPadded(cell.Text), cell)
+	c.note(Padded, IsPadded(cell.Text), cell)
 	c.note(Long, IsLong(cell.Text), cell)
 	c.note(Fraction, cell.Number != 0 && math.Abs(cell.Number) < 1, cell)
 }

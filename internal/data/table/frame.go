@@ -15,7 +15,7 @@ const FrameKey = "gevreg.frame"
 // Frame describes columns by name. A file that has one, even an empty one, keeps its missing cells as nulls, so NA is a value.
 type Frame map[string]FrameColumn
 
-// FrameColumn describes a column of categories, of instants, or of objects of several types.
+// FrameColumn describes a column of categories, of instants, of durations, or of objects of several types.
 type FrameColumn struct {
 	// Levels are the categories in their order. Ordered says that it ranks them.
 	Levels  []string `json:"levels"`
@@ -24,6 +24,8 @@ type FrameColumn struct {
 	Zone string `json:"zone"`
 	// Mixed says that the text only spells the cells, so most of them decide the type, as in CSV.
 	Mixed bool `json:"mixed"`
+	// Stored is Number, Single or Duration for categories of such values, and Duration for a column of days that were durations.
+	Stored Kind `json:"stored"`
 }
 
 // readFrame gives nil for no text.

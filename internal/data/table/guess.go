@@ -14,7 +14,7 @@ func GuessTypes(ctx context.Context, source Source, columns, needed []string) ma
 	storage, types := source.Storage(), map[string]Type{}
 	var requests []Request
 	for _, name := range columns {
-		if types[name] = (Type{Kind: Number}); storage.Declared[name] != Number {
+		if types[name] = storage.stored(name, Type{Kind: Number}); !slices.Contains([]Kind{Number, Single, Duration}, storage.Declared[name]) {
 			requests = append(requests, Request{Name: name})
 		}
 	}

@@ -87,8 +87,8 @@ func NotNumber(cell string) *notice.Notice {
 	return notice.New(NotANumber, "%s %s", words.Quote(cell), problem).With(cell, kind)
 }
 
-// isPadded reports whether a number has a leading zero, as codes do.
-func isPadded[S string | []byte](cell S) bool {
+// IsPadded reports whether a number has a leading zero, as codes do.
+func IsPadded[S string | []byte](cell S) bool {
 	return len(cell) > 1 && cell[0] == '0' && cell[1]-'0' < 10
 }
 
@@ -112,7 +112,7 @@ func saysMore[S string | []byte](cell S) bool {
 			return true
 		}
 	}
-	return isPadded(cell) || IsLong(cell)
+	return IsPadded(cell) || IsLong(cell)
 }
 
 // FormatNumber gives a number's one spelling as a level or an outcome.

@@ -176,3 +176,15 @@ func FuzzParquet(f *testing.F) {
 		}
 	})
 }
+
+func TestDurationsAreDaysInAnyUnit(t *testing.T) {
+	t.Parallel()
+	columns := []string{"s", "ms", "us", "ns", "count"}
+	for text, options := range map[string]table.Options{"1.5,1.5,1.5,1.5": withParquet, "129600,129600e3,129600e6,129600e9": {Parquet: decoder.OpenCounts}} {
+		want, _, _ := read(inputs("s,ms,us,ns,count\n"+text+",7\n,,,,8\n"), options, columns...)
+		got, _, err := read(inputs(fixture(t, "durations.parquet")), options, columns...)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" || len(got) != 2 {
+			t.Errorf("%v\n%s", err, diff)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package table
 // This file defines what engines and methods need of a table, wherever it is kept.
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -30,7 +31,8 @@ type Storage struct {
 	Format string
 	// Unread says what a column is, if gevreg cannot use it.
 	Unread map[string]string
-	// Declared has Label for each column that the file says is text, Number for each that it says holds numbers, and Date for moments in UTC.
+	// Declared has Label for each column that the file says is text, Number, Single or Duration for each that it says holds numbers,
+	// and Date for moments in UTC.
 	Declared map[string]Kind
 	// Frame is nil unless the file says that it holds a data frame.
 	Frame Frame
@@ -44,7 +46,21 @@ func (s Storage) Type(column string, clues *Clues) Type {
 	if s.Frame != nil && s.Declared[column] == Label && clues.Blanks > 0 { // they are values
 		return Type{Kind: Label}
 	}
-	return clues.Type(s.Declared[column], s.Dates)
+	return s.stored(column, clues.Type(s.Declared[column], s.Dates))
+}
+
+// stored adds to a type how the column's numbers are kept.
+func (s Storage) stored(column string, t Type) Type {
+	if kind := cmp.Or(s.Frame[column].Stored, s.Declared[column]); kind == Single || kind == Duration {
+		t.Stored = kind
+	}
+	t.ByValue = t.Kind == Label && s.Frame[column].Stored != ""
+	return t
+}
+
+// HoldsDurations reports whether a column's numbers are days that were stored as durations.
+func (s Storage) HoldsDurations(column string) bool {
+	return s.stored(column, Type{}).Stored == Duration
 }
 
 // Request asks for one column.

@@ -24,6 +24,12 @@ const (
 	Label  Kind = "label"
 )
 
+// The special ways in which a Number is stored. A Duration is read in days.
+const (
+	Single   Kind = "float32"
+	Duration Kind = "duration"
+)
+
 // Type says how a column's cells are read. The zero value takes them as they are.
 type Type struct {
 	Kind Kind `json:"kind"`
@@ -37,6 +43,10 @@ type Type struct {
 	Flags [2]string `json:"flags,omitzero"`
 	// Digits says that a Label's cells are numbers, as postcodes are.
 	Digits bool `json:"digits,omitempty"`
+	// ByValue says that a Label's cells are a frame's categories of numbers, so 9.0 is 9.
+	ByValue bool `json:"by_value,omitempty"`
+	// Stored is Single or Duration, if the fitted table said so. A Single that another table has widened is read as it was then.
+	Stored Kind `json:"stored,omitempty"`
 }
 
 // Unsettled is the Order of a column whose every date could be read in two ways. Its cells stay as they are spelt.
@@ -71,6 +81,9 @@ func Truth(cell Text) (truth, ok bool) {
 	return value == 1, line >= 0
 }
 
+// IsSpelt reports whether the cells are labels that only their spelling tells apart.
+func (t Type) IsSpelt() bool { return t.Kind == Label && !t.ByValue }
+
 func (t Type) hasBlanks() bool { return t.Kind != Label || t.Digits }
 
 // Read returns a cell as the type has it. A missing one is the zero Text, and one that does not suit the type is left alone.
@@ -79,6 +92,10 @@ func (t Type) Read(cell Text) Text {
 	case t.Kind == "":
 	case !cell.IsNumber && (isError(cell.Text) || t.hasBlanks() && isBlank(cell.Text)):
 		return Text{}
+	case cell.IsNumber && t.Stored == Single && shortened(cell.Number) != cell.Number:
+		return NumberCell(shortened(cell.Number))
+	case cell.IsNumber && t.ByValue:
+		cell.Text = cell.ByValue()
 	case t.Kind == Date && t.Order != Unsettled && !cell.IsDate:
 		if date, problem := t.Date(cell); problem == nil {
 			return Text{Text: date.String(), Number: date.Days(), IsDate: true}
@@ -95,6 +112,9 @@ func (t Type) Read(cell Text) Text {
 func (t Type) Apply(c Column) Column {
 	if t.Kind == Flag || t.Kind == Date {
 		c = *c.AsCodes()
+	}
+	if t.Stored == Single {
+		c.Numbers = allShortened(c.Numbers)
 	}
 	own, blanked := false, false
 	for code := 1; code < len(c.Texts); code++ {

@@ -5,7 +5,6 @@ package parquet
 import (
 	"bytes"
 	"encoding/hex"
-	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -64,7 +63,9 @@ func converterFor(column *parquet.Column) (convert converter, unread string) {
 	case parquet.Int96:
 		return func(data encoding.Values, n int) vector { return vector{Texts: each(data.Int96()[:n], spellInt96)} }, ""
 	case parquet.Float:
-		return func(data encoding.Values, n int) vector { return table.FloatVector(each(data.Float()[:n], widen)) }, ""
+		return func(data encoding.Values, n int) vector {
+			return table.FloatVector(each(data.Float()[:n], table.Widen))
+		}, ""
 	case parquet.Double:
 		return func(data encoding.Values, n int) vector { return table.FloatVector(slices.Clone(data.Double()[:n])) }, ""
 	case parquet.ByteArray:
@@ -94,7 +95,9 @@ func declared(column *parquet.Column) table.Kind {
 		}
 	}
 	switch column.Type().Kind() {
-	case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
+	case parquet.Float:
+		return table.Single
+	case parquet.Int32, parquet.Int64, parquet.Double:
 		return table.Number
 	case parquet.Int96:
 		return table.Date
@@ -132,33 +135,6 @@ func fromBooleans(data encoding.Values, n int) vector {
 		texts[i] = spelled[bits[i/8]>>(i%8)&1]
 	}
 	return vector{Texts: texts}
-}
-
-// widen returns the shortest decimal that rounds to v, so that a 32-bit 0.1 is 0.1. Between 1e-4 and 1e6
-// its product with the power of ten is exact, and the nearest decimal of each length can be tried.
-func widen(v float32) float64 {
-	exact := float64(v)
-	if size := math.Abs(exact); size >= 1e-4 && size < 1e6 {
-		decimals := 0
-		for size*powersOfTen[decimals] < 1e5 {
-			decimals++
-		}
-		lengths := 4
-		if math.Float32bits(v)<<9 == 0 { // at a power of two, the numbers that round to v lie to one side
-			lengths = 1
-		}
-		for _, power := range powersOfTen[decimals : decimals+lengths] {
-			if rounded := math.RoundToEven(exact*power) / power; float32(rounded) == v {
-				return rounded
-			}
-		}
-	}
-	if v == 0 || math.IsNaN(exact) {
-		return exact
-	}
-	var text [24]byte
-	shortest, _ := strconv.ParseFloat(string(strconv.AppendFloat(text[:0], exact, 'e', -1, 32)), 64) // it reads what it wrote
-	return shortest
 }
 
 // fromScaled divides where both numbers are exact. It spells longer values, which keeps identifiers apart.
@@ -232,7 +208,7 @@ func fromTimes(unit time.Duration, layout string) converter {
 
 // spellInt96 reads the timestamps of Hive and Spark: nanoseconds in the day, and then the Julian day.
 func spellInt96(v deprecated.Int96) []byte {
-	const julianDayOf1970, secondsInDay = 2_440_588, 86_400
+	const julianDayOf1970 = 2_440_588
 	return time.Unix((int64(v[2])-julianDayOf1970)*secondsInDay, int64(v[1])<<32|int64(v[0])).UTC().AppendFormat(nil, timestampLayout)
 }
 

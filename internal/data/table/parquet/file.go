@@ -32,12 +32,13 @@ const pandasIndex = "__index_level_0__"
 var errInconsistent = errors.New("its pages do not agree with its footer")
 
 type reader struct {
-	source  io.ReaderAt
-	size    int64
-	file    *parquet.File
-	lz4     map[chunkIndex]format.CompressionCodec // the chunks that file takes for uncompressed
-	columns []*parquet.Column
-	fields  []table.Field
+	source     io.ReaderAt
+	size       int64
+	file       *parquet.File
+	lz4        map[chunkIndex]format.CompressionCodec // the chunks that file takes for uncompressed
+	columns    []*parquet.Column
+	fields     []table.Field
+	converters []converter
 
 	nextGroup int
 	left      int64 // rows of the current group
@@ -54,8 +55,13 @@ func guarded(work func() error) (err error) {
 	return work()
 }
 
-// Open is for table.Options.Parquet.
-func Open(file io.ReaderAt, size int64) (table.Columnar, error) {
+// Open is for table.Options.Parquet. It gives durations in days.
+func Open(file io.ReaderAt, size int64) (table.Columnar, error) { return open(file, size, true) }
+
+// OpenCounts leaves each duration in its file's own unit, as the fits that were saved before columns had types need it.
+func OpenCounts(file io.ReaderAt, size int64) (table.Columnar, error) { return open(file, size, false) }
+
+func open(file io.ReaderAt, size int64, inDays bool) (table.Columnar, error) {
 	f := &reader{source: file, size: size}
 	return f, guarded(func() (err error) {
 		if f.file, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
@@ -64,11 +70,11 @@ func Open(file io.ReaderAt, size int64) (table.Columnar, error) {
 		if err := f.hideLZ4(); err != nil {
 			return err
 		}
-		return f.describe()
+		return f.describe(inDays)
 	})
 }
 
-func (f *reader) describe() error {
+func (f *reader) describe(inDays bool) error {
 	rows := f.file.NumRows()
 	for _, group := range f.file.RowGroups() {
 		if rows -= group.NumRows(); group.NumRows() < 0 {
@@ -76,15 +82,20 @@ func (f *reader) describe() error {
 		}
 	}
 	f.columns = f.file.Root().Columns()
+	durations := f.unitsInDay()
 	for _, column := range f.columns {
-		field := table.Field{Name: column.Name(), Declared: declared(column)}
-		if _, field.Unread = converterFor(column); field.Name == pandasIndex {
+		convert, unread := converterFor(column)
+		field := table.Field{Name: column.Name(), Declared: declared(column), Unread: unread}
+		if units := durations[field.Name]; inDays && units > 0 && field.Declared == table.Number && column.Type().Kind() == parquet.Int64 {
+			convert, field.Declared = fromDurations(units), table.Duration
+		}
+		if field.Name == pandasIndex {
 			field.Name = ""
 		}
 		if codec := column.Compression(); codec != nil && codec.CompressionCodec() == format.LZO {
 			field.Unread = "compressed with LZO"
 		}
-		f.fields = append(f.fields, field)
+		f.fields, f.converters = append(f.fields, field), append(f.converters, convert)
 	}
 	if rows != 0 || !slices.ContainsFunc(f.fields, func(field table.Field) bool { return strings.TrimSpace(field.Name) != "" }) {
 		return errInconsistent
@@ -150,8 +161,7 @@ func (f *reader) openGroup(wanted []int) error {
 			return err
 		}
 		meta.TotalCompressedSize = int64(len(chunk.content)) // pages that were rewritten can be longer
-		convert, _ := converterFor(column)
-		f.cursors = append(f.cursors, &cursor{convert: convert, pages: group.ColumnChunks()[column.Index()].(*parquet.FileColumnChunk).PagesFrom(chunk)})
+		f.cursors = append(f.cursors, &cursor{convert: f.converters[i], pages: group.ColumnChunks()[column.Index()].(*parquet.FileColumnChunk).PagesFrom(chunk)})
 	}
 	return nil
 }

@@ -71,6 +71,9 @@ pq.write_table(
 )
 pq.write_table(table.slice(0, 0), "no-rows.parquet", store_schema=False)
 pq.write_table(pa.table({"y": [0, 1, 0], "x": [1.5, float("nan"), float("inf")]}), "infinite.parquet", store_schema=False)
+spans = {unit: pa.array([datetime.timedelta(hours=36), None], pa.duration(unit)) for unit in ("s", "ms", "us", "ns")}
+policies = {"age": pa.array([40, 60], pa.duration("s")), "zone": ["east"] * 2, "plan": [1, 1], "years": [1, 1]}
+pq.write_table(pa.table({"pair": [{"a": 1}] * 2, **spans, "count": [7, 8], **policies}), "durations.parquet")
 
 duckdb.register("rows", table)
 duckdb.sql("COPY rows TO 'duckdb-snappy.parquet'")

@@ -1,4 +1,4 @@
-package parquet
+package table
 
 import (
 	"math"
@@ -15,8 +15,8 @@ func TestSinglePrecisionReadsAsItPrints(t *testing.T) {
 		if i%3 == 0 {
 			v = float32(math.Ldexp(float64(rng.IntN(1<<rng.IntN(24))), rng.IntN(60)-40))
 		}
-		if want, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v), 'g', -1, 32), 64); widen(v) != want {
-			t.Fatalf("%v gave %v", v, widen(v))
+		if want, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v), 'g', -1, 32), 64); Widen(v) != want {
+			t.Fatalf("%v gave %v", v, Widen(v))
 		}
 	}
 }

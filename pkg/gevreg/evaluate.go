@@ -118,6 +118,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 		}
 		source.options.MissingIn = nil // MissingLike restores those that the table still has
 	}
+	source.counts = !slices.ContainsFunc(fits, func(f *score.Fit) bool { return !f.Model.Spec.PredatesTypes() })
 	source.options.MissingLike(own.Options)
 	if err := j.Report.check(source.paths, models...); err != nil {
 		return result, err
@@ -128,8 +129,9 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 		}
 		result, err := work(engine, fits, choice)
 		if err == nil {
-			for _, m := range models {
+			for i, m := range models {
 				result.Warn(m.caution()...)
+				result.Warn(fits[i].Model.Spec.DurationWarnings(engine.Table().Storage())...)
 			}
 			result.Note(engine.Table().Notes()...)
 			result.Warn(fits[0].Model.Spec.ZoneWarnings(engine.Table().Storage().Frame)...)

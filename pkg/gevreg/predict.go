@@ -187,6 +187,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 	}
 	source := data.source()
 	source.once, source.options.KeepEmptyRows = !scoring.Model.Spec.HasDates(), true
+	source.counts = scoring.Model.Spec.PredatesTypes()
 	source.options.MissingLike(m.data().Options)
 	remarks.Warn(m.caution()...)
 	_, err = on(ctx, source, options.Run, func(engine round.Engine) (struct{}, error) {
@@ -200,6 +201,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 		remarks.Note(t.Notes()...)
 		remarks.Note(plan.Notes()...)
 		remarks.Warn(scoring.Model.Spec.ZoneWarnings(t.Storage().Frame)...)
+		remarks.Warn(scoring.Model.Spec.DurationWarnings(t.Storage())...)
 		remarks.Warn(plan.Warnings(counts)...)
 		return struct{}{}, err
 	})

@@ -118,6 +118,8 @@ type source struct {
 	options table.Options
 	// once says that the work makes one pass, so a pipe need not be kept.
 	once bool
+	// counts leaves Parquet's durations in their files' own units.
+	counts bool
 	// lost, unless it is nil, adds to an error in finding the files.
 	lost func(error) error
 }
@@ -147,6 +149,9 @@ func (s source) open() (table.Source, func(), error) {
 		return nil, nil, err
 	}
 	s.options.Parquet, s.options.Unzip = parquet.Open, zipped.Open
+	if s.counts {
+		s.options.Parquet = parquet.OpenCounts
+	}
 	opened, err := table.Open(inputs, s.options)
 	if err != nil {
 		return nil, nil, err

@@ -51,6 +51,7 @@ const (
 	FixedAndPooled       notice.Code = "fixed-and-pooled"
 	ThinLevels           notice.Code = "thin-levels"
 	RankedLabels         notice.Code = "ranked-labels"
+	ReadInDays           notice.Code = "read-in-days"
 	ReadInUTC            notice.Code = "read-in-utc" // the column's own zone
 	DatesAsNumbers       notice.Code = "dates-as-numbers"
 	UncentredSlope       notice.Code = "uncentred-slope"

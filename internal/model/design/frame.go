@@ -1,6 +1,6 @@
 package design
 
-// This file heeds what a data frame says of its columns: the order of categories, and time zones.
+// This file heeds what a data frame says of its columns: the order of categories, time zones and durations.
 
 import (
 	"cmp"
@@ -54,6 +54,16 @@ func (s *Spec) ZoneWarnings(frame table.Frame) (warnings []*notice.Notice) {
 		if zone := frame[request.Name].Zone; zone != "" {
 			n := notice.New(ReadInUTC, "%s is in the time zone %s, and its instants are read in UTC, where some have another date.", request.Name, zone)
 			warnings = append(warnings, n.In(request.Name).With(zone))
+		}
+	}
+	return warnings
+}
+
+// DurationWarnings names the columns that hold durations, but were fitted as numbers, whose unit is not known.
+func (s *Spec) DurationWarnings(storage table.Storage) (warnings []*notice.Notice) {
+	for _, request := range s.Columns {
+		if storage.HoldsDurations(request.Name) && s.Types[request.Name].Stored != table.Duration {
+			warnings = append(warnings, notice.New(ReadInDays, "%s holds durations, which are read in days, but was fitted as plain numbers. If those had another unit, convert it.", request.Name).In(request.Name))
 		}
 	}
 	return warnings

@@ -278,7 +278,9 @@ func (c *cells) labels(e *formula.Expr) Membership {
 	}
 	m := Membership{Codes: column.Codes, Keys: make([]string, len(column.Texts))}
 	for code, text := range column.Texts {
-		m.Keys[code] = text.Text
+		if m.Keys[code] = text.Text; e.Kind == formula.Column && c.spec.Types[e.Name].Kind == table.Number && !table.IsPadded(text.Text) {
+			m.Keys[code] = text.ByValue()
+		}
 	}
 	if (c.spec.KeepsMissing || c.spec.Unseen == "") && slices.Contains(m.Codes, 0) {
 		m.Codes, m.Keys = slices.Clone(m.Codes), append(m.Keys, missingLevel)

@@ -41,6 +41,9 @@ func (m *Model) MigrateFromVersion2() {
 	}
 }
 
+// PredatesTypes reports whether the spec was saved before columns had types.
+func (s *Spec) PredatesTypes() bool { return s.RoundsQuotients }
+
 // MigrateUntyped keeps the meaning of a spec that was saved before columns had types. Its cells are still taken as
 // they are spelt, except that a pair of flags, which can mean nothing else, now matches the other pairs.
 func (s *Spec) MigrateUntyped() {

@@ -22,7 +22,7 @@ func (s *Spec) Typed(block *table.Block, read []table.Request) *table.Block {
 	typed := *block
 	typed.Columns = slices.Clone(block.Columns)
 	for i, request := range read {
-		if t := s.Types[request.Name]; !request.Verbatim && (t.Kind != table.Number || block.Columns[i].Codes != nil) {
+		if t := s.Types[request.Name]; !request.Verbatim && (t.Kind != table.Number || t.Stored == table.Single || block.Columns[i].Codes != nil) {
 			typed.Columns[i] = t.Apply(block.Columns[i])
 		}
 	}
@@ -105,7 +105,7 @@ func (s *Spec) hasLevels(v Variable) bool {
 
 // SettleTypes takes the types from a profile of the whole table, and reports whether that has to be made again.
 func (s *Spec) SettleTypes(p *Profile) (again bool, err error) {
-	types, computed := map[string]table.Type{}, s.computedColumns()
+	types, computed := map[string]table.Type{}, append(s.computedColumns(), columnsOf(s.groupings()...)...)
 	for i, request := range s.Columns {
 		clues, guess := &p.Clues[i], s.Types[request.Name]
 		settled := s.storage.Type(request.Name, clues)

@@ -201,7 +201,7 @@ func compareNumbers(a, b table.Text) int {
 func (e *Expr) equate(source Source) []float64 {
 	left, leftType := source.Cells(e.Args[0].Name)
 	right, rightType := source.Cells(e.Args[1].Name)
-	labels, flags := leftType.Kind == table.Label && rightType.Kind == table.Label, leftType.Kind == table.Flag || rightType.Kind == table.Flag
+	labels, flags := leftType.IsSpelt() && rightType.IsSpelt(), leftType.Kind == table.Flag || rightType.Kind == table.Flag
 	keys := func(column *table.Column) []string {
 		keys := make([]string, len(column.Texts))
 		for code, cell := range column.Texts {

@@ -44,7 +44,7 @@ func (e *Expr) comparand(t table.Type, onlyEquality bool) Comparand {
 		c.By = ByPeriod
 	case isClock && t.Kind == table.Time:
 		c.By = ByClock
-	case c.Cell.IsNumber && (t.Kind == table.Number || !onlyEquality):
+	case c.Cell.IsNumber && (t.Kind == table.Number || t.ByValue || !onlyEquality):
 		c.By = ByNumber
 	}
 	return c

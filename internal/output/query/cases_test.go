@@ -88,7 +88,7 @@ func made(n int, seed uint64) (rows []row) {
 		cells := row{
 			"y": "0", "x": fmt.Sprintf("%.4f", x), "a": fmt.Sprintf("%.2f", 3*r.NormFloat64()), "b": fmt.Sprintf("%.1f", 2*r.NormFloat64()),
 			"n": strconv.Itoa(r.IntN(20) - 5), "m": strconv.Itoa(1 + r.IntN(6)), "amount": fmt.Sprintf("%.2f", 100*math.Exp(r.NormFloat64())), "years": fmt.Sprintf("%.2f", 0.1+2*r.Float64()),
-			"grade": pick("1", "2", "2.5", "10"), "key": pick("9007199254740992", "9007199254740993", "-9007199254740993", "12"), "shop": strconv.Itoa(shop),
+			"grade": pick("1", "2", "2.5", "10"), "key": pick("9007199254740992", "9007199254740993", "-9007199254740993", "12"), "shop": strconv.Itoa(shop), "desk": strconv.Itoa(shop),
 			"region": pick("east", "east", "north", "south", "west"), "code": pick("007", "07", "7", "10"), "owns": pick("yes", "no"), "said": pick("Y", "N"), "bit": pick("0", "1"),
 			"gap": pick("NA", "-999", fmt.Sprintf("%.3f", 1+r.Float64()), fmt.Sprintf("%.3f", 1+5*r.Float64())), "kind": pick("", "p", "q", "r", "none"), "team": pick("", "t:1", "t", "1", "u"),
 			"day": moment().Format(time.DateOnly), "opened": moment().Format(time.DateOnly), "batch": pick("2024-01-31", "2024-02-29", "1969-12-31"), "ymd": moment().Format("20060102"),
@@ -202,6 +202,7 @@ func cases() []example {
 			`day < "2000-13"`, `day > "2000-00"`, `at == "2000-02"`, `period == "2024"`, `period >= "Jan-24"`, `("2025-01-01" - day)/9000`, `(at - "2000-02-01")/9`),
 			rows: slices.Concat(values("day", "1999-12-31", "2000-01-01", "2000-01-31", "2000-02-01", "2000-02-29", "2000-03-01", "2000-12-31", "2001-01-01"), values("period", "2023-12", "2024-01", "2024-01-15"),
 				values("at", "2000-02-01T00:30:00+01:00", "2000-03-01T00:30:00+01:00", "2000-02-29T23:30:00-01:00"))},
+		{name: "numbers as groups", formula: "y ~ (1 | desk)", options: logit, rows: values("desk", "1.0", "0.00", "01", "00", "2", "99")},
 		{name: "colons in groups", formula: "y ~ x + (1 | team:side)", options: logit, unseen: true,
 			rows: []row{{"team": "t:1", "side": "u"}, {"team": "t", "side": "1:u"}, {"team": `"t:1"`, "side": "u"}}},
 		{name: "dropped", formula: "y ~ log(gap) + kind + x + region", rows: gaps, stops: []stop{{cells: row{"gap": "0"}, message: "log(gap) is not a finite number, where gap is 0"}}},

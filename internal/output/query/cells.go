@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/formula"
@@ -42,7 +43,12 @@ func (b *builder) readColumn(request table.Request, mayHoldDates bool) *cell {
 	if b.stored != "" {
 		number = b.fill("coalesce($1, $2)", b.read(b.stored, column), number)
 	}
-	number = b.let("$1", number)
+	switch number = b.let("$1", number); c.Stored {
+	case table.Single:
+		number = b.shortened(number)
+	case table.Duration:
+		number = b.days(name, column)
+	}
 
 	absent := b.fit.Data.Options.AbsentIn(name, c.Type)
 	if c.Kind == "" && !request.AsText { // whatever its marks, NaN is no number
@@ -74,7 +80,39 @@ func (b *builder) readColumn(request table.Request, mayHoldDates bool) *cell {
 	if c.holdsDates() {
 		b.date(c) // which stops at any other spelling
 	}
+	if c.Stored == table.Duration {
+		b.needs(c, c.number, "an interval")
+	}
 	return c
+}
+
+// days takes only an interval, since a bare number could be in any unit.
+func (b *builder) days(name, column string) string {
+	if b.seconds == "" {
+		b.failure = cmp.Or[error](b.failure, notice.New(NotExportable, "%s was fitted as durations, whose unit a query for %s cannot tell; make it a number of days in both tables, and fit again", words.Quote(name), b.name).In(name))
+		return b.constant(0)
+	}
+	return b.let("floor($1 * #1e6 + #0.5) / #86400e6", b.read(b.seconds, column)) // in whole microseconds, as a file counts them
+}
+
+// nearest rounds a number below 2^51 to a whole one, and a half to the even one, by adding 1.5 × 2^52.
+func (b *builder) nearest(x string) string {
+	return b.fill("(($1 + #6755399441055744) - #6755399441055744)", x)
+}
+
+// shortened gives a widened 32-bit float as the shortest decimal that rounds to it, as the reader does. It leaves other numbers alone.
+func (b *builder) shortened(number string) string {
+	single := func(x string) string { return b.fill("($1 * #536870913 - ($1 * #536870913 - $1))", x) } // Veltkamp's split, at 24 bits
+	x := b.let("CASE WHEN abs($1) BETWEEN #1e-37 AND #4e38 THEN CASE WHEN abs($2 - $1) <= $3 * abs($1) THEN $2 END END", number, single(number), b.number(table.WidenedWithin))
+	size := b.let("floor(ln(abs($1)) / ln(#10))", x)
+	var fitting []string
+	for digits := 6; digits <= 9; digits++ {
+		decimals := b.fill("($1 - $2)", b.number(float64(digits-1)), size)
+		power := b.let("power(#10, abs($1))", decimals)
+		decimal := b.let("CASE WHEN $1 >= 0 THEN $2 / $3 ELSE $4 * $3 END", decimals, b.nearest(x+" * "+power), power, b.nearest(x+" / "+power))
+		fitting = append(fitting, b.fill("WHEN $1 = $2 THEN $3", single(decimal), x, decimal))
+	}
+	return b.let("CASE $1 ELSE $2 END", strings.Join(fitting, " "), number)
 }
 
 func (c *cell) holdsDates() bool { return c.Kind == table.Date && c.Order != table.Unsettled }
@@ -161,13 +199,34 @@ func (b *builder) among(c *cell, labels []string, byValue bool) string {
 			date, problem := c.Date(label)
 			return secondsOf(date), problem == nil && !date.MonthOnly
 		}))
-	case byValue:
+	case byValue || c.ByValue:
 		b.refuseFormatted(c, place)
+		if b.name == SQLite && slices.ContainsFunc(labels, func(label string) bool { _, ok := inFifteenDigits(table.Cell(label)); return ok }) {
+			place = b.let("coalesce($1, $2)", place, b.amongValues(b.let("CASE WHEN $1 IS NULL THEN $2 END", b.typed(c), c.number), labels, inFifteenDigits))
+		}
 		return b.let("coalesce($1, $2)", place, b.amongValues(c.number, labels, func(label table.Text) (float64, bool) {
 			return label.Number, label.IsNumber && max(label.Number, -label.Number) < exactBelow
 		}))
+	case c.Kind == table.Label && slices.ContainsFunc(labels, func(label string) bool { return table.Cell(label).IsNumber }):
+		return b.let("coalesce($1, $2)", b.amongValues(b.typed(c), labels, asTyped), place)
 	}
 	return place
+}
+
+// typed is a cell's number if the column has a type of numbers. Those have no spelling of their own, so 9.0 is the label 9.
+func (b *builder) typed(c *cell) string {
+	return b.let("CASE WHEN $1 = 1 THEN $2 END", b.read("CASE WHEN "+b.isNumber+" THEN 1 END", "t."+b.quote(c.name)), c.number)
+}
+
+// inFifteenDigits gives a longer label's value as SQLite keeps it in a column of text, which is where pandas puts categories.
+func inFifteenDigits(label table.Text) (float64, bool) {
+	kept := table.Cell(strconv.FormatFloat(label.Number, 'e', 14, 64)).Number
+	return kept, label.IsNumber && kept != label.Number && max(kept, -kept) < exactBelow
+}
+
+// asTyped gives the value of a label that is spelt as the reader spells a typed number.
+func asTyped(label table.Text) (float64, bool) {
+	return label.Number, label.IsNumber && label.Text == label.ByValue() && max(label.Number, -label.Number) < exactBelow
 }
 
 func asNumber(label table.Text) (float64, bool) { return label.Number, label.IsNumber }
@@ -232,6 +291,9 @@ func (b *builder) order(c *cell, constant formula.Comparand) string {
 		}
 		return b.fill("coalesce($1, $2)", byValue, byBytes)
 	}
+	if value, ok := asTyped(given); ok && c.Kind == table.Label {
+		return b.fill("CASE WHEN $1 = $2 THEN 0 ELSE $3 END", b.typed(c), b.number(value), byBytes)
+	}
 	return byBytes
 }
 
@@ -255,7 +317,7 @@ func (b *builder) equate(e *formula.Expr) string {
 		same = b.fill("$1 = $2 AND $3 = $4", l.seconds, r.seconds, l.monthOnly, r.monthOnly)
 	case left.holdsDates() || right.holdsDates():
 		b.refuse("%s, which compares dates with a column of another type,", e)
-	case left.Kind != table.Label || right.Kind != table.Label:
+	case !left.IsSpelt() || !right.IsSpelt():
 		same = b.fill("coalesce($1 = $2, $3)", valueOf(left), valueOf(right), same)
 	}
 	return b.compare(e.Name, b.let("CASE WHEN $1 THEN #1 WHEN NOT ($1) THEN #0 END", same), "1")

@@ -31,6 +31,10 @@ type dialect struct {
 	// cell gives column $1, of any type, as text that compares by its bytes, with no space $2 round it. moment does so
 	// for a column that may hold dates. stored, if text loses digits, gives the column's own number.
 	cell, moment, stored string
+	// isNumber says whether column $1 has a type whose whole numbers may be spelt as 9.0.
+	isNumber string
+	// seconds gives column $1 in those if it is an interval, and otherwise NULL. It is empty if the dialect has no way.
+	seconds string
 	// parse gives text $1 as a number if it has the form $2, and otherwise NULL.
 	parse string
 	// position is that of $1 among the list $2, from 1, and 0 or NULL if it is not there.
@@ -52,6 +56,8 @@ var dialects = map[string]*dialect{
 	DuckDB: {
 		name: DuckDB, double: "DOUBLE", text: "VARCHAR", nameQuote: `"`, infinity: "CAST('Infinity' AS DOUBLE)",
 		cell:     `trim(CAST($1 AS VARCHAR) COLLATE "binary", $2)`,
+		isNumber: "(typeof($1) IN ('FLOAT', 'DOUBLE') OR typeof($1) LIKE 'DECIMAL%')",
+		seconds:  "CASE WHEN typeof($1) = 'INTERVAL' THEN epoch(TRY_CAST(CAST($1 AS VARCHAR) AS INTERVAL)) END",
 		parse:    "CASE WHEN regexp_matches($1, $2) THEN CAST($1 AS DOUBLE) END",
 		position: "list_position([$2], $1)",
 		element:  "(CAST('[$2]' AS DOUBLE[]))[$1 + 1]",
@@ -62,6 +68,8 @@ var dialects = map[string]*dialect{
 		name: Postgres, double: "float8", text: "text", nameQuote: `"`, suffix: "::float8", infinity: "'Infinity'::float8",
 		cell:     `btrim(CAST($1 AS text) COLLATE "C", $2)`,
 		moment:   `btrim(jsonb_extract_path_text(jsonb_build_object('x', $1), 'x') COLLATE "C", $2)`, // whatever the DateStyle
+		isNumber: "CAST(pg_typeof($1) AS text) IN ('real', 'double precision', 'numeric')",
+		seconds:  "CASE WHEN CAST(pg_typeof($1) AS text) = 'interval' THEN CAST(extract(epoch FROM CAST(CAST($1 AS text) AS interval)) AS float8) END",
 		parse:    "CASE WHEN $1 ~ $2 THEN CAST($1 AS float8) END",
 		position: "array_position(ARRAY[$2], $1)",
 		element:  "('{$2}'::float8[])[$1 + 1]",
@@ -73,6 +81,7 @@ var dialects = map[string]*dialect{
 		name: Spark, double: "DOUBLE", text: "STRING", nameQuote: "`", suffix: "D", infinity: "CAST('Infinity' AS DOUBLE)",
 		cell:     "btrim(CAST($1 AS STRING), $2)",
 		moment:   "btrim(CAST($1 AS STRING), $2) || CASE WHEN typeof($1) = 'timestamp' THEN date_format(CAST($1 AS TIMESTAMP), 'xxx') ELSE '' END",
+		isNumber: "(typeof($1) IN ('float', 'double') OR typeof($1) LIKE 'decimal%')",
 		parse:    "CASE WHEN $1 RLIKE $2 THEN CAST($1 AS DOUBLE) END",
 		position: "array_position(array($2), $1)",
 		element:  "CAST(split('$2', ',') AS ARRAY<DOUBLE>)[$1]",
@@ -81,9 +90,10 @@ var dialects = map[string]*dialect{
 	},
 	SQLite: {
 		name: SQLite, double: "REAL", text: "TEXT", nameQuote: `"`, infinity: "9e999",
-		cell:   "trim(CAST($1 AS TEXT), $2)",
-		stored: "CASE WHEN typeof($1) = 'real' AND abs($1) < 9e999 THEN $1 END",
-		parse:  "CASE WHEN CAST($1 AS NUMERIC) = $1 AND abs(CAST($1 AS REAL)) < 9e999 THEN CAST($1 AS REAL) END", // = converts only text that is wholly a number
+		cell:     "trim(CAST($1 AS TEXT), $2)",
+		stored:   "CASE WHEN typeof($1) = 'real' AND abs($1) < 9e999 THEN $1 END",
+		isNumber: "typeof($1) = 'real'",
+		parse:    "CASE WHEN CAST($1 AS NUMERIC) = $1 AND abs(CAST($1 AS REAL)) < 9e999 THEN CAST($1 AS REAL) END", // = converts only text that is wholly a number
 		// It has no arrays, but reaches into a blob in constant time. A character takes two bytes in a UTF-16 database.
 		element: "CAST(substr(CAST('$2' AS BLOB), 1 + $1 * ($3 * length(CAST(' ' AS BLOB))), $3 * length(CAST(' ' AS BLOB))) AS REAL)",
 		series:  "j.key", seriesFrom: " CROSS JOIN json_each('[0' || replace(hex(zeroblob($1 - 1)), '00', ',0') || ']') AS j",

@@ -78,6 +78,9 @@ func (b *builder) label(e *formula.Expr, labels []string) string {
 	var value, place string
 	if c := b.firstCell(e); e.Kind == formula.Column {
 		value, place = c.text, b.among(c, labels, c.Kind == table.Number)
+		if c.Kind == table.Number { // 007 is not the group 7
+			place = b.let("CASE WHEN substr($1, 1, 2) NOT BETWEEN '00' AND '09' THEN $2 END", c.text, place)
+		}
 	} else {
 		value = b.evaluate(e)
 		place = b.amongValues(value, labels, asNumber)

@@ -65,6 +65,16 @@ def test_wrong_calls(loans, monkeypatch):
         gevreg.inspect(loans)
 
 
+def test_other_packages_habits(fit, loans):
+    for options, advice in ({"family": "binomial"}, "link="), ({"random_state": 1}, "seed="), ({"weights": loans["age"]}, "column's name"):
+        with pytest.raises(TypeError, match=advice):
+            gevreg.fit("default ~ age", loans, **options)
+    indexed = loans.set_index(["branch", "region"])
+    for call in lambda: gevreg.fit("default ~ region", indexed), lambda: fit.predict(indexed):
+        with pytest.raises(gevreg.GevregError, match=r'no column "region"; it is in .* use reset_index\(\)'):
+            call()
+
+
 def test_a_failed_diagnostic_warns_and_returns_the_fit(loans):
     with pytest.warns(gevreg.DiagnosticWarning, match="iterations=") as caught:
         fit = gevreg.fit("default ~ age", loans, method="mcmc", iterations=40)

@@ -1,6 +1,8 @@
 """Columns keep their meaning, and results come back in kind."""
 
+import contextlib
 import datetime
+import sqlite3
 
 import numpy as np
 import pandas as pd
@@ -107,3 +109,39 @@ def test_odd_columns_stop_nothing(loans):
     assert names("default ~ `7`", odd) == ["7"]
     with pytest.raises(gevreg.GevregError, match="a name of its own"):
         gevreg.inspect(loans[["age", "age"]])
+
+
+def in_sqlite(fit, frame):
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        frame.assign(line=range(len(frame))).to_sql("t", connection, index=False)
+        return pd.read_sql(fit.export("sqlite", "t", draws=5), connection).sort_values("line")["p"]
+
+
+@pytest.mark.parametrize(
+    "terms", ["k", "(1 | k)", 'I(k == "3")', "factor(single)", "I(single > 0.1)", "(1 | single)", "(1 | tenths)", "(1 | thirds)"]
+)
+def test_numbers_score_alike_however_they_are_stored(loans, terms):
+    k = loans["age"].round().clip(-2, 2) + 2
+    data = loans.assign(k=k.astype("category"), single=np.float32(k / 10), tenths=pd.Categorical(np.float32(k / 10)))
+    data["thirds"] = pd.Categorical(k / 3)
+    fit, new = gevreg.fit(f"default ~ {terms}", data, link="logit"), data.head(50)
+    want = fit.predict(new, draws=5)["p"]
+    new.to_csv("new.csv")
+    widened = new.astype({"k": float, "single": float, "tenths": float})
+    for found in fit.predict("new.csv", draws=5)["p"], fit.predict(widened, draws=5)["p"], in_sqlite(fit, new), in_sqlite(fit, widened):
+        np.testing.assert_allclose(found, want, rtol=1e-6)
+
+
+@pytest.mark.parametrize("unit", ["ms", "us", "ns"])
+def test_a_duration_is_days_in_a_frame_and_in_its_file(loans, unit):
+    hours = loans.assign(span=(loans["age"] * 10).round() + 50)[["default", "span"]]
+    data = pl.from_pandas(hours).with_columns(span=pl.duration(hours=pl.col("span").cast(int), time_unit=unit))
+    data.write_parquet("rows.parquet")
+    in_days = gevreg.fit("default ~ span", hours.assign(span=hours["span"] / 24), link="logit")
+    with pytest.warns(gevreg.GevregWarning, match="span holds durations, which are read in days"):
+        want = in_days.predict(data)["p"]
+    for fitted, scored in (data, "rows.parquet"), ("rows.parquet", data):
+        fit = gevreg.fit("default ~ span", fitted, link="logit")
+        np.testing.assert_array_equal(fit.predict(scored)["p"], want)
+        with pytest.raises(gevreg.GevregError, match="was fitted as durations"):
+            fit.export("sqlite", "t")

@@ -48,3 +48,12 @@ def test_refusals(loans):
         fitted.predict_proba(loans[["age"]].shift())
     with pytest.raises(ValueError, match="feature names"):
         fitted.predict(loans[["region"]])
+
+
+def test_mistakes_in_terms(loans):
+    X, y = loans[["age"]], loans["default"]
+    with pytest.raises(gevreg.GevregError, match="only the right-hand side"):
+        GEVClassifier("default ~ age").fit(X, y)
+    assert "a~b" in GEVClassifier("`a~b`", link="logit").fit(X.set_axis(["a~b"], axis=1), y).fit_.summary.index[1]
+    with pytest.raises(gevreg.GevregError, match=r'are "x0"\n  age\n  \^\n.*set_output\(transform="pandas"\)'):
+        make_pipeline(StandardScaler(), GEVClassifier("age")).fit(X, y)

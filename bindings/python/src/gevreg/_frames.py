@@ -130,12 +130,11 @@ def write(frame: Frame, file: IO[bytes]) -> None:
             ordered = bool(kind.ordered)  # only pandas gives the others an order that does not depend on the rows
             described.setdefault(
                 name, {"levels": labels.dictionary.drop_null().to_pylist() if ordered or is_pandas else [], "ordered": ordered}
-            )
+            )["stored"] = stored(kind.value_type)
         elif pa.types.is_timestamp(kind) and kind.tz not in (None, "UTC", "Etc/UTC", "+00:00"):
             described[name] = {"zone": kind.tz}
-        elif pa.types.is_duration(kind):  # in days, as between two dates, whatever the unit
-            day = pa.scalar(datetime.timedelta(days=1), kind).value
-            columns[i] = pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), float(day))
+        elif pa.types.is_duration(kind):
+            columns[i], described[name] = in_days(column), {"stored": stored(kind)}
         elif is_pandas and pa.types.is_string(kind) and is_mixed(frame.to_native().iloc[:, i]):
             described[name] = {"mixed": True}
         elif pa.types.is_float16(kind):
@@ -150,13 +149,28 @@ def write(frame: Frame, file: IO[bytes]) -> None:
         writer.add_key_value_metadata({"gevreg.frame": json.dumps(described)})
 
 
+def stored(kind: pa.DataType) -> str:
+    """Name a type of numbers as the program does."""
+    if pa.types.is_duration(kind):
+        return "duration"
+    if pa.types.is_float32(kind):
+        return "float32"
+    return "number" if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind) else ""
+
+
+def in_days(column: pa.Array) -> pa.Array:
+    day = pa.scalar(datetime.timedelta(days=1), column.type).value
+    return pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), float(day))
+
+
 def as_labels(column: pa.Array) -> pa.DictionaryArray:
     """Spell categories of any type, since only text is taken for labels."""
     if isinstance(column, pa.ChunkedArray):
         column = column.unify_dictionaries().combine_chunks()
     if column.dictionary.null_count:  # Parquet has nulls only among the rows
         column = column.dictionary_decode().dictionary_encode()
-    return pa.DictionaryArray.from_arrays(column.indices.cast(pa.int32()), column.dictionary.cast(pa.large_string()))
+    values = in_days(column.dictionary) if pa.types.is_duration(column.dictionary.type) else column.dictionary
+    return pa.DictionaryArray.from_arrays(column.indices.cast(pa.int32()), values.cast(pa.large_string()))
 
 
 def is_mixed(series: Frame) -> bool:

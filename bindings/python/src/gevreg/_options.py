@@ -185,6 +185,10 @@ class SimulateOptions(TypedDict, total=False):
     seed: int
 
 
+# Other packages' keywords, and those that name a column where other packages take its values.
+SYNONYMS = {"family": "link", "random_state": "seed", "sample_weight": "weights", "freq_weights": "weights", "subset": "where"}
+COLUMNS = ("weights", "trials", "exposure", "by", "fold_by", "fold_after")
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -201,11 +205,12 @@ def keywords(function: Callable[P, R]) -> Callable[P, R]:
     @functools.wraps(function)
     def checked(*args: P.args, **options: P.kwargs) -> R:
         for name in options.keys() - names:
-            nearest = "".join(f"; did you mean {other}=?" for other in difflib.get_close_matches(name, names, 1))
+            nearest = "".join(f"; did you mean {other}=?" for other in difflib.get_close_matches(SYNONYMS.get(name, name), names, 1))
             raise TypeError(f"{function.__name__}() takes no {name}={nearest}")
         for name in options.keys() & kinds.keys():
             if not suits(options[name], kinds[name]):
-                raise TypeError(f"{name}= cannot be a {type(options[name]).__name__}; it takes {inspect.formatannotation(kinds[name])}")
+                wanted = "a column's name" if name in COLUMNS else inspect.formatannotation(kinds[name])
+                raise TypeError(f"{name}= cannot be a {type(options[name]).__name__}; it takes {wanted}")
         return function(*args, **options)
 
     checked.__dict__["__signature__"] = signature.replace(parameters=named)

@@ -5,6 +5,7 @@ import functools
 import importlib.metadata
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -111,9 +112,12 @@ def notice_of(sent: Mapping[str, Any], source: Source) -> Notice:
     row = place.get("line") or None
     if row and place["file"] == "standard input":
         row = source.row(row)
-    return Notice(
-        sent["kind"], sent.get("code", ""), source.reword(sent["message"]), sent.get("column"), row, tuple(sent.get("values", ()))
-    )
+    message = source.reword(sent["message"])
+    for name in getattr(source.index, "names", ()):
+        message = re.sub(
+            f'(no column "{re.escape(str(name))}").*', r"\1; it is in the frame's index, so use reset_index()", message, count=1
+        )
+    return Notice(sent["kind"], sent.get("code", ""), message, sent.get("column"), row, tuple(sent.get("values", ())))
 
 
 @contextlib.contextmanager

@@ -1,5 +1,7 @@
 """A scikit-learn classifier. It needs scikit-learn 1.6 or later."""
 
+import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -14,11 +16,13 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 
 import gevreg
 from gevreg._frames import Frame, Source, eager
+from gevreg._notices import refusal
 from gevreg._options import Link, Unseen
 
 __all__ = ["GEVClassifier"]
 
 OUTCOME, WEIGHT = "gevreg_outcome", "gevreg_weight"
+QUOTED = re.compile(r"""([`"'])(?:\\.|.)*?\1""", re.DOTALL)
 
 
 class GEVClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -48,6 +52,11 @@ class GEVClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Frame, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight is a frequency: 3 is three copies of the row."""
+        if "~" in QUOTED.sub("", self.terms):
+            raise refusal(
+                "bad-formula",
+                f'terms is only the right-hand side of a formula, as in "x + z", since y is the outcome; it is {self.terms!r}',
+            )
         frame, labels = self._frame(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(frame, labels, sample_weight)
         kind = type_of_target(labels, input_name="y", raise_unknown=True)
@@ -62,7 +71,10 @@ class GEVClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             added[WEIGHT], options["weights"] = column_or_1d(sample_weight, dtype=float), WEIGHT
         frame = frame.with_columns(nw.new_series(name, values, backend=frame.implementation) for name, values in added.items())
         settings: dict[str, Any] = {"progress": False, **options, **(self.options or {})}
-        self.fit_ = gevreg.fit(f"{OUTCOME} ~ {self.terms}", frame, **settings)
+        try:
+            self.fit_ = gevreg.fit(f"{OUTCOME} ~ {self.terms}", frame, **settings)
+        except gevreg.GevregError as error:
+            raise self._reworded(error.notice) from None
         self.fit_._source = None  # a search would hold a copy of the rows for every candidate
         self.classes_ = classes
         return self
@@ -83,6 +95,16 @@ class GEVClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Give the more probable class. A rare event seldom is, so prefer predict_proba(), or tune the threshold."""
         chosen = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[chosen])
+
+    def _reworded(self, notice: gevreg.Notice) -> gevreg.GevregError:
+        """Leave out the columns that fit() added."""
+        message = re.sub(f'(, |; did you mean )"({OUTCOME}|{WEIGHT})"\\??', "", notice.message)
+        lead = f"{OUTCOME} ~ "
+        message = re.sub(f"{lead}(.*\\n) {{{len(lead)}}}", r"\1", message)  # the formula, and the mark below it
+        message = message.replace(OUTCOME, "y").replace(WEIGHT, "sample_weight")
+        if notice.code == "no-column" and not hasattr(self, "feature_names_in_"):
+            message += '\nX has no names for its columns. A pipeline keeps them after .set_output(transform="pandas").'
+        return gevreg.GevregError(dataclasses.replace(notice, message=message))
 
     def _frame(self, X: Frame, reset: bool) -> Frame:
         frame = eager(X)

@@ -24,7 +24,11 @@ labels_of <- function(column) enc2utf8(replace(levels(column), is.na(levels(colu
 
 describe <- function(column) {
   if (is.factor(column)) {
-    return(list(levels = I(labels_of(column)), ordered = is.ordered(column)))
+    numbers <- identical(as.character(suppressWarnings(as.numeric(levels(column)))), levels(column)) # as factor() spells them
+    return(list(levels = I(labels_of(column)), ordered = is.ordered(column), stored = if (numbers) "number" else ""))
+  }
+  if (inherits(column, "difftime") && !inherits(column, "hms")) {
+    return(list(stored = "duration"))
   }
   if (inherits(column, "POSIXt")) {
     zone <- c(attr(column, "tzone"), "")[[1]]

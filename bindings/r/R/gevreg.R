@@ -6,7 +6,6 @@ gevreg <- function(formula, data, link = "gev", weights, exposure, trials, subse
   if (!inherits(formula, "formula") || length(formula) != 3) refuse("the first argument must be a formula, such as y ~ x")
   data <- as_frame(data)
   options <- list(...)
-  if ("family" %in% names(options)) refuse("there is no argument family; choose the link, as in link = \"logit\"")
   if (any(c("out", "like") %in% names(options))) refuse("use gevreg_save() in place of out, and update() in place of like")
   caller <- parent.frame()
   for (name in intersect(c("weights", "exposure", "trials"), names(call))) options[[name]] <- column_name(call[[name]], name, data, caller)

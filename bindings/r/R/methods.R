@@ -13,6 +13,17 @@ print.summary.gevreg <- print.gevreg
 
 nobs.gevreg <- function(object, ...) object$counts$rows_used
 
+# The default methods would give NULL, or fail obscurely.
+lacking <- function(what, advice) refuse(sprintf("a gevreg fit has no %s; %s", what, advice), "not-available")
+judging <- "gevreg_evaluate() says how well it predicts"
+fitted.gevreg <- function(object, ...) lacking("fitted values", "predict() gives p for every row, even one that was held out or left out")
+residuals.gevreg <- function(object, ...) lacking("residuals", "subtract predict() from the outcome")
+weights.gevreg <- function(object, ...) lacking("vector of weights", "take the data frame's column")
+deviance.gevreg <- function(object, ...) lacking("deviance", judging)
+logLik.gevreg <- function(object, ...) lacking("maximised likelihood, and so no AIC", judging)
+df.residual.gevreg <- function(object, ...) lacking("residual degrees of freedom", "nobs() counts its rows")
+plot.gevreg <- function(x, ...) lacking("plot", "gevreg_save() writes a report with charts, and posterior::as_draws() gives the draws")
+
 # The intercept and the slopes come before the link's shape and the groups' spreads.
 coef.gevreg <- function(object, ...) {
   slopes <- jsonlite::parse_json(rawToChar(object$files[["model.json"]]))$model$slopes

@@ -32,10 +32,24 @@ spelt <- function(values) {
   if (is.numeric(values)) vapply(values, format, "", digits = 15, scientific = FALSE, decimal.mark = ".") else as.character(values)
 }
 
+# What takes the place of an argument of glm() or of its predict().
+instead <- c(
+  family = "choose the link, as in link = \"logit\"",
+  na.action = "a row with a missing cell is left out of a fit, unless missing = \"indicator\", and is NA in predict()",
+  offset = "put it in the formula, as in y ~ x + offset(z)",
+  contrasts = "choose a baseline, as in baseline = list(region = \"north\")",
+  data = "give the rows as newdata",
+  se.fit = "interval = TRUE adds the 95% interval"
+)
+
+flag_of <- function(name) paste0("--", chartr("_.", "--", name))
+
 # NULL asks for the default.
 flags <- function(options) {
   if (length(options) > 0 && (is.null(names(options)) || !all(nzchar(names(options))))) refuse("every further argument needs a name")
+  for (name in intersect(names(options), names(instead))) refuse(sprintf("there is no argument %s; %s", name, instead[[name]]))
   one <- function(name, value) {
+    if (!is.atomic(value) && !is.list(value) && !is.language(value)) refuse(sprintf("%s cannot be a %s", name, class(value)[[1]]))
     if (name %in% c("out", "report", "binaries", "streaming_jar")) value <- located(value)
     if (length(value) > 1 && !name %in% c("na", "baseline", "properties")) refuse(sprintf("%s takes one value", name))
     texts <- if (name == "na" && is.list(value)) {
@@ -45,7 +59,7 @@ flags <- function(options) {
     } else {
       spelt(value)
     }
-    paste0(if (name == "properties") "-D" else paste0("--", chartr("_.", "--", name)), "=", texts)
+    paste0(if (name == "properties") "-D" else flag_of(name), "=", texts)
   }
   options <- options[lengths(options) > 0]
   unlist(Map(one, names(options), options), use.names = FALSE)
@@ -76,7 +90,8 @@ run <- function(command, options = list(), data = NULL, files = NULL, collect = 
     row <- if (identical(error$place$file, "standard input") && error$place$line > 0) rownames(data)[[error$place$line]]
     message <- reword(error$message, data)
     if (startsWith(message, "there is no flag")) {
-      message <- paste("there is no argument", chartr("-", "_", sub("^there is no flag -*([[:alnum:]_-]+).*", "\\1", message)))
+      unknown <- flag_of(sub("^there is no flag -*([[:alnum:]_-]+).*", "\\1", message))
+      message <- paste("there is no argument", toString(names(options)[flag_of(names(options)) == unknown]))
     }
     refuse(message, error$code, column = error$column, row = row)
   }

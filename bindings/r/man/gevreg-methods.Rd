@@ -12,6 +12,7 @@
 \title{Read a Fit, and Predict with It}
 \description{
 The usual methods. \code{posterior::as_draws()} also takes a fit, and gives the draws of the summary's parameters.
+\code{fitted}, \code{residuals}, \code{weights}, \code{deviance}, \code{logLik}, \code{df.residual} and \code{plot} stop, and say what to use.
 }
 \usage{
 \method{summary}{gevreg}(object, ...)

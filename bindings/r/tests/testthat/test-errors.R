@@ -12,6 +12,19 @@ test_that("errors name the row and the column, and advise in R's terms", {
   expect_error(gevreg(y ~ x, loans, weights = w / 2), "name a column")
 })
 
+test_that("what glm has and a fit lacks is refused, with what to use", {
+  needs_program()
+  fit <- gevreg(y ~ x, loans, link = "logit")
+  for (method in c(fitted, residuals, weights, deviance, df.residual, AIC, plot)) {
+    expect_error(method(fit), "^a gevreg fit has no .*; ", class = "gevreg_error")
+  }
+  expect_error(gevreg(y ~ x, loans, na.action = na.omit), "^there is no argument na.action; .*missing = ")
+  expect_error(gevreg(y ~ x, loans, missing = na.omit), "^missing cannot be a function$")
+  expect_error(predict(fit, data = loans), "newdata$")
+  expect_error(predict(fit, loans, se.fit = TRUE), "^there is no argument se.fit; interval = TRUE")
+  expect_error(predict(fit, loans, re.form = NA), "^there is no argument re.form$")
+})
+
 test_that("a failed diagnostic is a warning of its own class", {
   needs_program()
   expect_warning(fit <- gevreg(y ~ x, loans, method = "mcmc", iterations = 40), "iterations =", class = "gevreg_diagnostic")

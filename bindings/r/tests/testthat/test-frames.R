@@ -53,3 +53,12 @@ test_that("a fit is evaluated, saved and loaded", {
   expect_true(all(scores$p_lower < scores$p & scores$p != signif(scores$p, 10)))
   expect_length(predict(fit, loans[0, ]), 0)
 })
+
+test_that("a factor of numbers goes by their values, and a duration is known for one", {
+  needs_program()
+  data <- transform(loans, k = factor(w * 1e5), span = as.difftime(w * 36, units = "hours"))
+  fit <- gevreg(y ~ k, data, link = "logit", baseline = list(k = levels(data$k)[[2]]))
+  expect_named(coef(fit), c("Intercept", "k[100000]", "k[300000]"))
+  expect_equal(predict(fit, transform(data, k = w * 1e5)), predict(fit))
+  expect_warning(predict(gevreg(y ~ span, transform(loans, span = w * 1.5), link = "logit"), data), "read in days")
+})

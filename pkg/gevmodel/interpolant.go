@@ -71,7 +71,7 @@ func (m *Model) interpolate(w *terms, t *tile, eta []float64, p *point) bool {
 		}
 		margin := (high-low)/16 + 1e-3
 		f.low, f.high = low-margin, high+margin
-		at := w.eta[:nodes]
+		at := w.atNodes[:]
 		f.placeNodes(at)
 		if f.failed = !vec.IsFinite(margin) || m.config.Link == GEV && max(p.xi*f.low, p.xi*f.high) >= 1; f.failed {
 			return false

@@ -81,7 +81,7 @@ func (m *Model) sumTiles(p *point, upTo order) sums {
 	}
 	chunks = max(chunks, 1)
 	parts := make([]sums, chunks)
-	var impossible atomic.Bool // then no other row matters
+	var impossible atomic.Bool                                     // then no other row matters
 	_ = parallel.For(chunks, m.config.Workers, func(c int) error { // no chunk fails
 		w := termsPool.Get().(*terms)
 		defer termsPool.Put(w)

@@ -29,6 +29,7 @@ type terms struct {
 	hazardEtaEta                buffer
 	slope, curvature            buffer // of the value, by h
 	scratch, spare              buffer
+	atNodes                     [nodes]float64 // an interpolant's own, as the predictor may be in any other
 	narrow                      [tileRows]float32
 	fourEtas                    [4 * tileRows]float64
 	weighted                    vec.Columns // WX, for the Hessian

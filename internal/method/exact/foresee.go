@@ -38,7 +38,8 @@ func (s *sketch) offCentre() bool {
 // With walls it is not, as the chains may need several gradients for each draw.
 func (f *fitter) wantedRows(foreseen float64) int {
 	rows := float64(f.sketchRows)
-	forQuick := rows * math.Pow(foreseen/aimedQuickError, 2)
+	excess := foreseen / aimedQuickError
+	forQuick := rows * excess * excess
 	quickPays := f.settings.Check != CheckFull && !f.model.Family.HasWalls() && forQuick < min(float64(f.survey.Census.Used)/4, largestGrowth)
 	switch {
 	case foreseen > promisingQuickError && quickPays:

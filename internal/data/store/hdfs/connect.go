@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
-	"os"
-	"os/user"
 	"strings"
 	"syscall"
 	"time"
@@ -76,12 +74,19 @@ func (f *FileSystem) connect(authority string, stale *hdfs.Client) (*hdfs.Client
 	}
 	options := hdfs.ClientOptionsFromConf(settings.Properties)
 	options.NamenodeDialFunc, options.DatanodeDialFunc = dial, dial
-	if options.User, err = userName(); err != nil {
+	if options.User, err = settings.User(); err != nil {
 		return nil, err
 	}
 	addresses := settings.NameNodes(authority)
 	for _, address := range addresses {
 		options.Addresses = []string{address}
+		if options.KerberosClient != nil {
+			if options.Token, err = findToken(authority, address); err != nil {
+				return nil, err
+			} else if options.Token == nil {
+				return nil, settings.RefuseKerberos()
+			}
+		}
 		if s.client, err = answering(options); err == nil {
 			f.services[authority] = service{client: s.client}
 			return s.client, nil
@@ -103,23 +108,14 @@ func answering(options hdfs.ClientOptions) (*hdfs.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := client.Stat("/"); err != nil {
+	if _, err = client.Stat("/"); err == nil {
+		_, err = client.ServerDefaults() // the library keeps them without a lock, so they are fetched before it is shared
+	}
+	if err != nil {
 		_ = client.Close() // it has failed already
 		return nil, err
 	}
 	return client, nil
-}
-
-// userName is the one that Hadoop's own client would use.
-func userName() (string, error) {
-	if name := os.Getenv("HADOOP_USER_NAME"); name != "" {
-		return name, nil
-	}
-	current, err := user.Current()
-	if err != nil {
-		return "", notice.New(store.BadSettings, "this user has no name (%w); set HADOOP_USER_NAME", err)
-	}
-	return cmp.Or(current.Username, current.Uid), nil
 }
 
 // exception is an error thrown in the NameNode.

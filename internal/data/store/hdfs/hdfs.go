@@ -1,5 +1,6 @@
 // Package hdfs is the store.FileSystem of hdfs:// addresses. It speaks to the daemons
 // itself, so it needs no Java; Hadoop's site files, if any, supply the name services.
+// In a Streaming task it has the job's settings, and acts as the job's user.
 package hdfs
 
 // This file holds the operations.
@@ -51,9 +52,6 @@ func (f *FileSystem) Abs(address string) (string, error) {
 	}
 	settings, err := f.site()
 	if err != nil {
-		return "", err
-	}
-	if err := settings.RefuseKerberos(); err != nil {
 		return "", err
 	}
 	usual, isHDFS := strings.CutPrefix(settings.DefaultFS(), scheme)
@@ -121,21 +119,6 @@ func ordinary(info fs.FileInfo) error {
 		return refusal("it is in an encryption zone, which gevreg does not support; copy it out with hadoop fs -cp")
 	}
 	return nil
-}
-
-// Open reads a file from its start. A replica that fails is replaced by the next.
-func (f *FileSystem) Open(address string) (io.ReadCloser, error) {
-	var file *hdfs.FileReader
-	err := f.at(address, func(client *hdfs.Client, path string) (err error) {
-		if file, err = client.Open(path); err != nil {
-			return err
-		}
-		return ordinary(file.Stat())
-	})
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
 }
 
 // MkdirAll makes a folder and those above it, under HDFS's usual umask.

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,10 +24,20 @@ type Site struct {
 	// Home holds bin and share, and Folder the site files.
 	Home, Folder string
 	Properties   map[string]string
+	// InTask is set in a task on YARN, whose Properties are its job's.
+	InTask bool
 }
 
+// jobFile is in the working folder of each task on YARN.
+const jobFile = "job.xml"
+
 // Find goes by HADOOP_HOME and HADOOP_CONF_DIR, and then by the hadoop on the PATH.
+// A task on YARN goes by its job's settings, as a worker's own site files may differ or be absent.
 func Find() (*Site, error) {
+	if _, err := os.Stat(jobFile); err == nil && os.Getenv("mapreduce_task_attempt_id") != "" {
+		s := &Site{Properties: map[string]string{}, InTask: true}
+		return s, s.read(jobFile, 0)
+	}
 	s := &Site{Home: os.Getenv("HADOOP_HOME"), Folder: os.Getenv("HADOOP_CONF_DIR"), Properties: map[string]string{}}
 	if program, err := exec.LookPath("hadoop"); s.Home == "" && err == nil {
 		if program, err = filepath.EvalSymlinks(program); err == nil {
@@ -121,6 +132,22 @@ func (s *Site) Get(name string) string {
 
 func (s *Site) list(name string) []string {
 	return strings.Fields(strings.ReplaceAll(s.Get(name), ",", " "))
+}
+
+// User is the name under which Hadoop's own client would act, on a cluster without Kerberos.
+func (s *Site) User() (string, error) {
+	name := os.Getenv("HADOOP_USER_NAME")
+	if s.InTask {
+		name = cmp.Or(s.Get("mapreduce.job.user.name"), name)
+	}
+	if name != "" {
+		return name, nil
+	}
+	current, err := user.Current()
+	if err != nil {
+		return "", notice.New(store.BadSettings, "this user has no name (%w); set HADOOP_USER_NAME", err)
+	}
+	return cmp.Or(current.Username, current.Uid), nil
 }
 
 // DefaultFS is the file system of paths that name none.

@@ -67,3 +67,20 @@ func TestKerberosIsRefusedByName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATaskGoesByItsJob(t *testing.T) {
+	t.Chdir(t.TempDir())
+	job := `<configuration><property><name>fs.defaultFS</name><value>hdfs://job</value></property>
+		<property><name>mapreduce.job.user.name</name><value>ada</value></property></configuration>`
+	if err := os.WriteFile("job.xml", []byte(job), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HADOOP_USER_NAME", "yarn")
+	for attempt, want := range map[string]string{"": "yarn hdfs://site", "attempt_1_0001_m_000000_0": "ada hdfs://job"} {
+		t.Setenv("mapreduce_task_attempt_id", attempt)
+		s := find(t, map[string]string{"core-site.xml": "fs.defaultFS=hdfs://site"})
+		if name, err := s.User(); err != nil || name+" "+s.DefaultFS() != want {
+			t.Errorf("got %s %s and %v, want %s", name, s.DefaultFS(), err, want)
+		}
+	}
+}

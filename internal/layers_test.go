@@ -54,12 +54,11 @@ func TestImportsFollowTheLayers(t *testing.T) {
 	}
 }
 
-// The two programs are shipped to every node, so they carry no engine, report or library. Package net
-// would make them dynamically linked under a plain go install.
+// The two programs are shipped to every node, so they carry no engine, report or library.
 func TestMapperAndReducerStopAtTheStreamingLoop(t *testing.T) {
 	t.Parallel()
 	for _, path := range goList(t, "-deps", module+"mapper/gevmap", module+"reducer/gevreduce") {
-		if path == "net" || path == module+"internal/output/report" || path == module+"pkg/gevreg" || strings.HasPrefix(path, module+"internal/engine") {
+		if path == module+"internal/output/report" || path == module+"pkg/gevreg" || strings.HasPrefix(path, module+"internal/engine") {
 			t.Errorf("they import %s", path)
 		}
 	}

@@ -36,7 +36,6 @@ var dataHints = hints{
 	table.AfterQuote:     always(`. If the file writes \" as Spark does, add --quotes backslash; if it never quotes cells, --quotes none`),
 	table.OpenQuote:      always(", or add --quotes none if the file never quotes cells"),
 	table.JoiningQuotes:  always("add --quotes none if the quotes are ordinary characters, or --quotes double if this is one row"),
-	table.SplitQuote:     always(". If it does, use --splits 1, which keeps each file whole, or --engine local"),
 	table.PlainQuotes:    always("--quotes chooses another rule."),
 	table.DecimalComma:   always("--decimal chooses the mark."),
 	table.MaybeThousands: always("--decimal , or --decimal . names the decimal mark."),

@@ -42,6 +42,10 @@ type Info struct {
 type Split struct {
 	// Index is the split's position, among Count.
 	Index, Count int
+	// Share, unless it is 0, is about what part of the data's rows it holds.
+	Share float64
+	// Before is what has been added to its rows' numbers since the first pass, in which a cluster numbers each split from 0.
+	Before int64
 	// Blocks can be read once.
 	Blocks iter.Seq2[*table.Block, error]
 	// Env has this mapper's share of the workers.

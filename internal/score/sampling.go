@@ -50,7 +50,8 @@ func (s Subject) sample(engine round.Engine, choice Choice) (*design.Sample, Wei
 		sample, err := survey.Draw(engine, s.Judged, effectSampling)
 		return sample, weighting, err
 	}
-	found, err := round.Run(engine, Sampling{s})
+	found, err := survey.Sample(engine, effectSampling,
+		func(asked survey.Sampling) round.Round[Sampled, Sampled] { return Sampling{s, asked} }, func(found Sampled) survey.Strata { return found.Sample })
 	same := s.Fit.recognises(found.Account)
 	if err == nil && choice.OwnTable && !same {
 		err = fmt.Errorf("%s %w", engine.Table().Label(), errChanged)
@@ -59,7 +60,10 @@ func (s Subject) sample(engine round.Engine, choice Choice) (*design.Sample, Wei
 }
 
 // Sampling is the round that draws a sample, as survey.Drawing does, and also takes the account by which the fitted table is known.
-type Sampling struct{ Subject }
+type Sampling struct {
+	Subject
+	Asked survey.Sampling `json:"asked"`
+}
 
 // Sampled describes some rows.
 type Sampled struct {
@@ -90,7 +94,7 @@ func (e Sampling) Map(split *round.Split, emit func(int, Sampled)) error {
 			}
 		}
 	}
-	err := survey.Drawing{Spec: e.Judged, Sampling: effectSampling}.Map(&inner, func(_ int, sample survey.Strata) { total.Sample = sample })
+	err := survey.Drawing{Spec: e.Judged, Sampling: e.Asked}.Map(&inner, func(_ int, sample survey.Strata) { total.Sample = sample })
 	if err == nil {
 		emit(split.Index, total)
 	}
@@ -99,7 +103,7 @@ func (e Sampling) Map(split *round.Split, emit func(int, Sampled)) error {
 
 // Reduce merges the accounts and the samples.
 func (e Sampling) Reduce(records iter.Seq2[record.Record[Sampled], error]) (total Sampled, err error) {
-	total.Sample, err = survey.Drawing{Spec: e.Judged, Sampling: effectSampling}.Reduce(func(yield func(record.Record[survey.Strata], error) bool) {
+	total.Sample, err = survey.Drawing{Spec: e.Judged, Sampling: e.Asked}.Reduce(func(yield func(record.Record[survey.Strata], error) bool) {
 		for next, err := range records {
 			if total.Account.add(next.Value.Account); !yield(record.Record[survey.Strata]{Key: next.Key, Value: next.Value.Sample}, err) {
 				return

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,10 +23,16 @@ type Environment struct {
 	Maps, Reduces, Partition int
 	// Cores is what the container was given. Go would otherwise use all of the node's.
 	Cores int
-	// Input is the file that the split is from; Start and Length are in its bytes.
-	Input         string
-	Start, Length int
+	// Input is the file that the split is from, and Start is in its bytes.
+	Input string
+	Start int
+	// Output is the folder whose files Hadoop moves to the job's output if this attempt is the one that counts.
+	Output string
+	// Retried says that Hadoop will try again if this attempt fails.
+	Retried bool
 }
+
+var localPath = regexp.MustCompile(`^file:/+`)
 
 // ReadEnvironment reads the job's properties, which Streaming exports as variables.
 func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
@@ -40,7 +47,11 @@ func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
 	env = Environment{
 		Maps: number("mapreduce_job_maps"), Reduces: number("mapreduce_job_reduces"), Partition: number("mapreduce_task_partition"),
 		Cores: number("mapreduce_map_cpu_vcores"), Input: getenv("mapreduce_map_input_file"), Start: number("mapreduce_map_input_start"),
-		Length: number("mapreduce_map_input_length"),
+		Output: localPath.ReplaceAllString(getenv("mapreduce_task_output_dir"), "/"),
+	}
+	id := getenv("mapreduce_task_attempt_id")
+	if attempt, failure := strconv.Atoi(id[strings.LastIndexByte(id, '_')+1:]); failure == nil && !strings.HasPrefix(id, "attempt_local") {
+		env.Retried = attempt+1 < number("mapreduce_map_maxattempts")
 	}
 	if err == nil && (getenv("mapreduce_job_maps") == "") != (getenv("mapreduce_task_partition") == "") {
 		err = notice.New(BadEnvironment, "set both mapreduce_job_maps and mapreduce_task_partition, as Hadoop does, or neither")

@@ -22,3 +22,15 @@ func TestHeartbeatGoesOnWhileTheTaskIsSilent(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestOnlyTheLastAttemptIsNotRetried(t *testing.T) {
+	t.Parallel()
+	for id, want := range map[string]bool{"attempt_17_0001_m_000002_0": true, "attempt_17_0001_m_000002_3": false, "attempt_local5_0001_m_000002_0": false, "": false} {
+		env, err := ReadEnvironment(func(name string) string {
+			return map[string]string{"mapreduce_task_attempt_id": id, "mapreduce_map_maxattempts": "4", "mapreduce_task_output_dir": "file:/a b/c"}[name]
+		})
+		if err != nil || env.Retried != want || env.Output != "/a b/c" {
+			t.Errorf("%s: %+v, %v", id, env, err)
+		}
+	}
+}

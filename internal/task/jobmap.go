@@ -1,6 +1,6 @@
 package task
 
-// This file holds the mapper of the engine's jobs.
+// This file holds the mapper of the engine's jobs. Its standard input is only the index of its split.
 
 import (
 	"bufio"
@@ -8,140 +8,184 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
-	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// Map runs the round on one split. It fails only if its input or output does.
-func (j *Job) Map(env Environment, board *progress.Board, in io.Reader, out io.Writer) error {
-	s := &sender{out: bufio.NewWriterSize(out, 1<<16), routes: routes(max(env.Reduces, 1))}
-	lines, tally := &lineCounter{in: in}, Tally{}
-	index, err := j.find(env)
-	if err == nil {
-		tally.Rows, err = j.mapSplit(index, max(env.Cores, 1), board, lines, s)
-	}
+// mapping is one split's task.
+type mapping struct {
+	*Job
+	Task
+	index      int
+	sender     *sender
+	files      watch
+	tally      Tally
+	kept, text *Spool // each is nil unless the job asks for it
+}
+
+// Map runs the round on one split. It fails only where another attempt may not.
+func (j *Job) Map(t Task, in io.Reader, out io.Writer) error {
+	line, err := io.ReadAll(in)
 	if err != nil {
-		sendJSON(s, 0, failureLine, int64(index), notice.Of(err))
-	}
-	// Hadoop fails a task that leaves input unread, and later splits need this one's lines.
-	if _, err := io.Copy(io.Discard, lines); err != nil {
 		return err
 	}
-	tally.Lines, tally.PeakBytes = lines.count, peakBytes()
-	sendJSON(s, 0, tallyLine, int64(index), tally)
-	return cmp.Or(s.failure, s.out.Flush())
-}
-
-var server = regexp.MustCompile(`^[^/:]+:(//[^/]*)?`)
-
-// find checks that Hadoop cut the files as the engine expected, since rows are numbered by that.
-func (j *Job) find(env Environment) (int, error) {
-	path := server.ReplaceAllString(env.Input, "")
-	index := slices.IndexFunc(j.Splits, func(s Split) bool {
-		return s.Path == path && s.Start == int64(env.Start) && (s.Length == int64(env.Length) || j.Layouts == nil)
-	})
-	if index < 0 || env.Maps != len(j.Splits) {
-		return -1, notice.New(table.Changed, "a map was given %d bytes from byte %d of %s, as one of %d splits, and that is none of the %d expected; check that nothing is writing to the table",
-			env.Length, env.Start, env.Input, env.Maps, len(j.Splits))
+	m := &mapping{Job: j, Task: t, files: watch{store: t.Store}, tally: Tally{Rows: -1}}
+	m.sender = &sender{out: bufio.NewWriterSize(out, 1<<16), routes: routes(max(t.Reduces, 1))}
+	if m.index, err = strconv.Atoi(string(bytes.TrimSpace(line))); err != nil || m.index < 0 || m.index >= len(j.Splits) {
+		m.index, err = -1, notice.New(BrokenJob, "a map was given %.40q, and not the index of one split; remove any property that changes the job's input", line)
+	} else {
+		err = m.run()
 	}
-	return index, nil
-}
-
-func (j *Job) mapSplit(index, workers int, board *progress.Board, in io.Reader, s *sender) (rows int64, err error) {
-	job, err := j.load("gevmap")
+	if failure := m.files.failure.Load(); err != nil && failure != nil && t.Retried {
+		return *failure
+	}
 	if err != nil {
-		return 0, err
+		sendJSON(m.sender, 0, failureLine, int64(m.index), notice.Of(err))
 	}
-	var columns []table.Request
-	if job != nil {
-		columns = job.Info().Columns
+	m.tally.PeakBytes = peakBytes()
+	sendJSON(m.sender, 0, tallyLine, int64(m.index), m.tally)
+	return cmp.Or(m.sender.failure, m.sender.out.Flush())
+}
+
+func (m *mapping) run() error {
+	job, err := m.load("gevmap")
+	if err != nil {
+		return err
 	}
-	blocks := madeBlocks(in)
-	if split := j.Splits[index]; j.Layouts != nil {
-		blocks = j.Layouts[split.Layout].Blocks(in, split.Stretch, columns, workers)
-	}
-	rows = -1
+	own := m.Splits[m.index]
 	split := &round.Split{
-		Index: index, Count: len(j.Splits), Env: parallel.Env{Context: context.Background(), Workers: workers, Progress: board},
+		Index: m.index, Count: len(m.Splits), Share: own.Share, Before: own.Before.Rows, Blocks: m.blocks,
+		Env: parallel.Env{Context: context.Background(), Workers: max(m.Cores, 1), Progress: m.Board},
 		Route: func(part int, block *table.Block) {
-			s.send(part, blockLine, sortable(block.Number(0)), blockText(block), nil)
+			raw, _ := block.AppendBinary(nil)
+			m.sender.send(part, blockLine, sortable(block.Number(0)), base64.StdEncoding.AppendEncode(nil, raw), nil)
 		},
-		Blocks: func(yield func(*table.Block, error) bool) {
-			var seen int64
-			for block, err := range blocks {
-				if !yield(block, err) || err != nil {
-					return
-				}
-				seen += int64(block.Rows)
-			}
-			rows = seen
-		},
+	}
+	if m.Keep {
+		if m.kept, err = NewSpool(""); err != nil {
+			return m.cannotWrite(err)
+		}
+		defer m.kept.Discard()
+	}
+	if job != nil && job.Info().Header != "" {
+		if m.text, err = NewSpool(""); err != nil {
+			return m.cannotWrite(err)
+		}
+		defer m.text.Discard()
+		_, _ = m.text.WriteString(job.Info().Header) // Save reports a failure
+		split.Text = m.text
 	}
 	if job == nil {
-		for _, err = range split.Blocks { //nolint:revive // reading counts them, and an error comes last
-		}
-		return rows, err
+		err = round.Skim(split, func(*table.Block) (struct{}, error) { return struct{}{}, nil }, func(struct{}) error { return nil })
+	} else {
+		err = job.MapTo(&recordSender{sender: m.sender, split: m.index}, split)
 	}
-	text := bufio.NewWriterSize(&textSender{sender: s, split: index}, 1<<16)
-	_, _ = text.WriteString(job.Info().Header) // the sender keeps any failure
-	split.Text = text
-	err = job.MapTo(&recordSender{sender: s, split: index}, split)
-	return rows, cmp.Or(err, text.Flush())
-}
-
-// WriteBlock writes one line of a data set that madeBlocks can read.
-func WriteBlock(w io.Writer, block *table.Block) error {
-	_, err := fmt.Fprintf(w, "%s%s\n", blockMark, blockText(block))
+	if err == nil && m.text != nil {
+		err = m.cannotWrite(m.text.Save(m.Store, m.Output, TextFile(m.index)))
+	}
+	if err == nil && m.kept != nil && m.tally.Rows >= 0 {
+		m.kept.EndBlocks()
+		err = m.cannotWrite(m.kept.Save(m.Store, m.Output, RowsFile(m.index)))
+	}
 	return err
 }
 
-func blockText(block *table.Block) []byte {
-	raw, _ := block.AppendBinary(nil)
-	return base64.StdEncoding.AppendEncode(nil, raw)
+func (m *mapping) cannotWrite(err error) error {
+	if m.files.see(err); err != nil {
+		return notice.New(CannotKeep, "a map cannot write its file in the scratch folder, by way of its worker's disk: %w; check that both have room", err)
+	}
+	return nil
 }
 
-// madeBlocks reads a part of the data set that an earlier job made.
-func madeBlocks(in io.Reader) iter.Seq2[*table.Block, error] {
-	return func(yield func(*table.Block, error) bool) {
-		lines := bufio.NewReaderSize(in, 1<<16)
-		for {
-			line, err := lines.ReadBytes('\n')
-			if errors.Is(err, io.EOF) && len(line) == 0 {
-				return
+// blocks yields the split's rows, numbered as far as the job knows how.
+func (m *mapping) blocks(yield func(*table.Block, error) bool) {
+	source, before, rows := m.parsed, m.Splits[m.index].Before, int64(0)
+	if m.Table == nil {
+		source = m.unpacked()
+	}
+	for block, err := range source {
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for i := range block.Runs {
+			run := &block.Runs[i]
+			if run.Number += before.Rows; m.Settled && run.Split > 0 {
+				run.Line, run.Split = run.Line+before.Lines, 0
 			}
-			if bytes.HasPrefix(line, []byte(outcomeMark)) {
-				continue
+		}
+		if rows += int64(block.Rows); !yield(block, nil) {
+			return
+		}
+	}
+	m.tally.Rows = rows
+}
+
+// lent lets a round hand back the memory of all of a block's numbers.
+func lent(block *table.Block) *table.Block {
+	columns := block.Columns
+	block.Done = func() {
+		for _, c := range columns {
+			table.Recycle(c.Numbers)
+		}
+	}
+	return block
+}
+
+func (m *mapping) parsed(yield func(*table.Block, error) bool) {
+	split, common := m.Splits[m.index], *m.Table
+	common.Options.Parquet, common.Options.Unzip = m.Formats.Parquet, m.Formats.Unzip
+	var inputs []table.Input
+	for _, f := range split.Files {
+		inputs = append(inputs, table.Input{Name: cmp.Or(f.Name, f.Address), Path: f.Address, Open: m.files.opener(f), Partition: f.Partition})
+	}
+	own := common.Split(m.index, inputs, split.Stretch)
+	defer func() { m.tally.Found = own.Found() }()
+	if m.Keep {
+		m.tally.Numeric = make([]bool, len(m.Columns))
+	}
+	for block, err := range own.Blocks(m.Columns, max(m.Cores, 1)) {
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		if m.Keep {
+			m.kept.AddBlock(block)
+			for i, c := range block.Columns {
+				m.tally.Numeric[i] = m.tally.Numeric[i] || c.Codes == nil && c.Missing < block.Rows
 			}
-			block := &table.Block{}
-			raw, textErr := base64.StdEncoding.AppendDecode(nil, bytes.TrimPrefix(line, []byte(blockMark)))
-			if err := cmp.Or(err, textErr, block.UnmarshalBinary(raw)); err != nil {
-				yield(nil, notice.New(BrokenJob, "the rows that the last job wrote are damaged: %w", err))
-				return
-			}
-			if !yield(block, nil) {
-				return
-			}
+		}
+		if !yield(lent(block), nil) {
+			return
 		}
 	}
 }
 
-type lineCounter struct {
-	in    io.Reader
-	count int64
-}
-
-func (c *lineCounter) Read(p []byte) (int, error) {
-	n, err := c.in.Read(p)
-	c.count += int64(bytes.Count(p[:n], []byte{'\n'}))
-	return n, err
+// unpacked picks the job's columns from those held. With no Held, it takes the blocks as they are.
+func (m *mapping) unpacked() iter.Seq2[*table.Block, error] {
+	at := make([]int, len(m.Columns))
+	for i, r := range m.Columns {
+		at[i] = slices.IndexFunc(m.Held, func(held table.Request) bool { return held.Key() == r.Key() })
+	}
+	return func(yield func(*table.Block, error) bool) {
+		for block, err := range readBlocks(m.files.opener(m.Splits[m.index].Files[0])) {
+			if err == nil && m.Held != nil {
+				held := lent(block).Columns
+				block.Columns = make([]table.Column, len(at))
+				for i, r := range m.Columns {
+					block.Columns[i] = held[at[i]].As(r)
+				}
+			}
+			if !yield(block, err) {
+				return
+			}
+		}
+	}
 }

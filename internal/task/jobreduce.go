@@ -5,49 +5,56 @@ package task
 import (
 	"bufio"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"io"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
-	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/data/table"
 )
 
-// Reduce writes one part of the data set or the text that the round makes, if it makes one.
-// The first reducer writes the Outcome before that.
-func (j *Job) Reduce(env Environment, board *progress.Board, in io.Reader, out io.Writer) error {
-	board.Set("Reducing")
-	reducers := max(env.Reduces, 1)
-	if env.Partition >= reducers {
-		return notice.New(BadEnvironment, "this is reducer %d of %d; mapreduce_task_partition counts from 0", env.Partition, reducers)
+// Reduce writes one part of the data set that the round makes, if it makes one. The first reducer prints the Outcome.
+func (j *Job) Reduce(t Task, in io.Reader, out io.Writer) error {
+	t.Board.Set("Reducing")
+	reducers := max(t.Reduces, 1)
+	if t.Partition >= reducers {
+		return notice.New(BadEnvironment, "this is reducer %d of %d; mapreduce_task_partition counts from 0", t.Partition, reducers)
 	}
-	lines, w := &receiver{in: bufio.NewReaderSize(in, 1<<16), route: routes(reducers)[env.Partition]}, bufio.NewWriterSize(out, 1<<16)
+	lines := &receiver{in: bufio.NewReaderSize(in, 1<<16), route: routes(reducers)[t.Partition]}
 	lines.next()
-	if env.Partition == 0 {
+	if t.Partition == 0 {
 		outcome, err := j.outcome(lines)
+		if err == nil {
+			err = json.NewEncoder(out).Encode(outcome)
+		}
 		if err != nil {
 			return err
 		}
-		text, err := json.Marshal(outcome)
-		if err != nil {
-			return err
-		}
-		_, _ = fmt.Fprintf(w, "%s%s\n", outcomeMark, text) // Flush reports a failure
 	}
-	for ; lines.kind != noLine; lines.next() {
-		switch lines.kind {
-		case blockLine:
-			_, _ = fmt.Fprintf(w, "%s%s", blockMark, lines.payload)
-		case textLine:
-			var text []byte
-			if err := json.Unmarshal(lines.payload, &text); err != nil {
-				return err
-			}
-			_, _ = w.Write(text)
-		}
+	for lines.kind != noLine && lines.kind != blockLine { // a failure leaves records unread
+		lines.next()
 	}
-	return cmp.Or(lines.failure, w.Flush())
+	if j.Parts == 0 {
+		return lines.failure
+	}
+	return savePart(t, lines)
+}
+
+func savePart(t Task, lines *receiver) error {
+	part, err := NewSpool("")
+	if err != nil {
+		return err
+	}
+	defer part.Discard()
+	var block []byte
+	for ; lines.kind == blockLine && err == nil; lines.next() {
+		block, err = base64.StdEncoding.AppendDecode(block[:0], lines.payload)
+		part.addEncoded(block)
+	}
+	if part.EndBlocks(); err != nil || lines.failure != nil {
+		return cmp.Or(err, lines.failure)
+	}
+	return part.Save(t.Store, t.Output, RowsFile(t.Partition))
 }
 
 func (j *Job) outcome(lines *receiver) (*Outcome, error) {
@@ -60,12 +67,15 @@ func (j *Job) outcome(lines *receiver) (*Outcome, error) {
 		outcome.Tallies = append(outcome.Tallies, tally)
 	}
 	var linesBefore []int64
-	if len(outcome.Tallies) == len(j.Splits) {
-		for _, split := range Settle(j.Splits, outcome.Tallies) {
-			linesBefore = append(linesBefore, split.Lines)
+	if splits := j.Splits; len(outcome.Tallies) == len(splits) {
+		if !j.Settled {
+			splits = Settle(splits, outcome.Tallies)
+		}
+		for _, split := range splits {
+			linesBefore = append(linesBefore, split.Before.Lines)
 		}
 	}
-	defer table.SettlePlaces(&outcome.Failure, linesBefore)
+	defer table.SettlePlaces(outcome, linesBefore)
 	if lines.kind == failureLine {
 		return outcome, json.Unmarshal(lines.payload, &outcome.Failure)
 	}

@@ -28,13 +28,12 @@ var ShuffleProperties = []string{"stream.num.map.output.key.fields=2", "mapreduc
 // Partitioner is the class that routes lines by their first field.
 const Partitioner = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
 
-// The kinds of line, in the order in which they reach a reducer. All but blocks and text go to the first.
+// The kinds of line, in the order in which they reach a reducer. All but blocks go to the first.
 const (
 	tallyLine   = 'a'
 	failureLine = 'b'
 	recordLine  = 'c'
 	blockLine   = 'd'
-	textLine    = 'e'
 	noLine      = 0
 )
 
@@ -100,19 +99,6 @@ func (r *recordSender) Write(p []byte) (int, error) {
 			r.partial, r.sent = r.partial[:0], r.sent+1
 		}
 	}
-	return len(p), nil
-}
-
-// textSender is a split's Text. The first reducer writes the outcome, so each split's text goes to one after it.
-type textSender struct {
-	*sender
-	split int
-	sent  int64
-}
-
-func (t *textSender) Write(p []byte) (int, error) {
-	sendJSON(t.sender, 1+t.split, textLine, t.sent, p)
-	t.sent++
 	return len(p), nil
 }
 

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gevreg/gevreg/internal/base/record"
-	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/engine/local"
 	"github.com/gevreg/gevreg/internal/round"
@@ -64,41 +62,6 @@ func TestTextComesInRowOrder(t *testing.T) {
 		n, err := round.Write(engine, doubling{}, round.Output{Stream: &out})
 		if err != nil || n != rows || out.String() != "twice\n"+multiples(2, 0, rows) {
 			t.Errorf("%s: %d rows, %d bytes, %v", name, n, out.Len(), err)
-		}
-	}
-}
-
-func TestEachSplitsTextIsOnePart(t *testing.T) {
-	t.Parallel()
-	ends := []int{0, 40_000, 40_000, 40_010} // the second split is empty
-	job := &Job{Release: version.String(), Round: "doubling", Plan: []byte("{}"), Layouts: []table.Layout{{Separator: ',', Decimal: '.', Names: []string{"x"}}}}
-	for i := range ends[1:] {
-		job.Splits = append(job.Splits, Split{Path: "/rows", Start: int64(i), Length: 1})
-	}
-	env := Environment{Maps: len(job.Splits), Reduces: 1 + len(job.Splits), Input: "/rows", Length: 1}
-	var shuffle bytes.Buffer
-	for env.Start = range job.Splits {
-		if err := job.Map(env, nil, strings.NewReader(multiples(1, ends[env.Start], ends[env.Start+1])), &shuffle); err != nil {
-			t.Fatal(err)
-		}
-	}
-	inputs := make([]string, env.Reduces)
-	for _, line := range slices.Sorted(strings.Lines(shuffle.String())) {
-		route, _, _ := strings.Cut(line, "\t")
-		inputs[Partition(route, env.Reduces)] += line
-	}
-	for part, input := range inputs {
-		var out strings.Builder
-		env.Partition = part
-		if err := job.Reduce(env, nil, strings.NewReader(input), &out); err != nil {
-			t.Fatal(err)
-		}
-		if part > 0 {
-			if out.String() != "twice\n"+multiples(2, ends[part-1], ends[part]) {
-				t.Errorf("part %d has the wrong %d bytes", part, out.Len())
-			}
-		} else if outcome, err := ReadOutcome(strings.NewReader(out.String())); err != nil || string(outcome.Result) != "40010" {
-			t.Errorf("the outcome is %+v, %v", outcome, err)
 		}
 	}
 }

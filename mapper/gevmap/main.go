@@ -13,6 +13,11 @@ import (
 	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/hdfs"
+	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/data/table/parquet"
+	"github.com/gevreg/gevreg/internal/data/table/zipped"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/method/fit"
 	"github.com/gevreg/gevreg/internal/model/design"
@@ -47,7 +52,9 @@ func run(c *cli.Context) error {
 	}
 	if c.IsSet("job") {
 		runtime.GOMAXPROCS(env.Cores)
-		return task.Serve(c.String("job"), env, (*task.Job).Map)
+		return task.Serve(c.String("job"), task.Task{
+			Environment: env, Store: store.Store{Remote: hdfs.New()}, Formats: table.Options{Parquet: parquet.Open, Unzip: zipped.Open},
+		}, (*task.Job).Map)
 	}
 	flags := command.Read(c)
 	mapper := task.Mapper{Family: flags.Family(), NonEventsKept: flags.Number("non-events-kept"), Settings: flags.Chains(), Env: env, Progress: &progress.Board{}, Remark: command.Remarks(c), Hint: command.Hint}

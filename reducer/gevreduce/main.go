@@ -11,6 +11,8 @@ import (
 	"github.com/gevreg/gevreg/internal/base/option"
 	"github.com/gevreg/gevreg/internal/base/progress"
 	"github.com/gevreg/gevreg/internal/command"
+	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/hdfs"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 	"github.com/gevreg/gevreg/internal/model/fitted"
 	"github.com/gevreg/gevreg/internal/task"
@@ -41,7 +43,7 @@ func run(c *cli.Context) error {
 		return err
 	}
 	if c.IsSet("job") {
-		return task.Serve(c.String("job"), env, (*task.Job).Reduce)
+		return task.Serve(c.String("job"), task.Task{Environment: env, Store: store.Store{Remote: hdfs.New()}}, (*task.Job).Reduce)
 	}
 	flags := command.Read(c)
 	reducer := task.Reducer{Summary: c.Bool("summary"), Env: env, Remark: command.Remarks(c), Hint: command.Hint, Reporter: os.Stderr}

@@ -29,8 +29,7 @@ type FileSystem interface {
 	RemoveAll(path string) error
 }
 
-// Store is the file systems that a program can reach. The zero Store has only the local disk, which
-// keeps the network out of gevmap and gevreduce, and so keeps them statically linked.
+// Store is the file systems that a program can reach. The zero Store has only the local disk.
 type Store struct {
 	// Remote serves every address that has a scheme.
 	Remote FileSystem

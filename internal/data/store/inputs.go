@@ -236,17 +236,20 @@ func reason(err error) error {
 	return err
 }
 
+// Open opens one of a table's files.
+func (s Store) Open(path string) (io.ReadCloser, error) {
+	file, err := s.At(path).Open(path)
+	if err != nil {
+		return nil, cannotRead(path, err)
+	}
+	return file, nil
+}
+
 func (s Store) input(path string, pipe func(opener) opener) table.Input {
 	if path == StandardInput {
 		return table.Input{Name: "standard input", Open: standardInput(pipe)}
 	}
-	open := func() (io.ReadCloser, error) {
-		file, err := s.At(path).Open(path)
-		if err != nil {
-			return nil, cannotRead(path, err)
-		}
-		return file, nil
-	}
+	open := func() (io.ReadCloser, error) { return s.Open(path) }
 	in := table.Input{Name: path, Path: path, Open: open, Partition: partitionOf(path)}
 	switch info, err := s.At(path).Stat(path); {
 	case err != nil: // opening it will say why

@@ -118,6 +118,14 @@ func (c Column) Plainest() Column {
 	return Column{Numbers: numbers, Missing: c.Missing}
 }
 
+// As gives a kept column the form that parsing would for a request, so that no round depends on those before it.
+func (c Column) As(r Request) Column {
+	if r.AsText || r.Verbatim {
+		return *c.AsCodes()
+	}
+	return c.Plainest()
+}
+
 // Bytes is about the memory that the column takes.
 func (c *Column) Bytes() int64 {
 	const textBytes = 40

@@ -6,6 +6,7 @@ package table
 //	block  = rows, count, run..., count, column..., CRC-32C
 //	run    = start, number, line, split, file (flagged if it has rows, and no lines)
 //	column = count, text..., then codes if the count is not 0, or else numbers
+//	numbers = 32-bit length, then that many bytes from vec.PackDecimals or, if it is 0, each number in full
 //	text   = spelling (flagged if a number follows)
 
 import (
@@ -14,6 +15,7 @@ import (
 	"math"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
+	"github.com/gevreg/gevreg/internal/numeric/vec"
 )
 
 var (
@@ -37,8 +39,11 @@ func (b *Block) AppendBinary(to []byte) ([]byte, error) {
 				e = binary.LittleEndian.AppendUint64(e, math.Float64bits(t.Number))
 			}
 		}
-		e, _ = binary.Append(e, binary.LittleEndian, c.Codes) // both types have a fixed size
-		e, _ = binary.Append(e, binary.LittleEndian, []float64(c.Numbers))
+		if c.Codes == nil {
+			e.numbers(c.Numbers)
+		} else {
+			e, _ = binary.Append(e, binary.LittleEndian, c.Codes) // the type has a fixed size
+		}
 	}
 	return binary.LittleEndian.AppendUint32(e, crc32.Checksum(e[len(to):], castagnoli)), nil
 }
@@ -49,6 +54,19 @@ func (e *encoder) integers(values ...int64) {
 	for _, v := range values {
 		*e = binary.AppendVarint(*e, v)
 	}
+}
+
+func (e *encoder) numbers(values []float64) {
+	const fewest = 8 // that are worth packing
+	*e = append(*e, 0, 0, 0, 0)
+	if start := len(*e); len(values) >= fewest {
+		var packed bool
+		if *e, packed = vec.PackDecimals(*e, values); packed {
+			binary.LittleEndian.PutUint32((*e)[start-4:], uint32(len(*e)-start))
+			return
+		}
+	}
+	*e, _ = binary.Append(*e, binary.LittleEndian, values) // the type has a fixed size
 }
 
 // text puts a flag in the sign of the length.
@@ -130,13 +148,25 @@ func (d *decoder) column(rows int) (c Column) {
 		}
 		return c
 	}
-	cells := d.take(8 * int64(rows))
-	numbers := make([]float64, len(cells)/8)
-	for i := range numbers {
-		if numbers[i] = math.Float64frombits(binary.LittleEndian.Uint64(cells[8*i:])); math.IsNaN(numbers[i]) {
+	c.Numbers = d.numbers(rows)
+	for _, v := range c.Numbers {
+		if math.IsNaN(v) {
 			c.Missing++
 		}
 	}
-	c.Numbers = numbers
 	return c
+}
+
+func (d *decoder) numbers(rows int) []float64 {
+	var packed uint32
+	if _, _ = binary.Decode(d.take(4), binary.LittleEndian, &packed); d.damaged { // take reports a shortfall
+		return nil
+	}
+	numbers := NewNumbers(rows)
+	if packed > 0 {
+		d.require(vec.UnpackDecimals(numbers, d.take(int64(packed))))
+	} else {
+		_, _ = binary.Decode(d.take(8*int64(rows)), binary.LittleEndian, numbers)
+	}
+	return numbers
 }

@@ -34,7 +34,6 @@ const (
 	AfterQuote     notice.Code = "text-after-quote"    // text follows a closing quote
 	OpenQuote      notice.Code = "open-quote"          // a quote never closes
 	JoiningQuotes  notice.Code = "quotes-join-rows"    // a quoted cell holds what look like whole rows
-	SplitQuote     notice.Code = "quote-across-splits" // a quoted cell runs past the end of a split
 	SkippedLines   notice.Code = "skipped-lines"       // a note: there are lines above the header
 	RowNames       notice.Code = "row-names"           // a note: the first cells are R's row names
 	PlainQuotes    notice.Code = "plain-quotes"        // a note: quotes are read as ordinary characters

@@ -22,6 +22,9 @@ type Columnar interface {
 	Fields() []Field
 	// Metadata returns an entry of the file's own, or "".
 	Metadata(key string) string
+	// Groups counts the rows of each row group. Only keeps Next to those from one index to just before another.
+	Groups() []int64
+	Only(from, to int)
 	// Next returns up to limit rows, and none at the end. Each wanted column, given by
 	// its index and the same in every call, comes as a series of vectors.
 	Next(wanted []int, limit, workers int) (rows int, columns [][]Vector, err error)
@@ -59,6 +62,7 @@ func (v Vector) Len() int { return len(v.Numbers) + len(v.Texts) }
 
 type columnarFile struct {
 	next    func(wanted []int, limit, workers int) (int, [][]Vector, error) // as Columnar.Next
+	grouped Columnar                                                        // nil for columns in memory
 	release func()
 	dialect *dialect
 	read    int64
@@ -93,7 +97,7 @@ func openParquet(name string, raw io.ReadCloser, fromStart io.Reader, options Op
 	if err != nil {
 		return nil, errors.Join(f.failure(err), raw.Close())
 	}
-	if f.next = decoded.Next; len(decoded.Fields()) > mostColumns {
+	if f.next, f.grouped = decoded.Next, decoded; len(decoded.Fields()) > mostColumns {
 		return nil, errors.Join(inFile(name, errTooManyColumns), raw.Close())
 	}
 	if d.frame, err = readFrame(decoded.Metadata(FrameKey)); err != nil {

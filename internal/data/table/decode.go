@@ -5,7 +5,6 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/bzip2"
 	"io"
 	"strings"
@@ -154,7 +153,7 @@ func readFailure(err error) error {
 	return notice.New(Damaged, "it cannot be read to the end (%w); it may be cut off or damaged, so copy it again", err)
 }
 
-// The ways in which a file's text can be stored, as Packing names them.
+// The ways in which a file's text can be stored.
 const (
 	Plain        = "plain"
 	Gzip         = "gzip"
@@ -186,50 +185,4 @@ func packing(head []byte) string {
 		return Deflate
 	}
 	return Plain
-}
-
-// Packing says how the file is compressed, and whether its text is in another encoding than UTF-8.
-func (in Input) Packing() (kind string, wide bool, err error) {
-	raw, err := in.content(in.options)
-	if err != nil {
-		return "", false, err
-	}
-	if raw.member != nil {
-		return Zip, false, raw.Close()
-	}
-	text, kind, release, err := unpack(raw)
-	if err == nil {
-		mark, _ := bufio.NewReader(text).Peek(2) // a failure comes back when the file is read
-		wide = in.options.Encoding != "" || string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
-		release()
-	}
-	return kind, wide, cmp.Or(err, raw.Close())
-}
-
-// CopyText writes the file as plain UTF-8 text.
-func (in Input) CopyText(w io.Writer) error {
-	raw, err := in.content(in.options)
-	if err != nil {
-		return err
-	}
-	text, _, release, err := decode(raw, raw.options(in.options).Encoding)
-	if err == nil {
-		_, err = io.Copy(w, blamed{text, in.Name})
-		release()
-	}
-	return cmp.Or(err, raw.Close())
-}
-
-// blamed names the file in its failures, to tell them from the writer's.
-type blamed struct {
-	text io.Reader
-	name string
-}
-
-func (b blamed) Read(p []byte) (int, error) {
-	n, err := b.text.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		err = inFile(b.name, readFailure(err))
-	}
-	return n, err
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -77,18 +76,8 @@ func TestRandomDialectsCutAtRandomPoints(t *testing.T) {
 		if err != nil {
 			t.Fatalf("trial %d: %v\n%s", trial, err, text)
 		}
-		layout, err := table.Layout(table.Inputs()[0])
-		if err != nil {
-			t.Fatal(err)
-		}
-		var cut [][]string
-		lines := slices.Collect(strings.Lines(text))
-		for from := 0; from < len(lines); {
-			to := min(max(from+rng.IntN(60), int(layout.Skipped)+1), len(lines))
-			stretch := Stretch{First: from == 0, Last: to == len(lines), Rows: int64(len(cut)), Lines: int64(from)}
-			cut, from = collect(cut, layout.Blocks(strings.NewReader(strings.Join(lines[from:to], "")), stretch, requests, 1)), to
-		}
-		for _, got := range [][][]string{collect(nil, table.Blocks(requests, 2)), cut} {
+		split := throughJSON(t, table.Common()).Split(0, table.Inputs(), Stretch{})
+		for _, got := range [][][]string{collect(nil, table.Blocks(requests, 2)), collect(nil, split.Blocks(requests, 1))} {
 			if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
 				t.Fatalf("trial %d: read %q from\n%s", trial, got, text)
 			}

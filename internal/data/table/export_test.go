@@ -4,4 +4,5 @@ package table
 var (
 	ReadForTest   = read
 	InputsForTest = inputs
+	SameInSplits  = sameInSplits
 )

@@ -127,8 +127,7 @@ func (f *textFile) lastLines() (lines []lastLine) {
 	return lines
 }
 
-// suspects returns the first line from which on all could belong to a footer. No other line decides whether the last is
-// one of them, except to clear it. So a split, which sees fewer lines, suspects whatever the whole file would.
+// suspects returns the first line from which on all could belong to a footer.
 func (f *textFile) suspects(lines []lastLine) (from int) {
 	d, marks := f.dialect, f.options.allMarks()
 	for from = len(lines); from > 0; from-- {
@@ -145,27 +144,12 @@ func (f *textFile) suspects(lines []lastLine) (from int) {
 	return from
 }
 
-// hasFooter reports whether a file that has just been opened is already known to end in a footer, or in what may be one.
-func (f *textFile) hasFooter() bool {
-	if f.options.Footer != nil || !f.whole {
-		return f.options.Footer != nil && *f.options.Footer > 0
-	}
-	lines := f.lastLines()
-	return f.suspects(lines) < len(lines)
-}
-
 // trimFooter takes the footer off the buffer, which holds the end of the file.
 func (f *textFile) trimFooter() {
 	f.trimmed = true
 	lines := f.lastLines()
 	from := len(lines)
 	switch counted := f.options.Footer; {
-	case f.closesFile && f.options.KeepEmptyRows && len(lines) == 0 && f.at < len(f.buffer):
-		f.doubt = errWholeFile // an earlier split may have kept empty rows that no row follows
-	case counted == nil && f.isSplit:
-		if from = f.suspects(lines); from < len(lines) {
-			f.doubt = errWholeFile
-		}
 	case counted == nil:
 		from, f.doubt = f.firstOfFooter(lines)
 	case *counted <= len(lines):
@@ -182,7 +166,7 @@ func (f *textFile) trimFooter() {
 		texts = append(texts, string(line.text))
 	}
 	if f.doubt == nil {
-		f.part.note(notice.New(SkippedFooter, "Skipped %s below the last row of %s, from line %d: %s.", words.Count(len(texts), "line"), f.name, lines[from].number, words.QuoteAll(texts)))
+		f.part.skip(Skip{f.dialect.place(lines[from].number), texts})
 	}
 }
 

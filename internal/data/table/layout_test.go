@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -52,30 +51,6 @@ func readLoans(options Options, texts ...string) (rows [][]string, notes string,
 		notes += note.Text + "\n"
 	}
 	return rows, notes, nil
-}
-
-// readInSplits cuts a file every so many lines.
-func readInSplits(options Options, text string, every int) (rows [][]string, err error) {
-	table, err := Open(inputs(text), options)
-	if err != nil {
-		return nil, err
-	}
-	layout, err := table.Layout(table.Inputs()[0])
-	if err != nil {
-		return nil, err
-	}
-	lines := slices.Collect(strings.Lines(text))
-	for from := 0; from < len(lines); {
-		to := min(max(from+every, int(layout.Skipped)), len(lines))
-		for block, err := range layout.Blocks(strings.NewReader(strings.Join(lines[from:to], "")), Stretch{First: from == 0, Last: to == len(lines)}, loanRequests, 1) {
-			if err != nil {
-				return nil, err
-			}
-			rows = append(rows, spelled(block)...)
-		}
-		from = to
-	}
-	return rows, nil
 }
 
 // The footers and rules are as the named programs write them.
@@ -129,9 +104,6 @@ func TestLinesThatAreNoRowsAreReported(t *testing.T) {
 				if err != nil || fmt.Sprint(got) != fmt.Sprint(want) || !strings.Contains(notes, c.note) {
 					t.Errorf("%s, of %d rows, with %v: %d rows, %v, %s", name, n, options.Columns, len(got), err, notes)
 				}
-			}
-			if got, err := readInSplits(Options{}, c.text, 5); fmt.Sprint(got) != fmt.Sprint(want) && (err == nil || notice.Of(err).Code != WholeFile) {
-				t.Errorf("%s, in splits: %d rows, %v", name, len(got), err)
 			}
 		}
 	}
@@ -220,10 +192,8 @@ func TestTheEndOfALongFile(t *testing.T) {
 		if _, _, err := read(inputs(text), Options{}); err == nil || notice.Of(err).Code != MaybeTotal {
 			t.Errorf("%q in a pipe, which cannot be added up: %v", footer, err)
 		}
-		for every := n; every < n+5; every++ {
-			if _, err := readInSplits(Options{}, text, every); err == nil || notice.Of(err).Code != WholeFile {
-				t.Errorf("%q, cut at line %d: %v", footer, every, err)
-			}
+		if splits, err := sameInSplits(t, Options{}, 50_000, text); splits < 5 || err != nil {
+			t.Errorf("%q in %d splits: %v", footer, splits, err)
 		}
 	}
 }
@@ -236,13 +206,6 @@ func TestASortedColumnIsNoTotal(t *testing.T) {
 	}
 	if rows, _, err := read(inputs("size\n"+text.String()), Options{}); err != nil || len(rows) != 100_000 {
 		t.Errorf("%d rows, %v", len(rows), err)
-	}
-}
-
-func TestEmptyRowsAtTheEndAreNotSplit(t *testing.T) {
-	t.Parallel()
-	if _, err := readInSplits(Options{KeepEmptyRows: true}, loanHeader+loanRows(8, loanRow)+",,\n,,\n", 10); err == nil || notice.Of(err).Code != WholeFile {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -64,10 +64,6 @@ func TestMarksByColumnReachEveryRoute(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		layout, err := whole.Layout(whole.Inputs()[0])
-		if err != nil {
-			t.Fatal(err)
-		}
 		bySpec, err := Open(inputs(marked), throughJSON(t, whole.SplitOptions()))
 		if err != nil {
 			t.Fatal(err)
@@ -75,7 +71,7 @@ func TestMarksByColumnReachEveryRoute(t *testing.T) {
 		for route, blocks := range map[string]iter.Seq2[*Block, error]{
 			"file":  whole.Blocks(requests, 1),
 			"spec":  bySpec.Blocks(requests, 1),
-			"split": throughJSON(t, layout).Blocks(strings.NewReader(marked), Stretch{First: true, Last: true}, requests, 1),
+			"split": throughJSON(t, whole.Common()).Split(0, inputs(marked), Stretch{}).Blocks(requests, 1),
 		} {
 			if got := countMissing(t, blocks); got != c.want {
 				t.Errorf("%q over %q by %s: %s missing, want %s", c.given, c.saved, route, got, c.want)

@@ -176,3 +176,13 @@ func FuzzParquet(f *testing.F) {
 		}
 	})
 }
+
+func TestParquetIsCutBetweenRowGroups(t *testing.T) {
+	t.Parallel()
+	file, _ := tallParts(t, 0, 30_000)
+	for _, wanted := range []int{2, 1000} {
+		if splits, err := table.SameInSplits(t, withAll, int64(len(file)/wanted+1), file); splits < 2 || splits > wanted || err != nil {
+			t.Errorf("%d splits for %d: %v", splits, wanted, err)
+		}
+	}
+}

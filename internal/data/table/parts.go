@@ -14,8 +14,11 @@ import (
 	"github.com/gevreg/gevreg/internal/base/words"
 )
 
-// passedOver are the notes that are given for every part, and not only for the first.
-var passedOver = []notice.Code{SkippedLines, BelowHeader, MaybeRow, InnerRule, SkippedFooter}
+var (
+	aboveRows = []notice.Code{SkippedLines, BelowHeader, MaybeRow}
+	// passedOver are the notes that are given for every part, and not only for the first.
+	passedOver = append(slices.Clip(aboveRows), InnerRule, SkippedFooter)
+)
 
 // findings is safe for concurrent use. A second pass adds nothing to it.
 type findings struct {
@@ -24,6 +27,65 @@ type findings struct {
 	// escaped is a file with backslash escapes, and unsure a row of another that would read differently with them.
 	escaped string
 	unsure  notice.Place
+	skips   []Skip // those that notes tell of
+	lines   int64  // of a stretch that ends before its file does
+}
+
+// Skip is a footer or, with no Lines, a file's first rule between rows.
+type Skip struct {
+	Place notice.Place `json:"place"`
+	Lines []string     `json:"lines,omitempty"`
+}
+
+func (s Skip) note() *notice.Notice {
+	if s.Lines == nil {
+		return notice.New(InnerRule, "Skipped rules between the rows of %s, the first on line %d.", s.Place.File, s.Place.Line)
+	}
+	return notice.New(SkippedFooter, "Skipped %s below the last row of %s, from line %d: %s.", words.Count(len(s.Lines), "line"), s.Place.File, s.Place.Line, words.QuoteAll(s.Lines))
+}
+
+// Found is what a pass over a split found. It survives JSON.
+type Found struct {
+	// Lines is 0 unless the split ends within a text file.
+	Lines   int64            `json:"lines,omitempty"`
+	Notes   []*notice.Notice `json:"notes,omitempty"`
+	Skips   []Skip           `json:"skips,omitempty"`
+	Escaped string           `json:"escaped,omitempty"`
+	Unsure  notice.Place     `json:"unsure,omitzero"`
+}
+
+// Found is for a split.
+func (t *Table) Found() Found {
+	f := &t.findings
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	found := Found{Lines: f.lines, Skips: slices.Clone(f.skips), Escaped: f.escaped, Unsure: f.unsure}
+	for _, input := range t.inputs {
+		for _, code := range aboveRows {
+			found.Notes = append(found.Notes, f.notes[code][input.Name]...)
+		}
+	}
+	return found
+}
+
+// Learn takes what each split found, in order and with its places settled. It fails as a pass over the whole table would.
+func (t *Table) Learn(found Found) error {
+	f := &t.findings
+	for notes := found.Notes; len(notes) > 0; {
+		alike := 1
+		for alike < len(notes) && notes[alike].Code == notes[0].Code && notes[alike].Place == notes[0].Place {
+			alike++
+		}
+		(&part{f, Input{Name: notes[0].Place.File}}).note(notes[:alike]...)
+		notes = notes[alike:]
+	}
+	for _, s := range found.Skips {
+		(&part{f, Input{Name: s.Place.File}}).skip(s)
+	}
+	f.mutex.Lock()
+	f.escaped = cmp.Or(f.escaped, found.Escaped)
+	f.mutex.Unlock()
+	return f.checkEscapes(found.Unsure)
 }
 
 // part is one file's way to the findings.
@@ -35,7 +97,7 @@ type part struct {
 // of records what a file's first lines showed.
 func (f *findings) of(input Input, d *dialect) *part {
 	p := &part{f, input}
-	for _, code := range passedOver {
+	for _, code := range aboveRows {
 		p.note(slices.DeleteFunc(slices.Clone(d.assumed), func(n *notice.Notice) bool { return n.Code != code })...)
 	}
 	f.mutex.Lock()
@@ -47,9 +109,9 @@ func (f *findings) of(input Input, d *dialect) *part {
 }
 
 // note records notes of one code, unless the file has some of it.
-func (p *part) note(notes ...*notice.Notice) {
+func (p *part) note(notes ...*notice.Notice) (recorded bool) {
 	if p == nil || len(notes) == 0 {
-		return
+		return false
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -60,21 +122,37 @@ func (p *part) note(notes ...*notice.Notice) {
 	if p.notes[code] == nil {
 		p.notes[code] = map[string][]*notice.Notice{}
 	}
-	if p.notes[code][file] == nil {
-		for _, n := range notes {
-			own := *n
-			p.notes[code][file] = append(p.notes[code][file], own.At(notice.Place{File: file}))
-		}
+	if p.notes[code][file] != nil {
+		return false
 	}
+	for _, n := range notes {
+		own := *n
+		p.notes[code][file] = append(p.notes[code][file], own.At(notice.Place{File: file}))
+	}
+	return true
+}
+
+func (p *part) skip(s Skip) {
+	if p.note(s.note()) {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.skips = append(p.skips, s)
+	}
+}
+
+func (f *findings) countLines(lines int64) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.lines = lines
 }
 
 // follow has a file report to the table during a pass.
 func (t *Table) follow(opened file, input Input) error {
 	text, ok := opened.(*textFile)
-	if !ok || text.isSplit {
+	if !ok {
 		return nil
 	}
-	text.part, text.watchEscapes = t.findings.of(input, text.dialect), text.dialect.unsure && len(t.inputs) > 1
+	text.part, text.watchEscapes = t.findings.of(input, text.dialect), text.dialect.unsure && t.files > 1
 	return t.findings.checkEscapes(notice.Place{})
 }
 
@@ -126,9 +204,7 @@ func (s syntax) escapesMatter(line []byte) bool {
 }
 
 func (f *textFile) meetEscape() error {
-	if f.watchEscapes = false; f.isSplit {
-		return errWholeFile
-	}
+	f.watchEscapes = false
 	return f.part.checkEscapes(f.dialect.place(f.lines + 1))
 }
 

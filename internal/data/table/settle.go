@@ -26,7 +26,7 @@ func settle(v reflect.Value, linesBefore []int64) {
 				settle(inner, linesBefore)
 			}
 		}
-	case kind == reflect.Slice || kind == reflect.Array:
+	case (kind == reflect.Slice || kind == reflect.Array) && v.Type().Elem().Kind() > reflect.Complex128: // numbers hold no place
 		for i := range v.Len() {
 			settle(v.Index(i), linesBefore)
 		}

@@ -56,3 +56,6 @@ type Request struct {
 	// The same pass may also ask for the column in the ordinary way.
 	Verbatim bool `json:"verbatim,omitempty"`
 }
+
+// Key is the same for all the requests that one kept column may serve. It serves AsText only if none of its cells became Numbers.
+func (r Request) Key() Request { return Request{Name: r.Name, Verbatim: r.Verbatim} }

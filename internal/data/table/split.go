@@ -1,124 +1,177 @@
 package table
 
-// This file reads one split: a stretch of a file's lines, with no header to go by.
-// The layout is found once, from the start of the file, and sent to every split.
+// This file cuts a table into splits, which other processes read as the whole would be read.
 
 import (
-	"bufio"
-	"errors"
+	"bytes"
 	"io"
-	"iter"
-	"slices"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 )
 
-var errSplitQuote = notice.New(SplitQuote, "a quoted cell runs past the end of its line, where Hadoop splits the file; close the quote, unless the cell holds a line break")
+var errWholeFile = notice.New(WholeFile, "a quoted line break or a footer lies across the end of a split")
 
-// ErrNotText says that a file has no lines for Hadoop to split.
-var ErrNotText = errors.New("is not a text file")
-
-// errWholeFile is a split's answer to whatever it cannot judge, or cannot report.
-var errWholeFile = notice.New(WholeFile, "a footer, a rule or an escape needs the whole table to be read in order")
-
-// Layout is how one file is written.
-type Layout struct {
-	File      string   `json:"file"`
-	Separator byte     `json:"separator"`
-	Decimal   byte     `json:"decimal"`
-	Names     []string `json:"names"`
-	Header    []byte   `json:"header,omitempty"`
-	Asides    [][]byte `json:"asides,omitempty"`
-	Boxed     bool     `json:"boxed,omitempty"`
-	Usual     Usual    `json:"usual"`
-	Footer    *int     `json:"footer,omitempty"`
-	// Unsure says that the file may have the backslash escapes of another part. ShareEscapes clears it if none has them.
-	Unsure bool `json:"unsure,omitempty"`
-	// Skipped counts the lines that the first split passes over, and Start their bytes.
-	Skipped int64 `json:"skipped,omitempty"`
-	Start   int   `json:"start,omitempty"`
-	// Missing and MissingIn are the table's, as in Options.
-	Missing   []string            `json:"missing"`
-	MissingIn map[string][]string `json:"missing_in,omitempty"`
-	// Quotes is empty where quotes are doubled, but the user did not say so.
-	Quotes        string      `json:"quotes,omitempty"`
-	KeepEmptyRows bool        `json:"keep_empty_rows,omitempty"`
-	Partition     []Partition `json:"partition,omitempty"`
+// Stretch is the part of a file from Start to just before End. For text these count bytes, and a record
+// belongs where it starts. For Parquet they count row groups. An End of 0 is the end of the file.
+type Stretch struct {
+	Start int64 `json:"start,omitempty"`
+	End   int64 `json:"end,omitempty"`
 }
 
 // Inputs returns the table's files, from the first that is not empty.
 func (t *Table) Inputs() []Input { return t.inputs }
 
-// Layout reads the start of one of the table's files, and checks its columns against
-// the table's. It fails with ErrEmpty if there is no line, with ErrNotText for Parquet,
-// and with the code WholeFile if it can already tell that a split would.
-func (t *Table) Layout(input Input) (Layout, error) {
-	file, err := open(input, t.options)
+// Cut divides one of the table's files, of the given size, into stretches of about each bytes.
+// Only Parquet and plain UTF-8 text give more than one.
+func (t *Table) Cut(input Input, size, each int64) ([]Stretch, error) {
+	opened, err := open(input, t.options)
 	if err != nil {
-		return Layout{}, err
+		return nil, err
 	}
-	defer file.close()
-	d, quotes := file.layout(), t.options.Quotes
-	switch {
-	case d.columnar:
-		return Layout{}, ErrNotText
-	case d.sheet != "":
-		quotes = QuotesDouble
-	case d.backslash:
-		quotes = QuotesBackslash
-	case d.unquoted:
-		quotes = QuotesNone
+	defer opened.close()
+	stretches := []Stretch{{}}
+	for _, start := range opened.cuts(size, each) {
+		stretches[len(stretches)-1].End = start
+		stretches = append(stretches, Stretch{Start: start})
 	}
-	t.findings.of(input, d)
-	if text, ok := file.(*textFile); ok && text.hasFooter() {
-		return Layout{}, errWholeFile
-	}
-	return Layout{
-		File: d.file, Separator: d.separator, Decimal: d.decimal, Names: d.names, Header: d.header, Skipped: d.above, Start: d.body,
-		Asides: d.asides, Boxed: d.boxed, Usual: d.usual, Footer: t.options.Footer, Unsure: d.unsure,
-		Missing: t.options.Missing, MissingIn: t.options.MissingIn, Quotes: quotes, KeepEmptyRows: t.options.KeepEmptyRows, Partition: input.Partition,
-	}, t.locate(nil, d, input.Partition)
+	return stretches, nil
 }
 
-// ShareEscapes readies the layouts of all of a table's files for their splits.
-func ShareEscapes(layouts []Layout) {
-	escaped := slices.ContainsFunc(layouts, func(l Layout) bool { return l.Quotes == QuotesBackslash })
-	for i := range layouts {
-		layouts[i].Unsure = layouts[i].Unsure && escaped
-	}
+// Common is what a table's first file settles for all its splits.
+type Common struct {
+	Name    string   `json:"name"`
+	Columns []string `json:"columns"`
+	Files   int      `json:"files"`
+	// Options needs its Parquet and Unzip set again.
+	Options       Options             `json:"options"`
+	KeepEmptyRows bool                `json:"keep_empty_rows,omitempty"`
+	FirstDecimal  byte                `json:"first_decimal"`
+	FirstQuotes   string              `json:"first_quotes,omitempty"`
+	SavedMissing  map[string][]string `json:"saved_missing,omitempty"`
 }
 
-// Stretch places a split in its file and in the table.
-type Stretch struct {
-	// First and Last say that it holds the start and the end of its file.
-	First bool `json:"first,omitempty"`
-	Last  bool `json:"last,omitempty"`
-	// Rows counts the table's rows before it, and Lines its file's lines.
-	Rows  int64 `json:"rows,omitempty"`
-	Lines int64 `json:"lines,omitempty"`
-	// Unsettled, if Lines is not known yet, is the split's position in the table, from 1.
-	Unsettled int `json:"unsettled,omitempty"`
+// Common survives JSON.
+func (t *Table) Common() Common {
+	o := t.options
+	return Common{t.name, t.columns, t.files, o, o.KeepEmptyRows, o.firstDecimal, o.firstQuotes, o.savedMissingIn}
 }
 
-// Blocks reads a split as Hadoop delivers it: UTF-8, with a line feed after each line.
+// Split returns the table's split of the given index: some whole files, or a stretch of one. It serves Blocks and Found.
+// Its rows are numbered from 0. So are its lines if it starts within a text file, and then their places have a Split.
 //
-// A split that ends inside quotes is a fault. So if no earlier split has a fault, this
-// one starts outside quotes, and a quoted line break is never misread. Likewise a split whose last line
-// may belong to a footer fails with the code WholeFile, so no footer is read as rows.
-func (l Layout) Blocks(lines io.Reader, s Stretch, requests []Request, workers int) iter.Seq2[*Block, error] {
-	if l.Usual.Numeric == nil { // nothing is known of the first rows
-		l.Usual.Numeric = make([]bool, len(l.Names))
+// It fails with the code WholeFile where the next split would not start at a record. So if no earlier split
+// has failed, this one starts outside quotes, and a quoted line break is never misread.
+func (c Common) Split(index int, inputs []Input, stretch Stretch) *Table {
+	o := c.Options
+	o.KeepEmptyRows, o.firstDecimal, o.firstQuotes, o.savedMissingIn = c.KeepEmptyRows, c.FirstDecimal, c.FirstQuotes, c.SavedMissing
+	return &Table{name: c.Name, columns: c.Columns, files: c.Files, options: o, inputs: inputs, split: index + 1, stretch: stretch}
+}
+
+// span is where a text file stands within its stretch.
+type span struct {
+	// seeker is nil unless the text is the file's own bytes.
+	seeker io.ReadSeeker
+	// passed counts the file's bytes before the buffer, and end is as in Stretch.
+	passed, end int64
+	// beyond says that the records now met are the next stretch's.
+	beyond bool
+}
+
+// spanOf looks at a file before any of it is read.
+func (c content) spanOf(options Options) (s span) {
+	if c.starts(string(byteOrderMark)) {
+		s.passed = int64(len(byteOrderMark))
 	}
-	buffered := bufio.NewReader(lines)
-	options := Options{Missing: l.Missing, MissingIn: l.MissingIn, Quotes: l.Quotes, KeepEmptyRows: l.KeepEmptyRows, Footer: l.Footer}
-	file := &textFile{name: l.File, source: buffered, options: options, release: func() {}, lines: s.Lines, cutOff: !s.Last,
-		isSplit: true, closesFile: s.Last && !s.First, watchEscapes: l.Unsure, dialect: &dialect{
-			syntax: syntax{separator: l.Separator, lineEnd: '\n', boxed: l.Boxed}.withQuotes(l.Quotes),
-			file:   l.File, decimal: l.Decimal, names: l.Names, header: l.Header, asides: l.Asides, usual: l.Usual, split: s.Unsettled,
-		}}
-	for ; s.First && file.lines < l.Skipped; file.lines++ {
-		_, _ = buffered.ReadBytes('\n') // a failure comes back with the next read
+	if c.member == nil && options.Encoding == "" && !c.starts("\xff\xfe") && !c.starts("\xfe\xff") {
+		s.seeker, _ = c.raw.(io.ReadSeeker)
 	}
-	t := &Table{columns: file.dialect.columns(l.Partition), inputs: []Input{{Name: l.File, Partition: l.Partition}}, options: options, first: file, offset: s.Rows}
-	return t.Blocks(requests, workers)
+	return s
+}
+
+// cuts leaves the header to the first stretch, and any footer to the last.
+func (f *textFile) cuts(size, each int64) (starts []int64) {
+	if f.seeker == nil || f.dialect.packing != Plain {
+		return nil
+	}
+	first, last := f.passed+int64(f.dialect.body), size-max(each/10, 2*int64(f.options.footerBytes()))
+	for start := (first/each + 1) * each; start <= last; start += each {
+		starts = append(starts, start)
+	}
+	return starts
+}
+
+func (f *textFile) narrow(s Stretch, split int) error {
+	if f.end = s.End; s.Start == 0 {
+		return nil
+	}
+	if f.seeker == nil {
+		return inFile(f.name, errChangedKind)
+	}
+	if _, err := f.seeker.Seek(s.Start-1, io.SeekStart); err != nil {
+		return inFile(f.name, readFailure(err))
+	}
+	f.source, f.passed, f.dialect.split = f.seeker, s.Start-1, split
+	f.buffer, f.at, f.lines, f.ended, f.whole = f.buffer[:0], 0, 0, false, false
+	for f.at == 0 {
+		if err := f.readMore(); err != nil {
+			return err
+		}
+		if f.at = bytes.IndexByte(f.buffer, f.dialect.lineEnd) + 1; f.at == 0 && f.ended {
+			f.at = len(f.buffer)
+			break
+		}
+	}
+	return nil
+}
+
+var errChangedKind = notice.New(Changed, "it changed after it was cut into splits; run again when nothing is writing to it")
+
+// finished reports whether the stretch has no more rows. Its last empty rows wait to see whether a row follows them.
+func (f *textFile) finished() bool {
+	if !f.beyond && f.passed+int64(f.at) >= f.end {
+		f.beyond = true
+		f.part.countLines(f.lines)
+	}
+	return f.beyond && len(f.empties) == 0
+}
+
+// straddles reports whether the next stretch would start within the record that is about to be cut.
+func (f *textFile) straddles(record []byte) bool {
+	return f.end > 0 && !f.beyond && f.passed+int64(f.at+bytes.LastIndexByte(record, f.dialect.lineEnd)) >= f.end-1
+}
+
+// cuts takes a file's bytes to be spread evenly over its rows.
+func (f *columnarFile) cuts(size, each int64) (starts []int64) {
+	groups := f.grouped.Groups()
+	rows, before, last := sum(groups), int64(0), int64(0)
+	for i, own := range groups {
+		if place := int64(float64(before+own/2) / float64(rows) * float64(size) / float64(each)); own > 0 {
+			if place > last && before > 0 {
+				starts = append(starts, int64(i))
+			}
+			last = place
+		}
+		before += own
+	}
+	return starts
+}
+
+func sum(values []int64) (total int64) {
+	for _, v := range values {
+		total += v
+	}
+	return total
+}
+
+func (f *columnarFile) narrow(s Stretch, _ int) error {
+	groups := f.grouped.Groups()
+	if s.End == 0 {
+		s.End = int64(len(groups))
+	}
+	if s.Start > s.End || s.End > int64(len(groups)) {
+		return inFile(f.dialect.file, errChangedKind)
+	}
+	f.read = sum(groups[:s.Start])
+	f.grouped.Only(int(s.Start), int(s.End))
+	return nil
 }

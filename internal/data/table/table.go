@@ -37,8 +37,7 @@ type Input struct {
 	// Note, unless it is nil, says what was assumed in finding the file.
 	Note *notice.Notice
 
-	options Options                 // the table's
-	sheet   *atomic.Pointer[Member] // a workbook is decoded once
+	sheet *atomic.Pointer[Member] // a workbook is decoded once
 }
 
 // Partition is a column that has one value throughout a file. A column of the file's own overrides it.
@@ -75,10 +74,9 @@ type Options struct {
 	// KeepEmptyRows reads a row of empty cells as a row, unless only such rows follow it.
 	// Output that must line up with the input needs them.
 	KeepEmptyRows bool `json:"-"`
-	// Parquet reads a Parquet file's footer; without it such a file is refused. Its library links
-	// the network, so gevmap and gevreduce, which must stay statically linked, go without.
+	// Parquet reads a Parquet file's footer; without it such a file is refused.
 	Parquet func(file io.ReaderAt, size int64) (Columnar, error) `json:"-"`
-	// Unzip finds the table in a zip archive or a workbook. Those two programs go without it too.
+	// Unzip finds the table in a zip archive or a workbook; without it those are refused.
 	Unzip func(name string, file io.ReaderAt, size int64, options Options) (*Member, error) `json:"-"`
 
 	firstDecimal   byte                // of the table's first file
@@ -94,13 +92,16 @@ type Table struct {
 	// Headed says that the first file gave the names.
 	Headed bool
 
+	name    string
 	columns []string
-	inputs  []Input
+	files   int
+	inputs  []Input  // of a split, only its own
 	dialect *dialect // of the first file
 	options Options
 	mutex   sync.Mutex // guards first, which a cancelled pass may take late
 	first   file       // open since Open, so that a stream is read only once
-	offset  int64      // the number of the first row
+	split   int        // as in Place
+	stretch Stretch
 
 	findings findings
 }
@@ -110,6 +111,9 @@ type file interface {
 	layout() *dialect
 	// fill adds rows until the block is full or the file ends.
 	fill(block *rawBlock, workers int) error
+	// cuts returns where each stretch after the first starts, and narrow keeps to one, before any fill.
+	cuts(size, each int64) []int64
+	narrow(s Stretch, split int) error
 	close()
 }
 
@@ -121,7 +125,7 @@ func open(input Input, options Options) (opened file, err error) {
 	if c.starts(parquetMagic) {
 		opened, err = openParquet(input.Name, c.raw, c, options)
 	} else {
-		opened, err = openText(input.Name, c, c.options(options))
+		opened, err = openText(input.Name, c, c.options(options), c.spanOf(options))
 	}
 	if err != nil {
 		return nil, err
@@ -135,7 +139,7 @@ func Open(inputs []Input, options Options) (*Table, error) {
 	inputs = slices.Clone(inputs)
 	var notes []*notice.Notice
 	for i := range inputs {
-		if inputs[i].options, inputs[i].sheet = options, new(atomic.Pointer[Member]); inputs[i].Note != nil {
+		if inputs[i].sheet = new(atomic.Pointer[Member]); inputs[i].Note != nil {
 			notes = append(notes, inputs[i].Note)
 		}
 	}
@@ -159,7 +163,10 @@ func Open(inputs []Input, options Options) (*Table, error) {
 			file.close()
 			return nil, inFile(input.Name, err)
 		}
-		return &Table{columns: d.columns(input.Partition), Headed: d.header != nil || d.columnar, inputs: inputs[i:], dialect: d, options: options, first: file}, nil
+		return &Table{
+			name: input.Name, columns: d.columns(input.Partition), files: len(inputs) - i, inputs: inputs[i:],
+			Headed: d.header != nil || d.columnar, dialect: d, options: options, first: file,
+		}, nil
 	}
 	return nil, fmt.Errorf("%s %w; a table needs a header and rows", words.List(names), ErrEmpty)
 }
@@ -192,7 +199,7 @@ func (in Input) check() error {
 }
 
 // Name names the table in messages.
-func (t *Table) Name() string { return t.inputs[0].Name }
+func (t *Table) Name() string { return t.name }
 
 // Label names all of the table's files.
 func (t *Table) Label() string {
@@ -233,7 +240,7 @@ func (t *Table) Blocks(requests []Request, workers int) iter.Seq2[*Block, error]
 
 func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, error] {
 	return func(yield func(*rawBlock, error) bool) {
-		block := newRawBlock(t.offset, len(requests), 0)
+		block := newRawBlock(0, len(requests), 0)
 		readFile := func(input Input) (more bool, err error) {
 			file := t.takeFirst()
 			if file == nil {
@@ -247,6 +254,11 @@ func (t *Table) rawBlocks(requests []Request, workers int) iter.Seq2[*rawBlock, 
 			}
 			if err := t.follow(file, input); err != nil {
 				return true, err
+			}
+			if t.stretch != (Stretch{}) {
+				if err := file.narrow(t.stretch, t.split); err != nil {
+					return true, err
+				}
 			}
 			for {
 				if err := file.fill(block, workers); err != nil || block.rows() < BlockRows {

@@ -25,26 +25,24 @@ type textFile struct {
 	lines   int64 // how many lines are cut
 	ended   bool  // buffer holds the end of the file
 	quotes  bool  // buffer holds a quote; if not, each line is a record
-	cutOff  bool  // the file goes on in another split
 	// empties are the lines of the rows of empty cells that are not yet in a block.
 	empties []int64
 
 	closing // how the file ends
+	span
 	// part, unless it is nil, is told what is passed over.
 	part *part
-	// isSplit says that what only the whole file can settle is errWholeFile, and closesFile that it is the last of several.
-	isSplit, closesFile bool
 	// watchEscapes asks for the first record that Spark's escapes would read differently.
 	watchEscapes bool
 }
 
 // openText reads up to the first row. It closes raw if it fails.
-func openText(name string, raw io.ReadCloser, options Options) (*textFile, error) {
+func openText(name string, raw io.ReadCloser, options Options, s span) (*textFile, error) {
 	text, packing, release, err := decode(raw, options.Encoding)
 	if err != nil {
 		return nil, errors.Join(inFile(name, err), raw.Close())
 	}
-	f := &textFile{name: name, source: text, options: options, release: func() {
+	f := &textFile{name: name, source: text, options: options, span: s, release: func() {
 		release()
 		_ = raw.Close() // it was only read
 	}}
@@ -83,7 +81,7 @@ func (f *textFile) readMore() error {
 		return f.fault(errLongRecord)
 	}
 	size := min(kept+max(kept, readSize), most+1)
-	f.buffer, f.at = slices.Grow(f.buffer[:kept], size-kept), 0
+	f.buffer, f.at, f.passed = slices.Grow(f.buffer[:kept], size-kept), 0, f.passed+int64(f.at)
 	// io.ReadFull would hide a cut-off gzip stream, which also ends in io.ErrUnexpectedEOF.
 	for len(f.buffer) < size && !f.ended {
 		n, err := f.source.Read(f.buffer[len(f.buffer):size])
@@ -102,7 +100,7 @@ var byteOrderMark = []byte("\ufeff")
 // and the header, which comes again where files were joined with cat.
 func (f *textFile) fill(block *rawBlock, _ int) error {
 	d, reserve := f.dialect, f.options.footerBytes()
-	for block.rows() < BlockRows {
+	for block.rows() < BlockRows && (f.end == 0 || !f.finished()) {
 		rest := f.buffer[f.at:]
 		end, open := bytes.IndexByte(rest, d.lineEnd), false
 		if f.quotes {
@@ -117,18 +115,15 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 				return err
 			}
 			continue
+		case f.end > 0 && !f.beyond:
+			return errWholeFile
 		case !f.trimmed:
 			f.trimFooter()
 			continue
 		case len(rest) == 0 && f.doubt != nil:
 			return f.doubt
-		case open && f.cutOff:
-			return f.fault(errSplitQuote)
 		case open:
 			return f.fault(errOpenQuote)
-		case len(rest) == 0 && f.cutOff && len(f.empties) > 0:
-			f.addEmpty(block)
-			continue
 		case len(rest) == 0:
 			return nil
 		default:
@@ -139,17 +134,16 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			breaks = bytes.Count(line, []byte{d.lineEnd})
 		}
 		switch {
+		case breaks > 0 && f.straddles(rest[:end]):
+			return errWholeFile
 		case d.isBlank(line):
-			if f.options.KeepEmptyRows && bytes.Count(line, []byte{d.separator}) == len(d.names)-1 {
+			if f.options.KeepEmptyRows && !f.beyond && bytes.Count(line, []byte{d.separator}) == len(d.names)-1 {
 				f.empties = append(f.empties, f.lines+1)
 			}
 		case d.repeats(line):
 			f.empties = nil
 		case isRule(line) && d.cannotBeRow(line):
-			if f.isSplit {
-				return errWholeFile
-			}
-			f.part.note(notice.New(InnerRule, "Skipped rules between the rows of %s, the first on line %d.", f.name, f.lines+1))
+			f.part.skip(Skip{Place: d.place(f.lines + 1)})
 		case len(f.empties) > 0:
 			f.addEmpty(block)
 			continue

@@ -66,19 +66,22 @@ func sheetOf(t *testing.T, rows string) string {
 	return edited(t, workbook(t, "xlsxwriter"), "sheet1.xml", func(string) string { return "<worksheet><sheetData>" + rows + "</sheetData></worksheet>" })
 }
 
-// copied is the text that the Hadoop engine would be given.
+// copied is a sheet's text.
 func copied(t *testing.T, file string, options table.Options) string {
 	t.Helper()
-	opened, err := table.Open(inputs(file), options)
+	member, err := zipped.Open("book", strings.NewReader(file), int64(len(file)), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer opened.Close()
-	var text strings.Builder
-	if err := opened.Inputs()[0].CopyText(&text); err != nil {
+	sheet, err := member.Open()
+	if err != nil {
 		t.Fatal(err)
 	}
-	return text.String()
+	text, err := io.ReadAll(sheet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 func TestCellsReadAsTheirValues(t *testing.T) {

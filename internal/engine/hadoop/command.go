@@ -18,18 +18,14 @@ import (
 const jobFile = "job.json"
 
 // essential lists the properties on which the answer depends, whatever the site's defaults.
-func essential(data *dataSet, reducers int) []string {
+func essential(reducers int) []string {
 	return append([]string{
-		fmt.Sprint("mapreduce.job.maps=", data.mapsHint()),
-		fmt.Sprint("mapreduce.input.fileinputformat.split.minsize=", data.splitSize),
-		// The local runner resets the number of maps to 1, and then goes by this.
-		fmt.Sprint("fs.local.block.size=", data.splitSize),
+		"mapreduce.input.lineinputformat.linespermap=1",
+		"mapreduce.input.linerecordreader.line.maxlength=100",
 		fmt.Sprint("mapreduce.job.reduces=", reducers),
 		"mapreduce.output.fileoutputformat.compress=false",
 		"stream.map.input.ignoreKey=true",
 		"stream.reduce.output=keyonlytext", // or a line with no tab gains one
-		// Each property becomes a variable, and exec refuses a long list of inputs.
-		"stream.jobconf.truncate.limit=20000",
 	}, task.ShuffleProperties...)
 }
 
@@ -39,7 +35,7 @@ func CheckProperty(c *option.Check, property string) {
 	if !ok || name == "" {
 		c.Reject("<Properties> needs NAME=VALUE, such as mapreduce.job.priority=LOW, not %q", property)
 	}
-	reserved := append(essential(&dataSet{splitSize: 1}, 1), "mapred.map.tasks=", "mapred.reduce.tasks=", "mapred.min.split.size=", "textinputformat.record.delimiter=")
+	reserved := append(essential(1), "mapreduce.job.maps=", "mapred.map.tasks=", "mapred.reduce.tasks=", "mapreduce.input.fileinputformat.split.minsize=", "textinputformat.record.delimiter=")
 	if slices.ContainsFunc(reserved, func(own string) bool { return strings.HasPrefix(own, name+"=") }) {
 		c.Reject("<Properties> cannot set %s, on which the answer depends; <Splits> sets the number of maps", name)
 	}
@@ -73,25 +69,38 @@ func (e *Engine) preferred(round string) []string {
 			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(e.env.Workers, mostMaps)),
 			"mapreduce.client.progressmonitor.pollinterval=100", "mapreduce.client.completion.pollinterval=100")
 	}
+	properties = append(properties, "mapreduce.job.hdfs-servers="+strings.Join(e.servers(), ","))
 	for _, stage := range []string{"map", "reduce"} {
 		properties = append(properties, fmt.Sprintf("mapreduce.%s.memory.mb=%d", stage, e.ContainerMB), fmt.Sprintf("mapreduce.%s.java.opts=-Xmx%dm", stage, heapMB))
 	}
 	return append(properties, fmt.Sprint("mapreduce.task.io.sort.mb=", heapMB/4))
 }
 
+// servers lists the file systems for which tasks need a token on a secured cluster.
+func (e *Engine) servers() []string {
+	servers := []string{"${fs.defaultFS}"}
+	for _, f := range e.staged {
+		if server, _ := store.Cut(f.Address); server != "" && server != e.install.DefaultFS() && !slices.Contains(servers, server) {
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}
+
 // arguments are those of the program hadoop, run in the engine's local folder.
-func (e *Engine) arguments(round string, data *dataSet, output string, reducers int) []string {
+func (e *Engine) arguments(round, output string, reducers int) []string {
 	arguments := []string{"jar", e.install.jar}
-	for _, property := range slices.Concat(e.preferred(round), e.Properties, essential(data, reducers)) { // the last of a name wins
+	for _, property := range slices.Concat(e.preferred(round), e.Properties, essential(reducers)) { // the last of a name wins
 		arguments = append(arguments, "-D", property)
 	}
 	arguments = append(arguments, "-files", "gevmap,gevreduce,"+jobFile)
-	for _, file := range data.files {
-		arguments = append(arguments, "-input", literalGlob(qualified(file)))
-	}
+	arguments = append(arguments, "-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat", "-input", literalGlob(qualified(indexFile(output))))
 	_, goMB := e.memory()
-	return append(arguments, "-output", qualified(output), "-mapper", "gevmap --job "+jobFile, "-reducer", "gevreduce --job "+jobFile,
-		"-partitioner", task.Partitioner, "-cmdenv", fmt.Sprintf("GOMEMLIMIT=%dMiB", goMB))
+	arguments = append(arguments, "-output", qualified(output), "-cmdenv", fmt.Sprintf("GOMEMLIMIT=%dMiB", goMB), "-mapper", "gevmap --job "+jobFile)
+	if reducers == 0 {
+		return arguments
+	}
+	return append(arguments, "-reducer", "gevreduce --job "+jobFile, "-partitioner", task.Partitioner)
 }
 
 func qualified(path string) string {

@@ -1,6 +1,6 @@
 package hadoop
 
-// This file works out how Hadoop will split a job's input, and numbers the rows of the splits.
+// This file cuts a job's input into splits, and numbers their rows.
 
 import (
 	"fmt"
@@ -12,90 +12,118 @@ import (
 	"github.com/gevreg/gevreg/internal/task"
 )
 
-// usualSplit is HDFS's usual block. Each map costs a JVM, so a smaller table gets only one.
-const usualSplit = 128 << 20
+const (
+	// usualSplit is HDFS's usual block. Each map costs a JVM, so a smaller table gets only one.
+	usualSplit = 128 << 20
+	// openingBytes is what a file counts for besides its size, as opening one takes as long as reading these.
+	openingBytes = 256 << 10
+)
 
-// dataSet is a job's input: the table, or what a round made.
+// dataSet is a job's input: the table's files, or files of blocks.
 type dataSet struct {
-	files     []string // as Hadoop addresses them
-	splitSize int64
-	layouts   []table.Layout // nil for what a round made
-	splits    []task.Split
-	tallies   []task.Tally // of the first whole pass
+	splits []task.Split
+	// common is nil unless the splits are of the table's files.
+	common *table.Common
+	// held is what blocks of the table's rows hold, and numeric says which of those lost their spelling. What a round made has neither.
+	held    []table.Request
+	numeric []bool
+	// rows counts each split's, once a whole pass has.
+	rows []int64
 }
 
-func (d *dataSet) numbered() bool { return d.layouts == nil || d.tallies != nil || len(d.splits) == 1 }
+func (d *dataSet) numbered() bool { return d.common == nil || d.rows != nil || len(d.splits) == 1 }
+
+func readToTheEnd(tallies []task.Tally) bool {
+	return !slices.ContainsFunc(tallies, func(t task.Tally) bool { return t.Rows < 0 })
+}
 
 // learn numbers the rows after the first pass, and checks each later pass against it.
 func (d *dataSet) learn(tallies []task.Tally) error {
+	var rows []int64
+	var total int64
+	for _, tally := range tallies {
+		rows, total = append(rows, tally.Rows), total+tally.Rows
+	}
 	switch {
-	case d.layouts == nil || slices.ContainsFunc(tallies, func(t task.Tally) bool { return t.Rows < 0 }):
-	case d.tallies == nil:
-		d.tallies, d.splits = tallies, task.Settle(d.splits, tallies)
-	case !slices.EqualFunc(d.tallies, tallies, func(a, b task.Tally) bool { return a.Rows == b.Rows && a.Lines == b.Lines }):
+	case !readToTheEnd(tallies):
+	case d.rows != nil && !slices.Equal(d.rows, rows):
 		return notice.New(table.Changed, "the table changed between two jobs; fit it again when nothing is writing to it")
+	case d.rows == nil && d.common != nil:
+		d.rows, d.splits = rows, task.Settle(d.splits, tallies)
+		for i := range d.splits {
+			d.splits[i].Share = float64(rows[i]) / float64(max(total, 1))
+		}
 	}
 	return nil
+}
+
+// kept is the blocks that a whole pass left in a folder.
+func (d *dataSet) kept(folder string, columns []table.Request, tallies []task.Tally) *dataSet {
+	kept := partsOf(folder, len(d.splits))
+	kept.held, kept.numeric, kept.rows = columns, make([]bool, len(columns)), d.rows
+	for i, split := range d.splits {
+		kept.splits[i].Share, kept.splits[i].Before = split.Share, split.Before
+		for c, numeric := range tallies[i].Numeric {
+			kept.numeric[c] = kept.numeric[c] || numeric
+		}
+	}
+	return kept
+}
+
+// serves reports whether the blocks give what parsing the table for the requests would.
+func (d *dataSet) serves(requests []table.Request) bool {
+	return d != nil && !slices.ContainsFunc(requests, func(r table.Request) bool {
+		i := slices.IndexFunc(d.held, func(held table.Request) bool { return held.Key() == r.Key() })
+		return i < 0 || r.AsText && !d.held[i].AsText && (d.numeric == nil || d.numeric[i])
+	})
+}
+
+// partsOf makes a split of each file of blocks in a folder.
+func partsOf(folder string, parts int) *dataSet {
+	data := &dataSet{}
+	for part := range parts {
+		data.splits = append(data.splits, task.Split{Files: []task.File{{Address: store.Join(folder, task.RowsFile(part))}}, Share: 1 / float64(parts)})
+	}
+	return data
 }
 
 func partFile(folder string, part int) string {
 	return store.Join(folder, fmt.Sprintf("part-%05d", part))
 }
 
-// partsOf makes one split of each reducer's output, however long.
-func partsOf(folder string, parts int) *dataSet {
-	data := &dataSet{files: []string{folder}, splitSize: 1 << 60}
-	for part := range parts {
-		_, path := store.Cut(partFile(folder, part))
-		data.splits = append(data.splits, task.Split{Path: path})
+// splitBytes aims at the wanted number of splits or, for 0, at usualSplit.
+func splitBytes(files []*file, wanted int) int64 {
+	if wanted == 0 {
+		return usualSplit
 	}
-	return data
+	var total int64
+	for _, f := range files {
+		if total += f.size; len(files) > 1 {
+			total += openingBytes
+		}
+	}
+	return max((total+int64(wanted)-1)/int64(wanted), 1)
 }
 
-// cut repeats mapred.FileInputFormat.getSplits, for a split size that the job then forces.
-// Each mapper checks that it was given one of these splits.
-func cut(files []*file, wanted int) *dataSet {
-	data := &dataSet{splitSize: usualSplit}
-	if wanted > 0 {
-		var total int64
-		for _, f := range files {
-			total += f.size
-		}
-		data.splitSize = (total + int64(wanted) - 1) / int64(wanted)
+// gather makes a split of each stretch, and of each run of whole files that comes nearest to the given size.
+func gather(files []*file, each int64) (splits []task.Split) {
+	var total, room int64
+	for _, f := range files {
+		total += f.size
 	}
 	for _, f := range files {
-		// The lines above a header must all fall in the first split. Hadoop can split bzip2,
-		// but it has lost and repeated lines in doing so (HADOOP-18321, HADOOP-18400).
-		data.splitSize = max(data.splitSize, int64(f.layout.Start+len("\ufeff")))
-		if f.packing == table.Bzip2 {
-			data.splitSize = max(data.splitSize, f.size)
-		}
-	}
-	for i, f := range files {
-		data.files, data.layouts = append(data.files, f.address), append(data.layouts, f.layout)
-		_, path := store.Cut(f.address)
-		for start := int64(0); start < f.size; {
-			const slop = 1.1
-			split := task.Split{Path: path, Start: start, Length: f.size - start, Layout: i}
-			if f.packing == table.Plain && float64(split.Length)/float64(data.splitSize) > slop {
-				split.Length = data.splitSize
+		share := float64(f.size) / float64(max(total, 1))
+		if len(f.stretches) > 1 {
+			for _, stretch := range f.stretches {
+				splits, room = append(splits, task.Split{Files: []task.File{f.File}, Stretch: stretch, Share: share / float64(len(f.stretches))}), 0
 			}
-			start += split.Length
-			if split.First, split.Last = split.Start == 0, start == f.size; !split.First {
-				split.Unsettled = len(data.splits) + 1
-			}
-			data.splits = append(data.splits, split)
+			continue
 		}
+		if room <= (f.size+openingBytes)/2 {
+			splits, room = append(splits, task.Split{}), each
+		}
+		last := &splits[len(splits)-1]
+		last.Files, last.Share, room = append(last.Files, f.File), last.Share+share, room-f.size-openingBytes
 	}
-	table.ShareEscapes(data.layouts)
-	return data
-}
-
-// mapsHint is the mapreduce.job.maps that keeps Hadoop's own choice of size at or below splitSize.
-func (d *dataSet) mapsHint() int64 {
-	var total int64
-	for _, split := range d.splits {
-		total += split.Length
-	}
-	return total/d.splitSize + 1
+	return splits
 }

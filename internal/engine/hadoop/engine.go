@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +19,6 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
-	"github.com/gevreg/gevreg/internal/base/version"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/round"
@@ -73,10 +71,12 @@ type Engine struct {
 	cancel  context.CancelFunc
 	running sync.Mutex // held by Run, and guards all below
 	made    []string   // the folders to remove
-	source  *dataSet
-	staged  []table.Request // what source holds, if it is not the table's own text
-	inOrder bool            // the table's text cannot be read in splits
-	passes  int
+	staged  []*file
+	// source is the table's files, and kept the blocks of the columns last parsed.
+	source, kept *dataSet
+	passes       int
+	// stream runs a job. Tests replace it.
+	stream func(r *report, arguments []string) error
 }
 
 // New finds Hadoop and the binaries, and checks that the cluster answers. A nil env has the defaults.
@@ -89,6 +89,7 @@ func New(t table.Source, env *parallel.Env, options Options) (*Engine, error) {
 	name := "gevreg-" + strings.ToLower(rand.Text()[:12])
 	e := &Engine{Options: options, table: t, install: install, env: env.OrDefault()}
 	e.files, _ = t.(*table.Table)
+	e.stream = e.submit
 	if e.work, err = filepath.Abs(filepath.Join(os.TempDir(), name)); err != nil {
 		return nil, err
 	}
@@ -128,62 +129,60 @@ func (e *Engine) Env() parallel.Env { return e.env }
 func (e *Engine) Passes() int { return e.passes }
 
 // Run runs a job on the table.
-func (e *Engine) Run(job round.Job) (round.Data, error) {
-	made, err := e.run(job, nil)
-	if needsWholeFile(err) { // nothing was delivered, and this time the table is copied
-		return e.run(job, nil)
-	}
-	return made, err
-}
+func (e *Engine) Run(job round.Job) (round.Data, error) { return madeData{Engine: e}.Run(job) }
 
-// needsWholeFile reports whether a split met what only a reader of the whole table can judge.
-func needsWholeFile(err error) bool { return err != nil && notice.Of(err).Code == table.WholeFile }
-
-// madeData is a data set that a round made.
+// madeData is a data set that a round made or, with none, the table.
 type madeData struct {
 	*Engine
 	data *dataSet
 }
 
-func (d madeData) Run(job round.Job) (round.Data, error) { return d.run(job, d.data) }
+func (d madeData) Run(job round.Job) (round.Data, error) {
+	d.running.Lock()
+	defer d.running.Unlock()
+	made, err := d.run(job, d.data)
+	if err != nil && notice.Of(err).Code == table.WholeFile && d.keepFilesWhole() { // nothing was delivered
+		d.Say("reading each file in one map, as " + err.Error())
+		made, err = d.run(job, nil)
+	}
+	if err != nil {
+		return nil, cmp.Or(d.env.Err(), err)
+	}
+	return madeData{d.Engine, made}, nil
+}
 
 // run reads the table if data is nil.
-func (e *Engine) run(job round.Job, data *dataSet) (made round.Data, err error) {
-	e.running.Lock()
-	defer e.running.Unlock()
-	defer func() {
-		if err != nil {
-			err, e.inOrder = cmp.Or(e.env.Err(), err), e.inOrder || needsWholeFile(err)
-		}
-	}()
+func (e *Engine) run(job round.Job, data *dataSet) (made *dataSet, err error) {
 	info := job.Info()
 	plan, err := job.Plan()
 	if err == nil {
 		_, err = task.Load(info.Name, plan) // refuses a round that tasks do not know
 	}
-	if err = cmp.Or(e.env.Err(), err); err == nil && data == nil {
-		err = e.stage(info.Columns)
+	if err = cmp.Or(e.env.Err(), err); err == nil && e.made == nil {
+		err = e.makeFolders()
+	}
+	if err == nil && data == nil {
+		data, err = e.input(info.Columns)
 	}
 	if err != nil {
 		return nil, err
 	}
-	data = cmp.Or(data, e.source)
 	if (info.Numbered || info.Parts > 0) && !data.numbered() { // routed blocks are ordered by their rows' numbers
-		if _, _, err := e.pass(round.Info{}, nil, data); err != nil {
+		if _, _, err := e.pass(round.Info{Columns: info.Columns}, nil, data); err != nil {
+			return nil, err
+		}
+		if data, err = e.input(info.Columns); err != nil {
 			return nil, err
 		}
 	}
 	result, output, err := e.pass(info, plan, data)
-	if data.layouts != nil && e.env.Err() == nil {
-		err = cmp.Or(e.files.Unchanged(), err)
-	}
 	if err == nil && info.Header != "" {
-		err = e.deliver(textParts(output, data), info.Header, job.Output())
+		err = e.deliver(output, len(data.splits), info.Header, job.Output())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return madeData{e, partsOf(output, info.Parts)}, job.SetResult(result)
+	return partsOf(output, info.Parts), job.SetResult(result)
 }
 
 // makeFolders keeps both private, as they hold the user's rows.
@@ -208,46 +207,4 @@ func (e *Engine) makeFolders() error {
 		}
 	}
 	return nil
-}
-
-// pass runs one Streaming job. It returns the round's result, and the folder of its output.
-func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byte, output string, err error) {
-	e.passes++
-	name := cmp.Or(info.Name, "count")
-	output = store.Join(e.scratch, fmt.Sprintf("%d-%s", e.passes, name))
-	arguments := e.arguments(name, data, output, reducers(info, data))
-	if e.DryRun != nil {
-		_, err := fmt.Fprintln(e.DryRun, shellLine(append([]string{e.install.program("hadoop")}, arguments...)))
-		return nil, "", cmp.Or(err, ErrDryRun)
-	}
-	job := task.Job{Release: version.String(), Round: info.Name, Plan: plan, Layouts: data.layouts, Splits: data.splits}
-	text, err := json.Marshal(job)
-	if err == nil {
-		err = os.WriteFile(filepath.Join(e.work, jobFile), text, 0o600)
-	}
-	r := &report{title: fmt.Sprintf("job %d (%s)", e.passes, name), say: e.Say, board: e.env.Progress, began: time.Now()}
-	if err == nil {
-		err = e.submit(r, arguments)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	outcome, err := e.readOutcome(partFile(output, 0))
-	switch {
-	case err != nil:
-		return nil, "", notice.New(task.BrokenJob, "cannot read the result of job %d in %s: %w", e.passes, output, err)
-	case outcome.Failure != nil:
-		return nil, "", outcome.Failure
-	}
-	r.finish(outcome.Tallies)
-	return outcome.Result, output, data.learn(outcome.Tallies)
-}
-
-func (e *Engine) readOutcome(path string) (*task.Outcome, error) {
-	part, err := e.Store.At(path).Open(path)
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := task.ReadOutcome(part)
-	return outcome, cmp.Or(err, part.Close())
 }

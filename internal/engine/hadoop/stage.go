@@ -1,156 +1,141 @@
 package hadoop
 
-// This file puts the table where Hadoop can read it.
+// This file puts the table where tasks can read it.
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"path"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/parallel"
 	"github.com/gevreg/gevreg/internal/base/words"
 	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/data/table"
+	"github.com/gevreg/gevreg/internal/task"
 )
+
+// requests is how many files are worked on at once. The time goes in waiting for HDFS.
+const requests = 8
 
 // file is one of the table's files, as a job reads it.
 type file struct {
-	input   table.Input
-	layout  table.Layout
-	address string
-	size    int64
-	packing string
-	// obstacle says why Hadoop cannot read it where it is.
-	obstacle string
+	task.File
+	size      int64
+	stretches []table.Stretch // nil if it is read whole
 }
 
-func (e *Engine) stageTable() (*dataSet, error) {
-	if e.files == nil {
-		return nil, table.ErrNotText
+// input returns the data set that serves a round's columns, for the least work.
+func (e *Engine) input(columns []table.Request) (data *dataSet, err error) {
+	switch {
+	case e.kept.serves(columns):
+		return e.kept, nil
+	case e.files == nil:
+		e.kept, err = e.stageMemory(columns)
+		return e.kept, err
+	case e.source != nil:
+		return e.source, nil
 	}
-	const readers = 8 // the time goes in waiting for HDFS
-	var files []*file
-	for f, err := range parallel.Map(readers, parallel.Each(e.files.Inputs()), e.inspect) {
-		if err != nil {
-			return nil, err
+	inputs := e.files.Inputs()
+	e.staged = make([]*file, len(inputs))
+	var say sync.Once
+	err = parallel.For(len(inputs), requests, func(i int) (err error) {
+		if err := e.env.Err(); err != nil {
+			return err
 		}
-		if f != nil {
-			files = append(files, f)
+		var obstacle string
+		if e.staged[i], obstacle, err = e.find(inputs[i]); err != nil || obstacle == "" {
+			return err
 		}
-	}
-	taken, said := map[string]bool{}, map[string]bool{}
-	for i, f := range files {
-		_, path := store.Cut(f.address)
-		if f.obstacle == "" && taken[path] {
-			f.obstacle = "another file system has a file at the same path"
+		if e.DryRun == nil {
+			say.Do(func() { e.Say(fmt.Sprintf("copying %s to the scratch folder, as %s", e.table.Label(), obstacle)) })
 		}
-		if taken[path] = true; f.obstacle == "" {
-			continue
-		}
-		if !said[f.obstacle] && e.DryRun == nil {
-			e.Say(fmt.Sprintf("copying %s to the scratch folder as plain text, as %s", f.input.Name, f.obstacle))
-		}
-		said[f.obstacle] = true
-		if err := e.copyFile(f, store.Join(e.scratch, fmt.Sprintf("table-%05d", i))); err != nil {
-			return nil, err
-		}
-	}
-	return cut(files, e.Splits), nil
-}
-
-// inspect returns nil for a file with no lines.
-func (e *Engine) inspect(input table.Input) (f *file, err error) {
-	f = &file{input: input}
-	if f.layout, err = e.files.Layout(input); errors.Is(err, table.ErrEmpty) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if input.Path == "" {
-		f.obstacle = "it is not a file"
-		return f, nil
-	}
-	system := e.Store.At(input.Path)
-	if f.address, err = system.Abs(input.Path); err != nil {
-		return nil, err
-	}
-	info, err := system.Stat(f.address)
+		return e.copyFile(inputs[i], e.staged[i], store.Join(e.scratch, fmt.Sprintf("table-%05d", i)))
+	})
 	if err != nil {
 		return nil, err
 	}
-	packing, wide, err := input.Packing()
-	f.size, f.packing = info.Size(), packing
-	switch _, path := store.Cut(f.address); {
-	case !info.Mode().IsRegular():
-		f.obstacle = "it is not a file"
-	case !store.IsRemote(f.address) && store.IsRemote(e.scratch):
-		f.obstacle = "the workers cannot see this machine's files"
-	case store.IsRemote(f.address) && !e.install.onYARN:
-		f.obstacle = "the local runner splits only local files as it is told"
-	case wide:
-		f.obstacle = "Hadoop reads only UTF-8"
-	case packing == table.Zip:
-		f.obstacle = "Hadoop reads no workbook or zip archive"
-	case packing == table.Zstd:
-		f.obstacle = "Hadoop reads zstd only with its native library"
-	case packing == table.HadoopBlocks:
-		f.obstacle = "Hadoop may need its native library for Snappy and LZ4"
-	case packing == table.LZ4 || packing == table.Snappy:
-		f.obstacle = "Hadoop frames " + packing + " in another way"
-	case packing != packingByName(path):
-		f.obstacle = "its name misleads Hadoop about its compression"
-	case !addressable(path):
-		f.obstacle = "Hadoop would skip or alter its name"
+	each := splitBytes(e.staged, e.Splits)
+	err = parallel.For(len(inputs), requests, func(i int) (err error) {
+		if f := e.staged[i]; f.size > each {
+			f.stretches, err = e.files.Cut(inputs[i], f.size, each)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return f, errors.Join(err, e.env.Err())
+	e.source = &dataSet{splits: gather(e.staged, each), common: new(e.files.Common())}
+	return e.source, nil
 }
 
-// packingByName follows CompressionCodecFactory, which goes by the suffix alone.
-func packingByName(name string) string {
-	switch suffix := path.Ext(name); suffix {
-	case ".gz":
-		return table.Gzip
-	case ".bz2":
-		return table.Bzip2
-	case ".deflate":
-		return table.Deflate
-	case ".snappy", ".lz4", ".zst", ".lzo", ".lzo_deflate":
-		return suffix
+// keepFilesWhole reports whether that is a change.
+func (e *Engine) keepFilesWhole() (changed bool) {
+	for _, f := range e.staged {
+		changed, f.stretches = changed || len(f.stretches) > 1, nil
 	}
-	return table.Plain
+	e.source, e.kept = &dataSet{splits: gather(e.staged, splitBytes(e.staged, e.Splits)), common: e.source.common}, nil
+	return changed
 }
 
-// addressable reports whether a path survives the trip to a task. FileInputFormat skips hidden
-// files, Path refuses a colon, braces mean a glob or a property, and Java recodes by its locale.
+// find also says why tasks cannot read the file where it is, if they cannot.
+func (e *Engine) find(input table.Input) (f *file, obstacle string, err error) {
+	f = &file{File: task.File{Name: input.Name, Partition: input.Partition}}
+	if input.Path == "" {
+		return f, "it is not a file", nil
+	}
+	system := e.Store.At(input.Path)
+	if f.Address, err = system.Abs(input.Path); err != nil {
+		return nil, "", err
+	}
+	info, err := system.Stat(f.Address)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case !info.Mode().IsRegular() || strings.HasPrefix(f.Address, "/dev/") || strings.HasPrefix(f.Address, "/proc/"): // those differ between processes
+		obstacle = "it is not a file"
+	case !store.IsRemote(f.Address) && store.IsRemote(e.scratch):
+		obstacle = "the workers cannot see this machine's files"
+	case !utf8.ValidString(f.Address):
+		obstacle = "a file's name is not UTF-8"
+	}
+	if f.size = info.Size(); obstacle == "" && f.Name == f.Address {
+		f.Name = ""
+	}
+	return f, obstacle, nil
+}
+
+// addressable reports whether a path survives the trip to a task. Path refuses a colon,
+// braces mean a glob or a property, and Java recodes by its locale.
 func addressable(name string) bool {
-	return !strings.ContainsAny(path.Base(name)[:1], "_.") && !strings.ContainsAny(name, `:\{}`) && strings.TrimSpace(name) == name &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' })
+	return !strings.ContainsAny(name, `:\{}`) && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
-func (e *Engine) copyFile(f *file, address string) error {
-	f.address, f.packing = address, table.Plain
+func (e *Engine) copyFile(input table.Input, f *file, address string) error {
+	f.Address = address
 	write := func(w io.Writer) (err error) {
-		text, decoded := io.Pipe() // so that cancelling does not wait for a silent input
-		defer text.Close()
-		defer context.AfterFunc(e.env.Context, func() { text.Close() })()
-		go func() { decoded.CloseWithError(f.input.CopyText(decoded)) }()
-		f.size, err = io.Copy(w, text)
+		content, read := io.Pipe() // so that cancelling does not wait for a silent input
+		defer content.Close()
+		defer context.AfterFunc(e.env.Context, func() { content.Close() })()
+		go func() {
+			source, err := input.Open()
+			if err == nil {
+				_, err = io.Copy(read, source)
+				_ = source.Close() // it was only read
+			}
+			read.CloseWithError(err)
+		}()
+		f.size, err = io.Copy(w, content)
 		return err
 	}
 	if e.DryRun != nil {
 		return write(io.Discard)
 	}
-	err := e.Store.At(address).Create(address, write)
-	if err != nil && notice.Of(err).Code != table.Damaged { // that is no fault of the scratch folder
-		return notice.New(BadScratch, "cannot copy %s to %s: %w", words.OneLine(f.input.Name), address, err)
+	if err := e.Store.At(address).Create(address, write); err != nil {
+		return notice.New(BadScratch, "cannot copy %s to %s: %w", words.OneLine(input.Name), address, err)
 	}
-	return err
+	return nil
 }
-
-type writerFunc func(p []byte) (int, error)
-
-func (w writerFunc) Write(p []byte) (int, error) { return w(p) }

@@ -6,25 +6,16 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/gevreg/gevreg/internal/data/store"
 	"github.com/gevreg/gevreg/internal/round"
+	"github.com/gevreg/gevreg/internal/task"
 )
 
-// reducers is one for each part of a new data set or, after the first, one for each split's text.
-func reducers(info round.Info, data *dataSet) int {
-	if info.Header != "" {
-		return 1 + len(data.splits)
+func (e *Engine) deliver(folder string, splits int, header string, out round.Output) error {
+	var files []string
+	for split := range splits {
+		files = append(files, store.Join(folder, task.TextFile(split)))
 	}
-	return max(info.Parts, 1)
-}
-
-func textParts(output string, data *dataSet) (files []string) {
-	for split := range data.splits {
-		files = append(files, partFile(output, 1+split))
-	}
-	return files
-}
-
-func (e *Engine) deliver(files []string, header string, out round.Output) error {
 	if out.Parts != nil {
 		return out.Parts(files)
 	}
@@ -55,3 +46,7 @@ func (e *Engine) whileOpen(w io.Writer) io.Writer {
 		return w.Write(p)
 	})
 }
+
+type writerFunc func(p []byte) (int, error)
+
+func (w writerFunc) Write(p []byte) (int, error) { return w(p) }

@@ -31,12 +31,10 @@ type reader func(requests []table.Request) iter.Seq2[*table.Block, error]
 
 var errChanged = notice.New(table.Changed, "the table changed between two passes; run again when nothing is writing to it")
 
-func keyOf(r table.Request) table.Request { return table.Request{Name: r.Name, Verbatim: r.Verbatim} }
-
 // find returns the column that serves each request, or nil, and the requests that none serves.
 func (s *shelf) find(requests []table.Request) (found []*column, lacking []table.Request) {
 	for _, r := range requests {
-		c := s.columns[keyOf(r)]
+		c := s.columns[r.Key()]
 		if c == nil || r.AsText && c.lostSpelling {
 			c, lacking = nil, append(lacking, r)
 		}
@@ -116,7 +114,7 @@ func (s *shelf) keeping(requests []table.Request, blocks iter.Seq2[*table.Block,
 			s.columns = map[table.Request]*column{}
 		}
 		for i, r := range requests {
-			s.columns[keyOf(r)] = &columns[i]
+			s.columns[r.Key()] = &columns[i]
 		}
 	}
 }
@@ -176,7 +174,7 @@ func (b shelved) complete(requests []table.Request, found []*column) *table.Bloc
 			continue
 		}
 		kept := b.pieces[j].column(b.Rows)
-		if block.Columns[j] = asRequested(kept, requests[j]); b.pieces[j].isShort {
+		if block.Columns[j] = kept.As(requests[j]); b.pieces[j].isShort {
 			lent[j] = kept.Numbers
 		}
 	}
@@ -186,14 +184,6 @@ func (b shelved) complete(requests []table.Request, found []*column) *table.Bloc
 		}
 	}
 	return block
-}
-
-// asRequested gives a column the form that parsing would, so that no round depends on those before it.
-func asRequested(c table.Column, r table.Request) table.Column {
-	if r.AsText || r.Verbatim {
-		return *c.AsCodes()
-	}
-	return c.Plainest()
 }
 
 // empty drops every column, and keeps the budget.

@@ -29,6 +29,8 @@ import (
 type Scouting struct {
 	Division
 	Draft *design.Spec `json:"draft"`
+	// Floor, in a second try, is where the keys' threshold starts.
+	Floor *float64 `json:"floor,omitempty"`
 }
 
 // Scouted describes some rows.
@@ -75,6 +77,9 @@ func (s Scouting) Info() round.Info {
 // Map emits the split's counts, and a sample of its keys.
 func (s Scouting) Map(split *round.Split, emit func(int, Scouted)) error {
 	total, from := newScouted(), seed.Seed(s.Seed).Branch(seed.Subsampling)
+	if s.Floor != nil {
+		total.Keys.Threshold = *s.Floor
+	}
 	_, at := s.reading(s.Draft.Columns)
 	err := round.Fold(split, func(block *table.Block) (Scouted, error) {
 		part, hashes := newScouted(), s.Draft.Hashes(block)
@@ -99,7 +104,9 @@ func (s Scouting) Map(split *round.Split, emit func(int, Scouted)) error {
 		part.Keys.Offer(present, nil, slices.Repeat([]float64{1}, len(present)), priorities)
 		return part, err
 	}, total.add)
-	total.Keys.Trim()
+	if total.Keys.Trim(); s.Floor == nil {
+		total.Keys.Thin(split.Share)
+	}
 	emit(split.Index, total)
 	return err
 }
@@ -135,7 +142,11 @@ func Divide(engine round.Engine, request design.Request, rule Rule) (d Division,
 	if d.Rule = rule; rule.column() != "" {
 		d.Type = table.GuessTypes(engine.Env().Context, t, []string{rule.column()}, []string{rule.After})[rule.column()]
 	}
-	if found, err = round.Run(engine, Scouting{d, draft}); err != nil {
+	found, err = round.Run(engine, Scouting{Division: d, Draft: draft})
+	if floor, short := found.Keys.Short(); short && err == nil {
+		found, err = round.Run(engine, Scouting{d, draft, &floor})
+	}
+	if err != nil {
 		return d, found, err
 	}
 	d.storage = settled(t.Storage(), draft.Columns, found.Clues)

@@ -45,12 +45,12 @@ func (d Drawing) Map(split *round.Split, emit func(int, Strata)) error {
 			}
 			stratum.Rows, stratum.Sizes = append(stratum.Rows, row), append(stratum.Sizes, size/float64(max(strayCells[row], 1)))
 		}
-		return d.Sampling.draw(split.Index, block, map[string]*design.Stratum{"events": events, "others": others}), nil
+		return d.Sampling.draw(split, block, map[string]*design.Stratum{"events": events, "others": others}), nil
 	}, func(offers map[string]offer) error {
 		total.offer(offers, d.Sampling)
 		return nil
 	})
-	total.trim()
+	total.thin(split, d.Sampling)
 	emit(split.Index, total)
 	return err
 }
@@ -66,9 +66,13 @@ func (d Drawing) Reduce(records iter.Seq2[record.Record[Strata], error]) (Strata
 	return total, err
 }
 
+func (d Drawing) run(data round.Data) (Strata, error) {
+	return Sample(data, d.Sampling, func(s Sampling) round.Round[Strata, Strata] { return Drawing{d.Spec, s, d.Only} }, func(found Strata) Strata { return found })
+}
+
 // Draw returns nil if no row can be used.
 func Draw(data round.Data, spec *design.Spec, sampling Sampling) (*design.Sample, error) {
-	strata, err := round.Run(data, Drawing{Spec: spec, Sampling: sampling})
+	strata, err := Drawing{Spec: spec, Sampling: sampling}.run(data)
 	if err != nil {
 		return nil, err
 	}

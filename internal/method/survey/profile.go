@@ -44,7 +44,7 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 	known.Store(new([]stray.Extremes))
 	err := round.Skim(split, func(block *table.Block) (part, error) {
 		profile, strata, err := p.Draft.Profile(block, *known.Load()...)
-		return part{profile, p.Sampling.draw(split.Index, block, strata), printsOf(p.Draft.Hashes(block), strata)}, err
+		return part{profile, p.Sampling.draw(split, block, strata), printsOf(p.Draft.Hashes(block), strata)}, err
 	}, func(next part) error {
 		total.Strata.offer(next.offers, p.Sampling)
 		total.Prints.merge(next.prints)
@@ -58,7 +58,7 @@ func (p Profile) Map(split *round.Split, emit func(int, Profiled)) error {
 	if err != nil {
 		return err
 	}
-	total.Strata.trim()
+	total.Strata.thin(split, p.Sampling)
 	emit(split.Index, total)
 	return nil
 }
@@ -73,4 +73,8 @@ func (p Profile) Reduce(records iter.Seq2[record.Record[Profiled], error]) (Prof
 	})
 	total.Strata.trim()
 	return total, err
+}
+
+func (p Profile) run(data round.Data) (Profiled, error) {
+	return Sample(data, p.Sampling, func(s Sampling) round.Round[Profiled, Profiled] { return Profile{p.Draft, s} }, func(found Profiled) Strata { return found.Strata })
 }

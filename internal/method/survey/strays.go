@@ -33,7 +33,7 @@ func (s *Survey) judgeStrays(data round.Data, sampling Sampling) error {
 	}
 	spec, sample := s.Model.Spec, s.Subsample.Raw
 	if !s.Subsample.Whole {
-		drawn, err := round.Run(data, Drawing{spec, Sampling{strayRows, sampling.Seed}, s.Strays})
+		drawn, err := Drawing{spec, Sampling{RowsPerOutcome: strayRows, Seed: sampling.Seed}, s.Strays}.run(data)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/model/design"
 	"github.com/gevreg/gevreg/internal/model/rowset"
+	"github.com/gevreg/gevreg/internal/round"
 	"github.com/gevreg/gevreg/internal/round/priority"
 	"github.com/gevreg/gevreg/pkg/gevmodel"
 )
@@ -22,6 +23,23 @@ const RowsPerOutcome = 10_000
 type Sampling struct {
 	RowsPerOutcome int    `json:"rows_per_outcome"`
 	Seed           uint64 `json:"seed"`
+	// Floors, in a second try, are where each outcome's threshold starts.
+	Floors map[string]float64 `json:"floors,omitempty"`
+}
+
+// Sample runs a round that draws a subsample, and once more if the splits' thinning left that short.
+func Sample[V, R any](data round.Data, sampling Sampling, drawing func(Sampling) round.Round[V, R], strata func(R) Strata) (R, error) {
+	found, err := round.Run(data, drawing(sampling))
+	floors, again := map[string]float64{}, false
+	for key, sample := range strata(found) {
+		floor, short := sample.Short()
+		floors[key], again = floor, again || short
+	}
+	if err != nil || !again {
+		return found, err
+	}
+	sampling.Floors = floors
+	return round.Run(data, drawing(sampling))
 }
 
 // Strata holds a sample for each value of the outcome.
@@ -30,7 +48,7 @@ type Strata map[string]*priority.Sample[*table.Block]
 // sample returns nil for a third value, which will stop the run anyway.
 func (s Strata) sample(key string, sampling Sampling) *priority.Sample[*table.Block] {
 	if s[key] == nil && len(s) < 2 {
-		s[key] = &priority.Sample[*table.Block]{Limit: sampling.RowsPerOutcome}
+		s[key] = &priority.Sample[*table.Block]{Limit: sampling.RowsPerOutcome, Threshold: sampling.Floors[key]}
 	}
 	return s[key]
 }
@@ -54,6 +72,15 @@ func (s Strata) merge(next Strata, sampling Sampling) {
 func (s Strata) trim() {
 	for _, sample := range s {
 		sample.Trim()
+	}
+}
+
+// thin readies a split's samples for the shuffle.
+func (s Strata) thin(split *round.Split, sampling Sampling) {
+	if s.trim(); sampling.Floors == nil {
+		for _, sample := range s {
+			sample.Thin(split.Share)
+		}
 	}
 }
 
@@ -81,14 +108,13 @@ type offer struct {
 	priorities []float64
 }
 
-// draw branches on the split as well as the row, since on a cluster rows are not
-// yet numbered across splits.
-func (s Sampling) draw(split int, block *table.Block, strata map[string]*design.Stratum) map[string]offer {
-	from, offers := seed.Seed(s.Seed).Branch(seed.Subsampling).Branch(split), map[string]offer{}
+// draw branches on the split and the row within it, since on a cluster the first pass does not number rows across splits.
+func (s Sampling) draw(split *round.Split, block *table.Block, strata map[string]*design.Stratum) map[string]offer {
+	from, offers := seed.Seed(s.Seed).Branch(seed.Subsampling).Branch(split.Index), map[string]offer{}
 	for key, stratum := range strata {
 		priorities := make([]float64, len(stratum.Rows))
 		for i, row := range stratum.Rows {
-			priorities[i] = stratum.Sizes[i] / from.Branch(int(block.Number(row))).Uniform()
+			priorities[i] = stratum.Sizes[i] / from.Branch(int(block.Number(row)-split.Before)).Uniform()
 		}
 		offers[key] = offer{stratum, block, priorities}
 	}

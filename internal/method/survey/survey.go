@@ -39,7 +39,7 @@ func Run(engine round.Engine, request design.Request, family design.Family, samp
 	}
 	var found Profiled
 	for again, left := true, 3; again && left > 0 && err == nil; left-- { // a condition on a column's type changes the rows that settle another's
-		if found, err = round.Run(engine, Profile{spec, sampling}); err != nil {
+		if found, err = (Profile{spec, sampling}).run(engine); err != nil {
 			return nil, err
 		}
 		again, err = spec.SettleTypes(found.Profile)

@@ -51,6 +51,34 @@ func (d Decimals) Widen(dst []float64, packed []byte) {
 	widen(dst[whole:], packed[whole/2*d.pairBytes:], d.scale, d.offset, d.pairBytes)
 }
 
+// describedBytes hold a Decimals: its scale, its offset and its pairBytes.
+const describedBytes = 17
+
+// PackDecimals is AppendDecimals with the Decimals written after the codes.
+func PackDecimals(to []byte, t []float64) ([]byte, bool) {
+	to, d, ok := AppendDecimals(to, t)
+	if !ok {
+		return to, false
+	}
+	to = binary.LittleEndian.AppendUint64(to, math.Float64bits(d.scale))
+	return append(binary.LittleEndian.AppendUint64(to, math.Float64bits(d.offset)), byte(d.pairBytes)), true
+}
+
+// UnpackDecimals reverses PackDecimals. It reports whether the bytes can be those of as many numbers.
+func UnpackDecimals(dst []float64, packed []byte) bool {
+	size := len(packed) - describedBytes
+	if size < 0 {
+		return false
+	}
+	number := func(at int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(packed[at:])) }
+	d := Decimals{number(size), number(size + 8), int(packed[size+16])}
+	if d.pairBytes < 1 || d.pairBytes > 8 || size != (len(dst)+1)/2*d.pairBytes+spareCodeBytes {
+		return false
+	}
+	d.Widen(dst, packed[:size])
+	return true
+}
+
 // narrow counts the numbers that it has coded. It stops at the pair that holds one with no code, and a kernel may stop a pair sooner.
 func narrow(packed []byte, t []float64, scale, offset float64, pairBytes int) int {
 	for i := 0; i < len(t); i += 2 {

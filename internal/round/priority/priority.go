@@ -31,6 +31,8 @@ type Sample[T Rows[T]] struct {
 	Threshold float64    `json:"threshold"`
 	Batches   []Batch[T] `json:"batches"`
 	Held      int        `json:"held"`
+	// Octaves, once Thin has been called, counts the priorities before it by their binary exponents.
+	Octaves map[int]int `json:"octaves,omitempty"`
 }
 
 // Offer considers the given rows of a block, or all of them if rows is nil.
@@ -71,6 +73,9 @@ func (s *Sample[T]) again(b Batch[T]) {
 // Merge adds the sample of the rows that follow.
 func (s *Sample[T]) Merge(other *Sample[T]) {
 	s.Threshold = max(s.Threshold, other.Threshold)
+	for octave, rows := range other.Octaves {
+		s.count(octave, rows)
+	}
 	for _, b := range other.Batches {
 		s.again(b)
 	}

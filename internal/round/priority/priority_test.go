@@ -65,3 +65,46 @@ func TestRankedIsWhatSortingGives(t *testing.T) {
 		}
 	}
 }
+
+func TestThinningChangesNoSample(t *testing.T) {
+	t.Parallel()
+	const splits, limit = 50, 300
+	for name, c := range map[string]struct {
+		rowsIn func(split int) int
+		short  bool
+	}{
+		"shuffled":        {func(int) int { return 400 }, false},
+		"few rows":        {func(int) int { return 5 }, false},
+		"sorted":          {func(split int) int { return 5000 * (split / 48) }, true},
+		"few, and sorted": {func(split int) int { return 100 * (split / 48) }, true},
+	} {
+		draw := func(share, floor float64) (total *Sample[numbers], rows []int, sent int) {
+			rng := rand.New(rand.NewPCG(1, 0))
+			total = &Sample[numbers]{Limit: limit}
+			for split := range splits {
+				own := &Sample[numbers]{Limit: limit, Threshold: floor}
+				for i := range c.rowsIn(split) {
+					size := float64(1 + i%3)
+					own.Offer(numbers{split<<16 + i}, nil, []float64{size}, []float64{size / rng.Float64()})
+				}
+				own.Thin(share)
+				total.Merge(own)
+				sent += own.Held
+			}
+			total.Trim()
+			for _, b := range total.Batches {
+				rows = append(rows, b.Rows...)
+			}
+			return total, rows, sent
+		}
+		whole, want, _ := draw(0, 0)
+		thinned, got, sent := draw(1.0/splits, 0)
+		floor, short := thinned.Short()
+		if short {
+			thinned, got, sent = draw(0, floor)
+		}
+		if short != c.short || !slices.Equal(got, want) || thinned.Threshold != whole.Threshold || sent > 6*limit {
+			t.Errorf("%s: short is %v; %d rows of %d, from %d sent", name, short, len(got), len(want), sent)
+		}
+	}
+}

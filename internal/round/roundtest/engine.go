@@ -96,7 +96,7 @@ func (e *Engine) run(job round.Job, inputs []iter.Seq2[*table.Block, error]) (ro
 			failure = errors.Join(failure, err, received.UnmarshalBinary(text))
 			made.Add(part, &received)
 		}
-		splits[i].Text = &texts[i]
+		splits[i].Text, splits[i].Share = &texts[i], 1/float64(len(splits))
 		return remote.MapTo(&outputs[i], splits[i])
 	})
 	if err := errors.Join(err, failure); err != nil {

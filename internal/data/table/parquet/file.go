@@ -39,9 +39,9 @@ type reader struct {
 	columns []*parquet.Column
 	fields  []table.Field
 
-	nextGroup int
-	left      int64 // rows of the current group
-	cursors   []*cursor
+	nextGroup, endGroup int
+	left                int64 // rows of the current group
+	cursors             []*cursor
 }
 
 // guarded turns a panic into an error. The library panics on some damaged files.
@@ -75,7 +75,7 @@ func (f *reader) describe() error {
 			return errInconsistent
 		}
 	}
-	f.columns = f.file.Root().Columns()
+	f.columns, f.endGroup = f.file.Root().Columns(), len(f.file.RowGroups())
 	for _, column := range f.columns {
 		field := table.Field{Name: column.Name(), Declared: declared(column)}
 		if _, field.Unread = converterFor(column); field.Name == pandasIndex {
@@ -99,12 +99,21 @@ func (f *reader) Metadata(key string) string {
 	return value
 }
 
+func (f *reader) Groups() (rows []int64) {
+	for _, group := range f.file.RowGroups() {
+		rows = append(rows, group.NumRows())
+	}
+	return rows
+}
+
+func (f *reader) Only(from, to int) { f.nextGroup, f.endGroup = from, to }
+
 func (f *reader) Next(wanted []int, limit, workers int) (rows int, columns [][]table.Vector, err error) {
 	for f.left == 0 {
 		for _, c := range f.cursors {
 			_ = c.pages.Close() // it only returns buffers
 		}
-		if f.cursors = nil; f.nextGroup == len(f.file.RowGroups()) {
+		if f.cursors = nil; f.nextGroup == f.endGroup {
 			return 0, nil, nil
 		}
 		if err := guarded(func() error { return f.openGroup(wanted) }); err != nil {

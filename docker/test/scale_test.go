@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 const tallPredictors = 20
@@ -71,39 +73,66 @@ func (s session) costs(r result) (found []cost) {
 }
 
 // The local runner has the cluster's tasks and counters, and spares a hundred starts of Java.
+func (s session) measure(data string, splits int) []cost {
+	s.Helper()
+	const mostMB = 300
+	r := s.run(onHadoop(fit(data, "fit", "--link", "logit", "--overwrite", "--splits", strconv.Itoa(splits)), localRunner...)...)
+	for line := range strings.Lines(r.stderr) {
+		if strings.Contains(line, "done in") {
+			s.Logf("%s in %d splits: %s", data, splits, strings.TrimSpace(line))
+		}
+	}
+	costs := s.costs(r)
+	for _, c := range costs {
+		if c.mapperMB >= mostMB {
+			s.Errorf("a mapper of the %s job held %d MB", c.round, c.mapperMB)
+		}
+	}
+	return costs
+}
+
 func TestTallTable(t *testing.T) {
 	s := newSession(t)
-	const mostMB = 300
-	measure := func(data string, splits int) []cost {
-		r := s.run(onHadoop(fit(data, "fit", "--link", "logit", "--overwrite", "--splits", strconv.Itoa(splits)), localRunner...)...)
-		for line := range strings.Lines(r.stderr) {
-			if strings.Contains(line, "done in") {
-				t.Logf("%s in %d splits: %s", data, splits, strings.TrimSpace(line))
-			}
-		}
-		costs := s.costs(r)
-		for _, c := range costs {
-			if c.mapperMB >= mostMB {
-				t.Errorf("a mapper of the %s job held %d MB", c.round, c.mapperMB)
-			}
-		}
-		return costs
-	}
-	small := map[string]int{}
-	for _, c := range measure(s.tall(1_000_000), 12) {
+	small, data := map[string]int{}, s.tall(1_500_000)
+	for _, c := range s.measure(data, 4) {
 		small[c.round] = max(small[c.round], c.shuffled)
 	}
-	data := s.tall(10_000_000)
-	large := measure(data, 12)
-	// A sampled row is its cells and two numbers more, each 8 bytes in base 64. A tenth is allowed for framing.
-	const rowBytes = (1 + tallPredictors + 2) * 8 * 4 / 3
-	if most := 12 * 20_000 * rowBytes * 11 / 10; large[0].shuffled > most {
-		t.Errorf("the profile shuffled %d bytes, and 20,000 rows a split need at most %d", large[0].shuffled, most)
+	if cut := s.measure(data, 64)[0]; cut.shuffled > 2*small[cut.round] {
+		t.Errorf("the profile shuffled %d bytes from 64 splits, and %d from 4", cut.shuffled, small[cut.round])
 	}
-	for _, c := range large[1:] {
-		if float64(c.shuffled) > 1.25*float64(small[c.round]) {
-			t.Errorf("the %s job shuffled %d bytes, and %d on a tenth of the rows", c.round, c.shuffled, small[c.round])
+	data = s.tall(10_000_000)
+	for _, c := range s.measure(data, 4) {
+		// The sketch grows with the square root of the rows, and the profile has more events to choose from.
+		if float64(c.shuffled) > math.Sqrt(10/1.5)*float64(small[c.round]) {
+			t.Errorf("the %s job shuffled %d bytes, and %d on 1,500,000 rows", c.round, c.shuffled, small[c.round])
 		}
 	}
-	measure(data, 1)
+	s.measure(data, 1)
+}
+
+func TestMapsReadRowGroups(t *testing.T) {
+	s := newSession(t)
+	type row struct {
+		Y    bool    `parquet:"y"`
+		X    float64 `parquet:"x"`
+		Zone string  `parquet:"zone"`
+	}
+	var all []row
+	for i := range 60_000 {
+		all = append(all, row{i%7 == 0 || i%101 > 90, float64(i % 101), fmt.Sprint("z", i%3)})
+	}
+	s.check(parquet.WriteFile(filepath.Join(s.folder, "rows.parquet"), all, parquet.MaxRowsPerRowGroup(10_000), parquet.Compression(&parquet.Snappy)))
+	data := s.put("rows.parquet")
+	s.run(fit(data, "local", "--link", "logit")...)
+	r := s.run(onHadoop(fit(data, "fit", "--link", "logit"), "--splits", "3")...)
+	if s.says(r, "with 3 maps", "60,000 used"); strings.Contains(r.stderr, "copying") {
+		t.Errorf("the driver read the rows:\n%s", r.stderr)
+	}
+	s.agrees(s.read("fit/summary.csv"), s.read("local/summary.csv"), monteCarlo)
+
+	predict := []string{"gevreg", "predict", "--fit", "fit", "--data", data}
+	r = s.run(onHadoop(predict, "--splits", "3")...)
+	if s.says(r, "with 0 bytes shuffled"); r.stdout != s.run(predict...).stdout {
+		t.Error("the engines' scores differ")
+	}
 }

@@ -66,9 +66,33 @@ func TestEveryRowIsCountedOnce(t *testing.T) {
 	s.says(s.run(spec(data)...), census)
 	s.says(s.run(spec(data+"/part-[0-7]*")...), census)
 	s.says(s.run(onHadoop(spec(data), "--splits", "5")...), census)
-	for _, splits := range []string{"1", "2", "13", "60"} {
+	for _, splits := range []string{"1", "60"} {
 		s.says(s.run(onHadoop(spec("parts"), append(localRunner, "--splits", splits)...)...), census)
 	}
+}
+
+// Hadoop's own reader loses rows of each of these, or misreads them.
+func TestNoRowIsLost(t *testing.T) {
+	s := newSession(t)
+	s.write("long.csv", "y,x,note\n"+rows(0, 20_000, ",a\n")+"1,2,bare\rreturn\n"+rows(0, 1000, ","+strings.Repeat("long ", 100)+"\n"))
+	r := s.run(onHadoop(spec(s.put("long.csv")), "--splits", "3", "-D", "mapreduce.input.linerecordreader.line.maxlength=200")...)
+	s.says(r, "18,901 of 21,001 rows", "with 3 maps")
+
+	// This is a whole stream, and then another as far as the mark of its first block.
+	bzipped, err := os.ReadFile("testdata/ten-rows.csv.bz2")
+	s.check(err)
+	s.write("cut/part-0.csv", "y,x\n"+rows(0, 100, "\n"))
+	s.write("cut/part-1.csv.bz2", string(bzipped)+string(bzipped[:10]))
+	s.refused(s.try(onHadoop(spec(s.put("cut")))...), "part-1.csv.bz2", "cut off")
+	s.leftNothing()
+}
+
+func TestManyParts(t *testing.T) {
+	s := newSession(t)
+	for part := range 21_000 {
+		s.write(fmt.Sprintf("parts/part-%05d-0b7e6a52-8d5c-4f3a-9c1e-2f6d8a4b7c90-c000.csv", part), "y,x\n"+rows(10*part, 10*part+10, "\n"))
+	}
+	s.says(s.run(onHadoop(spec("parts"), append(localRunner, "--splits", "4", "--scratch", "/work")...)...), "189,000 of 210,000 rows", "with 4 maps")
 }
 
 func TestBadCellReadsAsOnTheLocalEngine(t *testing.T) {
@@ -85,19 +109,18 @@ func TestBadCellReadsAsOnTheLocalEngine(t *testing.T) {
 	s.leftNothing()
 }
 
-func TestWhatStreamingCannotSplit(t *testing.T) {
+func TestWhatCannotBeSplit(t *testing.T) {
 	s := newSession(t)
 	var wide []byte
 	for _, unit := range utf16.Encode([]rune("\ufeffy,x\r\n" + rows(0, 1000, "\r\n"))) {
 		wide = append(wide, byte(unit&0xff), byte(unit>>8))
 	}
 	s.write("wide.csv", string(wide))
-	s.says(s.run(onHadoop(spec(s.put("wide.csv")), "--splits", "2")...), "Hadoop reads only UTF-8", "900 of 1,000 rows")
+	s.says(s.run(onHadoop(spec(s.put("wide.csv")), "--splits", "2")...), "with 1 map", "900 of 1,000 rows")
 
 	// Each line inside the quotes would pass for a row.
-	s.write("notes.csv", "y,x,note\n"+rows(0, 50, ",\""+strings.Repeat("\n1,5,a", 100)+"\"\n"))
-	s.refused(s.try(onHadoop(spec(s.put("notes.csv")), "--splits", "3")...), "notes.csv, line ", "line break", "--splits 1")
-	s.says(s.run(onHadoop(spec("notes.csv"), append(localRunner, "--splits", "1")...)...), "45 of 50 rows")
+	s.write("notes.csv", "y,x,note\n"+rows(0, 500, ",\""+strings.Repeat("\n1,5,a", 100)+"\nend\"\n"))
+	s.says(s.run(onHadoop(spec(s.put("notes.csv")), "--splits", "3")...), "reading each file in one map", "450 of 500 rows")
 
 	whole := s.gzipped("y,x\n" + rows(0, 500_000, "\n"))
 	s.write("cut.csv.gz", whole[:len(whole)/2])
@@ -115,8 +138,8 @@ func TestOddNamesStayText(t *testing.T) {
 	out := s.home + "/" + names[0]
 	r := s.run(onHadoop(fit(s.home+"/odd", out, "--link", "logit"), "--job-name", column)...)
 	s.says(r, "900 used, 100 dropped", column)
-	if strings.Contains(r.stderr, "copying "+s.home+"/odd/"+names[0]) {
-		t.Errorf("a file that Hadoop can read in place was copied:\n%s", r.stderr)
+	if strings.Contains(r.stderr, "copying") {
+		t.Errorf("a file that the maps can read in place was copied:\n%s", r.stderr)
 	}
 	s.says(s.run("gevreg", "summary", "--fit", out), column)
 	s.says(s.run(onHadoop(fit("odd", "fit", "--link", "logit"), localRunner...)...), "900 used, 100 dropped")

@@ -12,6 +12,7 @@ const (
 	LocalOnly      notice.Code = "round-local-only"  // a round cannot run as a job. Values: its name
 	BrokenJob      notice.Code = "job-broken"        // a job's file, splits, shuffle or output are not as they should be
 	CannotKeep     notice.Code = "task-cannot-write" // a task could not write its file
+	LossyReader    notice.Code = "task-lossy-reader" // Hadoop may not feed a mapper every row
 	ManyReducers   notice.Code = "many-reducers"     // consensus was given more than one reducer
 	NoCompleteRows notice.Code = "no-complete-rows"  // a mapper's input has no row to sample
 )

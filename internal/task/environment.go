@@ -15,6 +15,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
+	"github.com/gevreg/gevreg/internal/data/table"
 	"github.com/gevreg/gevreg/internal/method/consensus"
 )
 
@@ -26,6 +27,8 @@ type Environment struct {
 	// Input is the file that the split is from, and Start is in its bytes.
 	Input string
 	Start int
+	// LongestLine, unless it is 0, is the length from which Hadoop drops a line.
+	LongestLine int
 	// Output is the folder whose files Hadoop moves to the job's output if this attempt is the one that counts.
 	Output string
 	// Retried says that Hadoop will try again if this attempt fails.
@@ -47,7 +50,8 @@ func ReadEnvironment(getenv func(string) string) (env Environment, err error) {
 	env = Environment{
 		Maps: number("mapreduce_job_maps"), Reduces: number("mapreduce_job_reduces"), Partition: number("mapreduce_task_partition"),
 		Cores: number("mapreduce_map_cpu_vcores"), Input: getenv("mapreduce_map_input_file"), Start: number("mapreduce_map_input_start"),
-		Output: localPath.ReplaceAllString(getenv("mapreduce_task_output_dir"), "/"),
+		LongestLine: number("mapreduce_input_linerecordreader_line_maxlength"),
+		Output:      localPath.ReplaceAllString(getenv("mapreduce_task_output_dir"), "/"),
 	}
 	id := getenv("mapreduce_task_attempt_id")
 	if attempt, failure := strconv.Atoi(id[strings.LastIndexByte(id, '_')+1:]); failure == nil && !strings.HasPrefix(id, "attempt_local") {
@@ -68,6 +72,17 @@ func (e Environment) InJob() bool { return e.Maps > 0 }
 func (e Environment) checkShard() error {
 	if e.Partition >= e.Maps || e.Maps > consensus.MostShards {
 		return notice.New(BadEnvironment, "this is shard %d of %d; mapreduce_task_partition counts from 0, and there can be at most %d shards", e.Partition, e.Maps, consensus.MostShards)
+	}
+	return nil
+}
+
+// checkLines refuses what can make Hadoop's own reader lose rows with no error.
+func (e Environment) checkLines() error {
+	switch {
+	case strings.HasSuffix(e.Input, ".bz2"): // see also HADOOP-18321 and HADOOP-18400
+		return notice.New(LossyReader, "Hadoop reads a cut-off .bz2 file as a shorter table, and can lose lines where it splits a whole one; unpack %s, or fit it with gevreg's Hadoop engine", e.Input)
+	case e.LongestLine > 0 && e.LongestLine <= table.LongestRecord:
+		return notice.New(LossyReader, "Hadoop would drop any line of %d bytes or more; give the job -D mapreduce.input.linerecordreader.line.maxlength=2147483647", e.LongestLine)
 	}
 	return nil
 }

@@ -3,9 +3,12 @@ package task
 import (
 	"bufio"
 	"io"
+	"math"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/base/progress"
 )
 
@@ -32,5 +35,17 @@ func TestOnlyTheLastAttemptIsNotRetried(t *testing.T) {
 		if err != nil || env.Retried != want || env.Output != "/a b/c" {
 			t.Errorf("%s: %+v, %v", id, env, err)
 		}
+	}
+}
+
+func TestBareMapperRefusesWhatLosesRows(t *testing.T) {
+	t.Parallel()
+	for _, env := range []Environment{{Maps: 1, Input: "hdfs://master/rows.csv.bz2"}, {Maps: 1, LongestLine: 1000}} {
+		if err := (&Mapper{Env: env}).Run(strings.NewReader("0,1\n1,2\n"), io.Discard); err == nil || notice.Of(err).Code != LossyReader {
+			t.Errorf("%+v: %v", env, err)
+		}
+	}
+	if err := (Environment{LongestLine: math.MaxInt32}).checkLines(); err != nil {
+		t.Error(err)
 	}
 }

@@ -42,6 +42,9 @@ type Mapper struct {
 
 // Run writes records, and nothing else, to out.
 func (m *Mapper) Run(in io.Reader, out io.Writer) error {
+	if err := m.Env.checkLines(); err != nil {
+		return err
+	}
 	shards := consensus.Shards{Settings: m.Settings, Dealt: !m.Env.InJob(), Unsurveyed: m.Spec == nil}
 	blocks := parallel.Each[*table.Block](nil)
 	t, err := m.open(in)

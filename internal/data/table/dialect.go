@@ -110,7 +110,7 @@ func sniff(file string, text []byte, whole bool, options Options) (*dialect, err
 	rest, separator, opening := skipOpening(text, lineEnd, options.Skip)
 	options.Separator = cmp.Or(options.Separator, separator)
 	s, records, first := chooseSyntax(rest, whole, lineEnd, options)
-	if len(records) == 0 || len(records) < fewRecords && !whole && len(text) <= longestRecord {
+	if len(records) == 0 || len(records) < fewRecords && !whole && len(text) <= LongestRecord {
 		return nil, nil
 	}
 	if s.boxed = s.isBox(records, first); s.boxed {

@@ -5,7 +5,8 @@ package table
 import "github.com/gevreg/gevreg/internal/base/notice"
 
 const (
-	longestRecord = 16 << 20
+	// LongestRecord is in bytes.
+	LongestRecord = 16 << 20
 	mostColumns   = 100_000
 	// A block's requested cells may take mostBlockBytes, and usualCellBytes more for each of them.
 	mostBlockBytes = 64 << 20

@@ -76,7 +76,7 @@ func (f *textFile) fault(err error) error {
 // readMore keeps what is not yet cut, and at least doubles it.
 func (f *textFile) readMore() error {
 	kept := copy(f.buffer, f.buffer[f.at:])
-	most := longestRecord + f.options.footerBytes()
+	most := LongestRecord + f.options.footerBytes()
 	if kept > most {
 		return f.fault(errLongRecord)
 	}
@@ -107,7 +107,7 @@ func (f *textFile) fill(block *rawBlock, _ int) error {
 			end, open = d.recordEnd(rest)
 		}
 		switch {
-		case end > longestRecord:
+		case end > LongestRecord:
 			return f.fault(errLongRecord)
 		case end >= 0 && (len(rest)-end > reserve || f.trimmed):
 		case !f.ended:

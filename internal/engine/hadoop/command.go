@@ -21,7 +21,6 @@ const jobFile = "job.json"
 func essential(reducers int) []string {
 	return append([]string{
 		"mapreduce.input.lineinputformat.linespermap=1",
-		"mapreduce.input.linerecordreader.line.maxlength=100",
 		fmt.Sprint("mapreduce.job.reduces=", reducers),
 		"mapreduce.output.fileoutputformat.compress=false",
 		"stream.map.input.ignoreKey=true",

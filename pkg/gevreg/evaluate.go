@@ -118,7 +118,7 @@ func judge[R advised](ctx context.Context, c *option.Check, models []*Model, dat
 		}
 		source.options.MissingIn = nil // MissingLike restores those that the table still has
 	}
-	source.counts = !slices.ContainsFunc(fits, func(f *score.Fit) bool { return !f.Model.Spec.PredatesTypes() })
+	source.options.DurationCounts = !slices.ContainsFunc(fits, func(f *score.Fit) bool { return !f.Model.Spec.PredatesTypes() })
 	source.options.MissingLike(own.Options)
 	if err := j.Report.check(source.paths, models...); err != nil {
 		return result, err

@@ -187,7 +187,7 @@ func (m *Model) predict(ctx context.Context, c *option.Check, data Table, option
 	}
 	source := data.source()
 	source.once, source.options.KeepEmptyRows = !scoring.Model.Spec.HasDates(), true
-	source.counts = scoring.Model.Spec.PredatesTypes()
+	source.options.DurationCounts = scoring.Model.Spec.PredatesTypes()
 	source.options.MissingLike(m.data().Options)
 	remarks.Warn(m.caution()...)
 	_, err = on(ctx, source, options.Run, func(engine round.Engine) (struct{}, error) {

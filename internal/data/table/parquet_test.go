@@ -180,11 +180,21 @@ func FuzzParquet(f *testing.F) {
 func TestDurationsAreDaysInAnyUnit(t *testing.T) {
 	t.Parallel()
 	columns := []string{"s", "ms", "us", "ns", "count"}
-	for text, options := range map[string]table.Options{"1.5,1.5,1.5,1.5": withParquet, "129600,129600e3,129600e6,129600e9": {Parquet: decoder.OpenCounts}} {
+	for text, options := range map[string]table.Options{"1.5,1.5,1.5,1.5": withParquet, "129600,129600e3,129600e6,129600e9": {Parquet: decoder.Open, DurationCounts: true}} {
 		want, _, _ := read(inputs("s,ms,us,ns,count\n"+text+",7\n,,,,8\n"), options, columns...)
 		got, _, err := read(inputs(fixture(t, "durations.parquet")), options, columns...)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" || len(got) != 2 {
 			t.Errorf("%v\n%s", err, diff)
+		}
+	}
+}
+
+func TestParquetIsCutBetweenRowGroups(t *testing.T) {
+	t.Parallel()
+	file, _ := tallParts(t, 0, 30_000)
+	for _, wanted := range []int{2, 1000} {
+		if splits, err := table.SameInSplits(t, withAll, int64(len(file)/wanted+1), file); splits < 2 || splits > wanted || err != nil {
+			t.Errorf("%d splits for %d: %v", splits, wanted, err)
 		}
 	}
 }

@@ -40,9 +40,9 @@ type reader struct {
 	fields     []table.Field
 	converters []converter
 
-	nextGroup int
-	left      int64 // rows of the current group
-	cursors   []*cursor
+	nextGroup, endGroup int
+	left                int64 // rows of the current group
+	cursors             []*cursor
 }
 
 // guarded turns a panic into an error. The library panics on some damaged files.
@@ -55,13 +55,8 @@ func guarded(work func() error) (err error) {
 	return work()
 }
 
-// Open is for table.Options.Parquet. It gives durations in days.
-func Open(file io.ReaderAt, size int64) (table.Columnar, error) { return open(file, size, true) }
-
-// OpenCounts leaves each duration in its file's own unit, as the fits that were saved before columns had types need it.
-func OpenCounts(file io.ReaderAt, size int64) (table.Columnar, error) { return open(file, size, false) }
-
-func open(file io.ReaderAt, size int64, inDays bool) (table.Columnar, error) {
+// Open is for table.Options.Parquet.
+func Open(file io.ReaderAt, size int64, options table.Options) (table.Columnar, error) {
 	f := &reader{source: file, size: size}
 	return f, guarded(func() (err error) {
 		if f.file, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
@@ -70,7 +65,7 @@ func open(file io.ReaderAt, size int64, inDays bool) (table.Columnar, error) {
 		if err := f.hideLZ4(); err != nil {
 			return err
 		}
-		return f.describe(inDays)
+		return f.describe(!options.DurationCounts)
 	})
 }
 
@@ -81,7 +76,7 @@ func (f *reader) describe(inDays bool) error {
 			return errInconsistent
 		}
 	}
-	f.columns = f.file.Root().Columns()
+	f.columns, f.endGroup = f.file.Root().Columns(), len(f.file.RowGroups())
 	durations := f.unitsInDay()
 	for _, column := range f.columns {
 		convert, unread := converterFor(column)
@@ -110,12 +105,21 @@ func (f *reader) Metadata(key string) string {
 	return value
 }
 
+func (f *reader) Groups() (rows []int64) {
+	for _, group := range f.file.RowGroups() {
+		rows = append(rows, group.NumRows())
+	}
+	return rows
+}
+
+func (f *reader) Only(from, to int) { f.nextGroup, f.endGroup = from, to }
+
 func (f *reader) Next(wanted []int, limit, workers int) (rows int, columns [][]table.Vector, err error) {
 	for f.left == 0 {
 		for _, c := range f.cursors {
 			_ = c.pages.Close() // it only returns buffers
 		}
-		if f.cursors = nil; f.nextGroup == len(f.file.RowGroups()) {
+		if f.cursors = nil; f.nextGroup == f.endGroup {
 			return 0, nil, nil
 		}
 		if err := guarded(func() error { return f.openGroup(wanted) }); err != nil {

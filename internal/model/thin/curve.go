@@ -13,7 +13,7 @@ type curve struct{ p, s float64 }
 
 // newCurve returns the curve whose third derivative at 0, s(1 − 2p), is about the given skew.
 func newCurve(skew float64) curve {
-	const leastP, mostSkew = 1e-4, 3
+	const leastP = 1e-4
 	size := math.Abs(skew)
 	return curve{max((1-size)/2, leastP), math.Copysign(min(max(size, 1), mostSkew), skew)}
 }

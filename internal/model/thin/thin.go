@@ -22,6 +22,10 @@ import (
 // table's mean predictor, whose skew thick levels would count over and over.
 const largestShare = 1. / 8
 
+// mostSkew caps a curve's. Under the GEV link, a level with an event's worth of weight has more only if one of its rows is at a wall.
+// The derivatives at the centre then describe that row and not the levels, and curves that follow them are far worse than none.
+const mostSkew = 3
+
 // Factor is a factor's place in φ, or that of a numeric column with two values.
 type Factor struct {
 	first int       // the index of level 1's slope
@@ -170,7 +174,7 @@ type Levels struct {
 	factors []*means
 }
 
-// Find returns the thin levels of a likelihood about a φ, or nil if it has none. The model's rows, which may be a weighted
+// Find returns the thin levels of a likelihood about a φ, or nil if it has none or a wall hides them. The model's rows, which may be a weighted
 // sample, give the shape of each level's curve. rest, unless it is nil, is added to their Hessian to make the likelihood's.
 func Find(factors []Factor, model *gevmodel.Model, anchor gevmodel.Anchor, center []float64, rest *mat.SymDense) *Levels {
 	if len(factors) == 0 {
@@ -187,7 +191,7 @@ func Find(factors []Factor, model *gevmodel.Model, anchor gevmodel.Anchor, cente
 	if !ok {
 		return nil
 	}
-	l := &Levels{center: center}
+	l, walled := &Levels{center: center}, model.Clearance(model.At(anchor).Theta(center)) < 1
 	for _, f := range factors {
 		f.base = floats.SubTo(make([]float64, len(f.base)), f.base, anchor.X[f.first-1:][:len(f.base)])
 		m, seconds, thirds := &means{Factor: f, curves: make([]curve, f.levels())}, f.along(second), f.along(third)
@@ -201,6 +205,9 @@ func Find(factors []Factor, model *gevmodel.Model, anchor gevmodel.Anchor, cente
 			skew := third[0] / second[0]
 			if -seconds[k] > weight/100 {
 				skew = thirds[k] / seconds[k]
+			}
+			if walled && weight > 1 && !(math.Abs(skew) < mostSkew) {
+				return nil
 			}
 			m.thin, m.curves[k], inverses[k] = append(m.thin, k), newCurve(skew), 1/weight
 		}

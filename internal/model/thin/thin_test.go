@@ -154,3 +154,31 @@ func TestThickLevelsAreLeftAlone(t *testing.T) {
 		t.Errorf("found %+v", l.factors[0])
 	}
 }
+
+// Under a negative ξ an event cannot happen far down the predictor. Those that do hold the mode against their walls.
+func TestAWallHidesTheLevels(t *testing.T) {
+	t.Parallel()
+	const n, xi = 4000, -0.6
+	for _, stray := range []bool{false, true} {
+		rng := rand.New(rand.NewPCG(1, 2))
+		rows, codes := gevmodel.Simulate(rng, gevmodel.GEV, xi, []float64{-0.5, 0.4}, n), make([]uint16, n)
+		for i := range codes {
+			codes[i] = uint16(rng.IntN(12))
+		}
+		rows.Factors = []gevmodel.Factor{{Levels: 12, Codes: codes}}
+		for i := 0; i < 12 && stray; i++ {
+			codes[i], rows.Columns[0][i], rows.Events[i], rows.NonEvents[i] = uint16(i), -8, 1, 0
+		}
+		model, err := gevmodel.New(gevmodel.Config{Link: gevmodel.GEV, FixedXi: true, Xi: xi, Prior: gevmodel.Prior{SD: slices.Repeat([]float64{2.5}, 13)}}, rows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		mode, err := model.RoughMode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if levels := Find(Factors(nil, rows), model, mode.Anchor, mode.Phi, nil); (levels == nil) != stray {
+			t.Errorf("with stray events %v, found %+v", stray, levels)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func hadoopFlags() []cli.Flag {
 		&cli.StringFlag{Name: "job-name", Category: category, DefaultText: "gevreg", Usage: "start each job's name with `TEXT`"},
 		&cli.IntFlag{Name: "container-mb", Category: category, Value: hadoop.DefaultContainerMB, Usage: "ask for `N` MB for each map and reducer"},
 		&cli.StringSliceFlag{Name: "D", Category: category, KeepSpace: true, Usage: "set a Hadoop property, as `NAME=VALUE`"},
-		&cli.DurationFlag{Name: "wait", Category: category, Value: hadoop.DefaultWait, Usage: "give up if the first job is queued, or a master is silent, for `TIME`, such as 10m"},
+		&cli.DurationFlag{Name: "wait", Category: category, Value: hadoop.DefaultWait, Usage: "give up if the NameNode or the ResourceManager is silent for `TIME`, such as 10m"},
 		&cli.StringFlag{Name: "binaries", Category: category, DefaultText: "beside gevreg", Usage: "ship the gevmap and gevreduce in `DIR`"},
 		&cli.StringFlag{Name: "streaming-jar", Category: category, DefaultText: "found under HADOOP_HOME", Usage: "Hadoop's Streaming jar is `FILE`"},
 		&cli.StringFlag{Name: "scratch", Category: category, DefaultText: "/tmp in HDFS", Usage: "make the jobs' temporary folder in `DIR`"},

@@ -26,7 +26,6 @@ var dataHints = hints{
 	store.Exists:        always("add --overwrite to replace it, or choose another --out"),
 	store.NotAFile:      always("choose another --out, or leave it out to write to standard output"),
 	store.CurrentFolder: always(", such as --out fit"),
-	store.Kerberos:      always(", or run gevmap and gevreduce with hadoop jar"),
 
 	table.NoParquet:      always("use gevreg fit --method consensus"),
 	table.LongCells:      always(", and out of --keep"),
@@ -76,9 +75,9 @@ var dataHints = hints{
 	"no-binaries":             always("name the folder of gevmap and gevreduce with --binaries"),
 	"bad-binary":              always(", and pass --binaries DIR"),
 	"bad-scratch":             always("--scratch names the folder"),
-	"job-not-scheduled":       always(", choose another --queue, or allow longer with --wait"),
 	"job-failed":              withLogs(""),
 	"job-out-of-memory":       withLogs("raise --container-mb"),
+	"job-timed-out":           withLogs("raise it with -D, in milliseconds"),
 	"job-container-too-large": withLogs("lower --container-mb"),
 	"job-queue":               withLogs("choose another --queue"),
 	"job-input-damaged":       withLogs(", and --engine local will name it"),

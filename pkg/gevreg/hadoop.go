@@ -24,7 +24,7 @@ type Hadoop struct {
 	ContainerMB int
 	// Properties are Hadoop's, as NAME=VALUE.
 	Properties []string
-	// Wait limits how long the first job may be queued, or a master be silent. The default is 35 seconds.
+	// Wait limits how long the NameNode or the ResourceManager may be silent. The default is 35 seconds.
 	Wait time.Duration
 	// Scratch is where the jobs' temporary folder is made.
 	Scratch string

@@ -20,6 +20,8 @@ const (
 	NoRoom        notice.Code = "no-room"             // a temporary file, or one on HDFS, cannot be written
 	Unreachable   notice.Code = "unreachable"         // a server does not answer
 	Unsupported   notice.Code = "unsupported-storage" // an address is neither local nor on HDFS
-	Kerberos      notice.Code = "kerberos"            // the cluster needs it
+	Kerberos      notice.Code = "kerberos"            // the KDC or a NameNode did not let the user in
+	NoTicket      notice.Code = "no-ticket"           // the cluster needs a Kerberos ticket, and none can be read
+	ExpiredTicket notice.Code = "ticket-expired"      // the user's has run out
 	BadSettings   notice.Code = "hadoop-settings"     // Hadoop's site files or variables cannot be used
 )

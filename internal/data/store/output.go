@@ -104,10 +104,15 @@ func (f Folder) Check() error {
 			return notice.New(Exists, "%s already holds %s", f.Path, cmp.Or(f.Holds, "a fit")).With(f.Path)
 		}
 	}
+	if err == nil && IsRemote(path) { // it may itself be a zone, which a plain folder must not replace
+		if err := f.Store.probe(f.Path, Join(path, "file")); err != nil {
+			return err
+		}
+	}
 	return f.Store.probe(f.Path, path)
 }
 
-// probe tries to write in the nearest folder above path that exists.
+// probe tries to write a file in the nearest folder above path that exists.
 func (s Store) probe(name, path string) error {
 	system, parent := s.At(path), parentOf(path)
 	_, err := system.Stat(parent)
@@ -118,10 +123,13 @@ func (s Store) probe(name, path string) error {
 	if err == nil {
 		err = system.MkdirAll(trial, 0o700)
 	}
+	if err == nil { // an encryption zone or a full quota takes a folder, but not its files
+		err = cmp.Or(system.Create(Join(trial, "file"), func(w io.Writer) error { _, err := w.Write([]byte{0}); return err }), system.RemoveAll(trial))
+	}
 	if err != nil {
 		return cannotWrite(name, err)
 	}
-	return system.RemoveAll(trial)
+	return nil
 }
 
 // Write makes the folder appear with all its files.

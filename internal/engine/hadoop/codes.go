@@ -12,9 +12,9 @@ const (
 	NoBinaries     notice.Code = "no-binaries"             // the folder of gevmap and gevreduce is not known
 	BadBinary      notice.Code = "bad-binary"              // one of those is absent, or is built wrongly
 	BadScratch     notice.Code = "bad-scratch"             // the scratch folder cannot be used
-	NotScheduled   notice.Code = "job-not-scheduled"       // the first job waited too long
 	JobFailed      notice.Code = "job-failed"              // Values, here and below: the binaries' platform, and the application whose logs say more, or ""
 	OutOfMemory    notice.Code = "job-out-of-memory"       // a task outgrew its container
+	TimedOut       notice.Code = "job-timed-out"           // a task was silent for too long
 	LargeContainer notice.Code = "job-container-too-large" // the cluster has no container of that size
 	BadQueue       notice.Code = "job-queue"               // the queue refused the job
 	BadInput       notice.Code = "job-input-damaged"       // Hadoop could not read a file to its end

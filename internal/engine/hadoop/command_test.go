@@ -43,6 +43,7 @@ func TestReport(t *testing.T) {
 26/12/25 21:48:12 INFO mapreduce.JobSubmitter: Submitting tokens for job: job_1798235198800_12345
 `
 	const running = submitted + "2026-12-25 21:48:13,101 INFO mapreduce.Job: Running job: job_1798235198800_12345\n"
+	const timedOut = "Task Id : attempt_1798235198800_12345_m_000000_0, Status : FAILED\nAttemptID:attempt_1798235198800_12345_m_000000_0 "
 	for name, c := range map[string]struct {
 		log, failure string
 		toKill       bool
@@ -51,6 +52,11 @@ func TestReport(t *testing.T) {
 		"cut off while running":              {running, "Running job", true},
 		"refused": {submitted + "26/12/25 21:48:13 ERROR streaming.StreamJob: Error Launching job : org.apache.hadoop.yarn.exceptions.YarnException: unknown queue: none\nStreaming Command Failed!",
 			"job 1 failed: unknown queue: none job-queue", false},
+		"timed out": {running + timedOut + "Timed out after 20 secs\n", "no progress for 20 s, the limit that mapreduce.task.timeout sets job-timed-out", true},
+		"timed out on Hadoop 3": {running + timedOut + "task timeout set: 20s, taskTimedOut: true; task stuck timeout set: 600s, taskStuck: false\n",
+			"no progress for 20 s, the limit that mapreduce.task.timeout sets job-timed-out", true},
+		"stuck": {running + timedOut + "task timeout set: 20s, taskTimedOut: false; task stuck timeout set: 600s, taskStuck: true\n",
+			"within 600 s, the limit that mapreduce.task.stuck.timeout-ms sets job-timed-out", true},
 		"task failed": {running + `26/12/25 21:48:20 INFO mapreduce.Job: Task Id : attempt_1798235198800_12345_m_000000_0, Status : FAILED
 Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 137
 	at org.apache.hadoop.streaming.PipeMapRed.waitOutputThreads(PipeMapRed.java:325)

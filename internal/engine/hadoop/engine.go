@@ -39,7 +39,7 @@ type Options struct {
 	Binaries, Jar string
 	// Scratch is the folder in which the engine makes its own.
 	Scratch string
-	// Wait limits how long the first job may stay in its queue, and a master daemon stay silent.
+	// Wait limits how long a master daemon may stay silent.
 	Wait time.Duration
 	// DryRun, if set, gets the first job's command, and nothing is run or written.
 	DryRun io.Writer

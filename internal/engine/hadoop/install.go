@@ -19,6 +19,7 @@ import (
 
 	"github.com/gevreg/gevreg/internal/base/notice"
 	"github.com/gevreg/gevreg/internal/data/store"
+	"github.com/gevreg/gevreg/internal/data/store/kerberos"
 	"github.com/gevreg/gevreg/internal/data/store/site"
 )
 
@@ -39,7 +40,7 @@ func findInstallation(options Options) (*installation, error) {
 	}
 	for _, property := range options.Properties {
 		name, value, _ := strings.Cut(property, "=")
-		found.Properties[name] = value
+		found.Set(name, value)
 	}
 	in := &installation{Site: found, system: runtime.GOOS}
 	if _, err := exec.LookPath(in.program("hadoop")); err != nil {
@@ -52,13 +53,26 @@ func findInstallation(options Options) (*installation, error) {
 	default:
 		return nil, notice.New(BadFramework, "mapreduce.framework.name is %q, and gevreg runs on yarn or local", framework)
 	}
-	if err := in.RefuseKerberos(); err != nil && in.onYARN {
+	if _, err := in.login(); err != nil && options.DryRun == nil {
 		return nil, err
 	}
 	if in.jar, err = in.findJar(options.Jar); err != nil {
 		return nil, err
 	}
 	return in, in.findBinaries(options.Binaries)
+}
+
+// login fails unless the user has a Kerberos ticket, if the cluster needs one.
+// It returns the variables with which Hadoop's client finds it.
+func (in *installation) login() ([]string, error) {
+	if !in.onYARN || !in.Secured() || os.Getenv("HADOOP_TOKEN_FILE_LOCATION") != "" { // a scheduler such as Oozie gives tokens instead
+		return nil, nil
+	}
+	ticket, err := kerberos.Find()
+	if err != nil {
+		return nil, err
+	}
+	return ticket.JavaEnvironment(), nil
 }
 
 // program prefers the one in HADOOP_HOME.
@@ -196,7 +210,7 @@ func (in *installation) scratchFolder(storage store.Store, parent, name string) 
 	case parent != "":
 	case !in.onYARN:
 		parent = os.TempDir()
-	case strings.HasPrefix(shared, "hdfs://"):
+	case strings.HasPrefix(shared, "hdfs://") || strings.HasPrefix(shared, "viewfs://"):
 		parent = shared + "/tmp"
 	default:
 		return "", notice.New(BadScratch, "the cluster's file system is %s, and not HDFS; name an hdfs:// folder, or one that every worker has mounted", shared)

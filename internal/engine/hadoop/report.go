@@ -94,20 +94,35 @@ func (r *report) read(line string) {
 	r.attemptFailed, r.last = strings.HasSuffix(line, "Status : FAILED"), line
 }
 
-// tidy drops the names of Java's classes from a message, and cuts it short.
+// timeOuts are Hadoop's words for a task that it gave up on, none of which names the setting.
+var timeOuts = []struct {
+	words   *regexp.Regexp
+	meaning string
+}{
+	{regexp.MustCompile(`AttemptID:\S+ Timed out after (\d+) secs.*`), silentTask},
+	{regexp.MustCompile(`AttemptID:\S+ task timeout set: (\d+)s, taskTimedOut: true.*`), silentTask}, // Hadoop 3.3 on
+	{regexp.MustCompile(`AttemptID:.* stuck timeout set: (\d+)s, taskStuck: true.*`), "a task did not start within $1 s, the limit that mapreduce.task.stuck.timeout-ms sets"},
+}
+
+const silentTask = "a task showed no progress for $1 s, the limit that mapreduce.task.timeout sets"
+
+// tidy drops the names of Java's classes from a message, explains a time-out, and cuts it short.
 func tidy(message string) string {
 	const most = 400
+	for _, timeOut := range timeOuts {
+		message = timeOut.words.ReplaceAllString(message, timeOut.meaning)
+	}
 	message = javaClass.ReplaceAllString(message, "")
 	return strings.TrimRight(strings.ToValidUTF8(message[:min(len(message), most)], ""), ". ")
 }
 
-// stage is a point at which a job can be stuck.
+// stage is what a job can wait for.
 type stage string
 
 const (
-	unsubmitted stage = "the cluster has not accepted it"
-	queued      stage = "it has not been scheduled"
-	idle        stage = "no map has advanced, so the queue may have no room for one,"
+	unsubmitted stage = "the cluster to accept it"
+	queued      stage = "its turn in the queue"
+	idle        stage = "a map to start and advance"
 )
 
 // waiting says how long the job has been at its stage. Once a map has advanced, that is 0.
@@ -123,13 +138,6 @@ func (r *report) waiting() (time.Duration, stage) {
 		return time.Since(r.submitted), queued
 	}
 	return time.Since(r.started), idle
-}
-
-// start notes that the job has left its queue.
-func (r *report) start() {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.started = cmp.Or(r.started, time.Now())
 }
 
 // application is YARN's name for the job.
@@ -170,6 +178,8 @@ func (r *report) failure(exit error, in *installation) error {
 	mentions := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(reason) }
 	code, application := JobFailed, ""
 	switch {
+	case mentions(`the limit that \S+ sets`):
+		code = TimedOut
 	case mentions(`beyond .* memory limit|Java heap space|code 137`):
 		code = OutOfMemory
 	case mentions(`(?i)max(imum)? (container capability|allowed allocation|configured)`):

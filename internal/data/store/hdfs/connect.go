@@ -59,8 +59,8 @@ type service struct {
 	failedAt time.Time
 }
 
-// connect returns a client whose NameNode has just answered. The library never
-// recovers a connection that broke during a read, so stale, if given, is replaced.
+// connect returns a client whose NameNode has just answered. A client knows only
+// one of a service's NameNodes, so stale, if given, is replaced.
 func (f *FileSystem) connect(authority string, stale *hdfs.Client) (*hdfs.Client, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -72,28 +72,20 @@ func (f *FileSystem) connect(authority string, stale *hdfs.Client) (*hdfs.Client
 	if err != nil {
 		return nil, err
 	}
-	options := hdfs.ClientOptionsFromConf(settings.Properties)
-	options.NamenodeDialFunc, options.DatanodeDialFunc = dial, dial
-	if options.User, err = settings.User(); err != nil {
-		return nil, err
-	}
 	addresses := settings.NameNodes(authority)
+	var explained error // one NameNode's refusal says more than another's silence
 	for _, address := range addresses {
-		options.Addresses = []string{address}
-		if options.KerberosClient != nil {
-			if options.Token, err = findToken(authority, address); err != nil {
-				return nil, err
-			} else if options.Token == nil {
-				return nil, settings.RefuseKerberos()
-			}
-		}
-		if s.client, err = answering(options); err == nil {
+		if s.client, err = (nameNode{settings, authority, address}).answering(); err == nil {
 			f.services[authority] = service{client: s.client}
 			return s.client, nil
 		}
-		if remote, ok := errors.AsType[exception](err); ok && strings.Contains(remote.Message(), "SIMPLE authentication is not enabled") {
-			return nil, notice.New(store.Kerberos, "the NameNode at %s needs Kerberos, which gevreg does not support; fetch the table with hadoop fs -get", address)
+		if _, ok := errors.AsType[*notice.Notice](err); ok {
+			explained = cmp.Or(explained, err)
 		}
+	}
+	if explained != nil {
+		f.services[authority] = service{failure: explained, failedAt: time.Now()}
+		return nil, explained
 	}
 	cause := err.Error() // the library nests its causes as text, and the last is the useful one
 	cause = strings.TrimSpace(cause[strings.LastIndex(cause, ": ")+1:])
@@ -103,19 +95,36 @@ func (f *FileSystem) connect(authority string, stale *hdfs.Client) (*hdfs.Client
 }
 
 // answering fails for a NameNode that is down, silent or on standby.
-func answering(options hdfs.ClientOptions) (*hdfs.Client, error) {
+func (n nameNode) answering() (_ *hdfs.Client, err error) {
+	options := hdfs.ClientOptions{
+		Addresses: []string{n.address}, NamenodeDialFunc: dial, DatanodeDialFunc: dial,
+		UseDatanodeHostname: n.settings.Is("dfs.client.use.datanode.hostname"),
+	}
+	if n.settings.Is("dfs.encrypt.data.transfer") {
+		options.DataTransferProtection = hdfs.DataTransferProtectionPrivacy
+	}
+	if n.settings.Secured() {
+		err = n.secure(&options)
+	} else {
+		options.User, err = n.settings.User()
+	}
+	if err != nil {
+		return nil, err
+	}
 	client, err := hdfs.NewClient(options)
-	if err != nil {
-		return nil, err
-	}
-	if _, err = client.Stat("/"); err == nil {
-		_, err = client.ServerDefaults() // the library keeps them without a lock, so they are fetched before it is shared
-	}
-	if err != nil {
+	if err == nil {
+		if _, err = client.Stat("/"); err == nil {
+			_, err = client.ServerDefaults() // the library keeps them without a lock, so they are fetched before it is shared
+		}
+		if err == nil {
+			return client, nil
+		}
 		_ = client.Close() // it has failed already
-		return nil, err
 	}
-	return client, nil
+	if !n.settings.Secured() && !strings.Contains(err.Error(), "timeout") && n.wantsLogin() {
+		return nil, notice.New(store.Kerberos, "the NameNode at %s needs Kerberos, and no site file says so; set HADOOP_CONF_DIR to the folder of the cluster's", n.address)
+	}
+	return nil, err
 }
 
 // exception is an error thrown in the NameNode.
@@ -124,10 +133,15 @@ type exception interface {
 	hdfs.Error
 }
 
+// isPassing reports whether an exception's class means only that this NameNode is not serving now.
+func isPassing(class string) bool {
+	return strings.HasSuffix(class, ".StandbyException") || strings.HasSuffix(class, ".RetriableException")
+}
+
 // isAnswer reports whether an error is the NameNode's verdict, which asking again will not change.
 func isAnswer(err error) bool {
 	if remote, ok := errors.AsType[exception](err); ok {
-		return !strings.HasSuffix(remote.Exception(), ".StandbyException")
+		return !isPassing(remote.Exception())
 	}
 	_, refused := errors.AsType[refusal](err)
 	return refused || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrPermission) ||

@@ -1,4 +1,4 @@
-// Package hdfs is the store.FileSystem of hdfs:// addresses. It speaks to the daemons
+// Package hdfs is the store.FileSystem of hdfs:// and viewfs:// addresses. It speaks to the daemons
 // itself, so it needs no Java; Hadoop's site files, if any, supply the name services.
 // In a Streaming task it has the job's settings, and acts as the job's user.
 package hdfs
@@ -36,32 +36,41 @@ func New() *FileSystem {
 	return &FileSystem{site: sync.OnceValues(site.Find), services: map[string]service{}}
 }
 
-// refusal is something that the client library would get wrong.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
 const scheme = "hdfs://"
 
-// Abs fills in the default file system, for an address such as hdfs:///data.
+// Abs fills in the default file system, for an address such as hdfs:///data, and follows viewfs's links.
 func (f *FileSystem) Abs(address string) (string, error) {
-	server, rest := store.Cut(address)
-	kind, authority, _ := strings.Cut(server, "://")
-	if !strings.EqualFold(kind, "hdfs") {
-		return "", notice.New(store.Unsupported, "gevreg reads local paths and hdfs:// addresses, not %s://", kind)
-	}
 	settings, err := f.site()
 	if err != nil {
 		return "", err
 	}
-	usual, isHDFS := strings.CutPrefix(settings.DefaultFS(), scheme)
-	switch {
-	case authority == "" && !isHDFS:
-		return "", notice.New(store.BadSettings, "%s names no NameNode, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT%s, or set HADOOP_CONF_DIR", address, rest)
-	case authority == "" || isHDFS && slices.Equal(settings.NameNodes(authority), settings.NameNodes(usual)):
+	kind, authority, rest := split(address)
+	usualKind, usual, _ := split(settings.DefaultFS())
+	if authority == "" && kind == usualKind {
 		authority = usual
 	}
-	return store.Join(scheme+authority, rest), nil
+	if kind == "viewfs" {
+		target := settings.Mounted(authority, rest)
+		if target == "" {
+			return "", notice.New(store.BadSettings, "the mount table in Hadoop's site files has no link for %s; name a path under one of its links, or an hdfs:// address", address)
+		}
+		kind, authority, rest = split(target)
+	}
+	switch {
+	case kind != "hdfs":
+		return "", notice.New(store.Unsupported, "gevreg reads local paths and HDFS, not %s://; copy the files with hadoop fs -cp, or hadoop distcp", cmp.Or(kind, "file"))
+	case authority == "":
+		return "", notice.New(store.BadSettings, "%s names no NameNode, and fs.defaultFS is not HDFS; write hdfs://HOST:PORT%s, or set HADOOP_CONF_DIR", address, rest)
+	case usualKind == "hdfs" && slices.Equal(settings.NameNodes(authority), settings.NameNodes(usual)):
+		authority = usual
+	}
+	return store.Join(scheme+settings.Service(authority), rest), nil
+}
+
+func split(address string) (kind, authority, path string) {
+	server, path := store.Cut(address)
+	kind, authority, _ = strings.Cut(server, "://")
+	return strings.ToLower(kind), authority, path
 }
 
 // at runs an operation on the NameNode, and once more on a new connection if that one broke.
@@ -109,18 +118,6 @@ func (f *FileSystem) List(address string) (names []string, err error) {
 	return names, err
 }
 
-// ordinary refuses what is not stored as plain replicas, which the library would misread.
-func ordinary(info fs.FileInfo) error {
-	status, ok := info.Sys().(*hdfs.FileStatus)
-	switch {
-	case ok && status.GetEcPolicy() != nil:
-		return refusal("it uses erasure coding, which gevreg does not support; use a replicated folder, and copy files in or out with hadoop fs -cp")
-	case ok && status.GetFileEncryptionInfo() != nil:
-		return refusal("it is in an encryption zone, which gevreg does not support; copy it out with hadoop fs -cp")
-	}
-	return nil
-}
-
 // MkdirAll makes a folder and those above it, under HDFS's usual umask.
 func (f *FileSystem) MkdirAll(address string, mode fs.FileMode) error {
 	return f.at(address, func(client *hdfs.Client, name string) error {
@@ -141,7 +138,15 @@ func (f *FileSystem) MkdirAll(address string, mode fs.FileMode) error {
 
 // Rename moves a file or a folder within one name service.
 func (f *FileSystem) Rename(from, to string) error {
-	_, destination := store.Cut(store.Join(to))
+	from, fromErr := f.Abs(from)
+	to, toErr := f.Abs(to)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return err
+	}
+	server, destination := store.Cut(to)
+	if origin, _ := store.Cut(from); origin != server { // two links of one mount table
+		return refusal("it is in another name service")
+	}
 	return f.at(from, func(client *hdfs.Client, path string) error { return client.Rename(path, destination) })
 }
 
@@ -160,7 +165,7 @@ func (f *FileSystem) Create(address string, write func(io.Writer) error) (err er
 		var file *hdfs.FileWriter
 		if err = f.at(address, func(client *hdfs.Client, path string) (err error) {
 			if err = client.RemoveAll(path); err == nil {
-				file, err = client.Create(path)
+				file, err = create(client, path)
 			}
 			return err
 		}); err != nil {
@@ -174,6 +179,9 @@ func (f *FileSystem) Create(address string, write func(io.Writer) error) (err er
 		}
 		if err = cmp.Or(buffered.Flush(), finish(file)); err == nil {
 			return nil
+		}
+		if remote, ok := errors.AsType[exception](err); ok && strings.HasSuffix(remote.Exception(), "QuotaExceededException") {
+			return notice.New(store.NoRoom, "%w", plain(err))
 		}
 	}
 	return notice.New(store.NoRoom, "HDFS did not take the file in %d tries (%w); check that its DataNodes are running, have room, and can be reached from this machine", writeTries, plain(err))

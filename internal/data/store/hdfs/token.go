@@ -37,3 +37,16 @@ func findToken(service, address string) (*hdfs.Token, error) {
 	}
 	return nil, nil
 }
+
+// ownerOf reads the user's name, which follows a version in the identifier. Its length
+// is one byte up to 127, and otherwise 0x8f and a byte.
+func ownerOf(token *hdfs.Token) (string, error) {
+	rest := token.Identifier[min(1, len(token.Identifier)):]
+	if len(rest) > 0 && rest[0] == 0x8f {
+		rest = rest[1:]
+	}
+	if len(rest) == 0 || len(rest) <= int(rest[0]) {
+		return "", notice.New(store.BadSettings, "the token for %s in HADOOP_TOKEN_FILE_LOCATION is damaged", token.Service)
+	}
+	return string(rest[1:][:rest[0]]), nil
+}

@@ -1,0 +1,1 @@
+<property><name>address</name><value>followed</value></property>

@@ -1,5 +1,5 @@
 # One master, three workers and an edge node. Start it with scripts/cluster up.
-# Nothing here authenticates anyone, so ports are published on loopback only.
+# Nothing here keeps anyone out, so ports are published on loopback only.
 x-node: &node
   image: ${COMPOSE_PROJECT_NAME}-node
   pull_policy: never
@@ -14,7 +14,7 @@ services:
     <<: *node
     hostname: master
     command: [master]
-    volumes: [master:/var/lib/hadoop]
+    volumes: [master:/var/lib/hadoop, keys:/keys]
     ports:
       - 127.0.0.1:50070:50070 # NameNode's pages, on Hadoop 2
       - 127.0.0.1:9870:9870 # and on Hadoop 3
@@ -23,20 +23,21 @@ services:
   worker1:
     <<: *worker
     hostname: worker1
-    volumes: [worker1:/var/lib/hadoop]
+    volumes: [worker1:/var/lib/hadoop, keys:/keys]
   worker2:
     <<: *worker
     hostname: worker2
-    volumes: [worker2:/var/lib/hadoop]
+    volumes: [worker2:/var/lib/hadoop, keys:/keys]
   worker3:
     <<: *worker
     hostname: worker3
-    volumes: [worker3:/var/lib/hadoop]
+    volumes: [worker3:/var/lib/hadoop, keys:/keys]
   # It starts afresh for each scripts/cluster run, with the caller's folder at /work.
   edge:
     <<: *node
     hostname: edge
     profiles: [edge]
+    volumes: [keys:/keys]
     working_dir: /work
     entrypoint: [cluster-node, edge]
 
@@ -45,3 +46,4 @@ volumes:
   worker1:
   worker2:
   worker3:
+  keys: # the keytabs of a secured cluster

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -108,23 +109,35 @@ func TestSigtermKillsAJobThatHasNotStarted(t *testing.T) {
 	}))
 }
 
-func TestJobThatIsNeverScheduled(t *testing.T) {
+func TestQueuedJobWaits(t *testing.T) {
 	s := newSession(t)
 	data := s.paper(2000)
 	// The queue's share for application masters holds only one of this size.
 	const large = "yarn.app.mapreduce.am.resource.mb=4096"
 	blocker := s.run("bash", "-c", `hadoop jar "$HADOOP_HOME"/share/hadoop/tools/lib/hadoop-streaming-*.jar "$@"`, "bash",
 		"-D", large, "-input", data, "-output", s.home+"/blocker", "-mapper", "sleep 300", "-background")
-	t.Cleanup(func() { s.run("mapred", "job", "-kill", jobs(blocker)[0]) })
-	s.refused(s.try(onHadoop(fit(data, "fit"), "-D", large)...), "was not scheduled", "--wait", "killed job_")
+	stop := sync.OnceFunc(func() { s.run("mapred", "job", "-kill", jobs(blocker)[0]) })
+	t.Cleanup(stop)
+	mentions := 0
+	r := s.succeeded(s.watch(s.edge(onHadoop([]string{"gevreg", "spec", "--data", data, "--formula", "y ~ ."}, "-D", large, "--wait", "10s")...), func(line string) {
+		if strings.Contains(line, "(YARN: ") {
+			if mentions++; mentions == 2 {
+				stop()
+			}
+		}
+	}))
+	t.Log(r.stderr)
+	s.says(r, "waiting for its turn in the queue, 4", "AM resource limit exceeded", "2,000 rows")
 	s.leftNothing()
 }
 
-// No application master starts within a second, and yet this one's queue has room.
-func TestJobThatIsSlowToStart(t *testing.T) {
+func TestTimeOutNamesItsSetting(t *testing.T) {
 	s := newSession(t)
-	s.write("rows.csv", "y,x\n"+rows(0, 1000, "\n"))
-	s.says(s.run(onHadoop(spec("rows.csv"), "--wait", "1s")...), "900 of 1,000 rows")
+	// No task's Java starts within this limit.
+	r := s.try(onHadoop(fit(s.paper(2000), "fit"), "--splits", "1", "-D", "mapreduce.map.maxattempts=2",
+		"-D", "mapreduce.task.timeout=10", "-D", "mapreduce.task.progress-report.interval=1", "-D", "mapreduce.task.timeout.check-interval-ms=10")...)
+	s.refused(r, "the limit that mapreduce.task.timeout sets; raise it with -D")
+	s.leftNothing()
 }
 
 // stopDaemon stops one of the master's daemons until the end of the test.
@@ -140,6 +153,15 @@ func (s session) stopDaemon(name string) {
 func TestMastersThatDoNotAnswer(t *testing.T) {
 	s := newSession(t)
 	data := s.paper(100_000)
+	t.Run("frozen", func(t *testing.T) {
+		s := s.in(t)
+		signal := func(name string) {
+			s.docker("exec", container("master"), "bash", "-c", `kill "$0" "$(</run/resourcemanager.pid)"`, name)
+		}
+		signal("-STOP")
+		defer signal("-CONT")
+		s.refused(s.try(onHadoop(fit(data, "fit"))...), "the ResourceManager at master:8032 does not answer")
+	})
 	t.Run("stopped", func(t *testing.T) {
 		s := s.in(t)
 		var stopped time.Time
@@ -210,11 +232,8 @@ func TestWritesOutliveADataNode(t *testing.T) {
 
 func TestNameServiceFailsOver(t *testing.T) {
 	s := newSession(t)
-	script, err := os.ReadFile("testdata/failover.sh")
-	s.check(err)
-	s.write("failover.sh", string(script))
 	s.write("rows.csv", "y,x\n"+rows(0, 1000, "\n"))
-	if r := s.run("bash", "failover.sh"); strings.Count(r.stdout, "900 used") != 2 {
+	if r := s.run("bash", s.fixture("failover.sh")); strings.Count(r.stdout, "900 used") != 2 {
 		t.Errorf("want the fit once from each NameNode:\n%s%s", r.stdout, r.stderr)
 	}
 }

@@ -135,6 +135,15 @@ func (s session) read(name string) string {
 	return string(text)
 }
 
+// fixture copies a file of testdata to the local folder.
+func (s session) fixture(name string) string {
+	s.Helper()
+	text, err := os.ReadFile("testdata/" + name)
+	s.check(err)
+	s.write(name, string(text))
+	return name
+}
+
 // put copies a local file or folder to HDFS, and returns its address.
 func (s session) put(name string) string {
 	s.Helper()

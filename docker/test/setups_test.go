@@ -73,4 +73,7 @@ func TestHadoop3(t *testing.T) {
 	s.run("bash", "-ec", `hdfs ec -enablePolicy -policy "$1"; hdfs dfs -mkdir -p "$0/inner"; hdfs ec -setPolicy -path "$0" -policy "$1"; hdfs dfs -put paper.csv "$0"`, coded, "XOR-2-1-1024k")
 	s.refused(s.try(fit(coded+"/paper.csv", "fit")...), "erasure coding")
 	s.refused(s.try(fit(data, coded+"/inner/fit")...), "erasure coding")
+	plain := coded + "/plain"
+	s.run("bash", "-ec", `hdfs dfs -mkdir "$0"; hdfs ec -setPolicy -path "$0" -replicate; hdfs dfs -put paper.csv "$0"`, plain)
+	s.run(fit(plain+"/paper.csv", plain+"/inner/fit", "--link", "logit")...)
 }

@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <!-- HDFS on three workers, any one of which may stop. -->
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property><name>dfs.replication</name><value>2</value></property>
   <property><name>dfs.namenode.safemode.extension</name><value>0</value></property>
   <!-- Docker's reverse DNS does not give back the workers' names. -->
@@ -12,4 +12,6 @@
   <property><name>dfs.namenode.avoid.read.stale.datanode</name><value>true</value></property>
   <property><name>dfs.namenode.avoid.write.stale.datanode</name><value>true</value></property>
   <property><name>dfs.client.socket-timeout</name><value>15000</value></property>
+
+  <xi:include href="kerberos.xml"><xi:fallback/></xi:include>
 </configuration>

@@ -17,4 +17,5 @@
   <property><name>mapreduce.reduce.shuffle.connect.timeout</name><value>10000</value></property>
 
   <xi:include href="sizing.xml"/>
+  <xi:include href="kerberos.xml"><xi:fallback/></xi:include>
 </configuration>

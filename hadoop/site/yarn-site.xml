@@ -18,4 +18,5 @@
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>250</value></property>
 
   <xi:include href="sizing.xml"/>
+  <xi:include href="kerberos.xml"><xi:fallback/></xi:include>
 </configuration>

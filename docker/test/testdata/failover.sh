@@ -45,7 +45,7 @@ hdfs datanode >>/tmp/pair/log 2>&1 &
 
 eventually hdfs haadmin -transitionToActive two
 eventually hdfs dfs -put -f rows.csv /rows.csv
-gevreg fit --data hdfs://pair/rows.csv --formula 'y ~ x' --link logit --out hdfs://pair/fit
+gevreg fit --data hdfs://pair:8020/rows.csv --formula 'y ~ x' --link logit --out hdfs://pair/fit
 kill -KILL "$two"
 eventually hdfs haadmin -transitionToActive --forceactive one
 eventually hdfs dfs -cat /fit/summary.csv

@@ -31,6 +31,7 @@ type installation struct {
 	// binaries has the paths of gevmap and gevreduce, which were built for platform.
 	binaries map[string]string
 	platform string
+	dynamic  bool // they need a C library like this machine's
 }
 
 func findInstallation(options Options) (*installation, error) {
@@ -144,11 +145,9 @@ func (in *installation) checkBinary(path string) error {
 		problem = "is missing"
 	case err != nil || !strings.HasSuffix(build.Path, "/"+filepath.Base(path)):
 		problem = "is another program, or cannot be read"
-	case in.onYARN && isDynamic(path):
-		problem = "is linked to this machine's C library, which the workers may lack"
 	default:
 		if problem = in.mismatch(build, own); problem == "" {
-			in.platform = platformOf(build)
+			in.platform, in.dynamic = platformOf(build), in.dynamic || isDynamic(path)
 			return nil
 		}
 	}

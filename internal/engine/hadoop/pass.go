@@ -68,14 +68,18 @@ func (e *Engine) ship(job *task.Job, output string) error {
 	if err != nil {
 		return err
 	}
-	return e.Store.At(output).Create(indexFile(output), func(w io.Writer) error {
-		var lines []byte
-		for split := range job.Splits {
-			lines = fmt.Appendln(lines, split)
-		}
+	var lines []byte
+	for split := range job.Splits {
+		lines = fmt.Appendln(lines, split)
+	}
+	err = e.Store.At(output).Create(indexFile(output), func(w io.Writer) error {
 		_, err := w.Write(lines)
 		return err
 	})
+	if err != nil { // an encryption zone or a full quota takes a folder, but no file
+		return notice.New(BadScratch, "cannot write in the scratch folder %s: %w", e.scratch, err)
+	}
+	return nil
 }
 
 // outcome fails with the job's own failure, if it has one.

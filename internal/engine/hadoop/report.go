@@ -188,6 +188,8 @@ func (r *report) failure(exit error, in *installation) error {
 		code = BadQueue
 	case mentions(`(?i)end of (input )?stream|crc|checksum`):
 		code, reason = BadInput, reason+"; a file of the table may be cut off or damaged"
+	case in.onYARN && in.dynamic && mentions(`code (1|127)\b|Broken pipe|Stream closed`):
+		code, reason = CannotExecute, reason+"; gevmap and gevreduce are linked to this machine's C library, which the workers may lack, so build them with CGO_ENABLED=0"
 	case in.onYARN && mentions(`code (2|126|127)\b|Broken pipe|Stream closed|Error in configuring object|error=8`):
 		code, reason = CannotExecute, reason+"; gevmap and gevreduce were built for "+in.platform
 	}

@@ -37,9 +37,10 @@ func NewSpool(folder string) (*Spool, error) {
 }
 
 // AddBlock adds to a file of blocks, in which each follows its length in 32 bits. A length of 0 ends the file.
-func (s *Spool) AddBlock(block *table.Block) {
+func (s *Spool) AddBlock(block *table.Block) (bytes int64) {
 	s.encoded, _ = block.AppendBinary(s.encoded[:0])
 	s.addEncoded(s.encoded)
+	return int64(len(s.encoded))
 }
 
 func (s *Spool) addEncoded(block []byte) {

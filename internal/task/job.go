@@ -38,7 +38,7 @@ type Job struct {
 	Settled bool `json:"settled,omitempty"`
 }
 
-// Split is one map's input: some whole files, or a stretch of one.
+// Split is some whole files, or a stretch of one.
 type Split struct {
 	Files []File `json:"files"`
 	table.Stretch
@@ -67,7 +67,8 @@ type Tally struct {
 	Rows  int64       `json:"rows"`
 	Found table.Found `json:"found"`
 	// Numeric says, for each column kept, that some of its cells lost their spelling.
-	Numeric []bool `json:"numeric,omitempty"`
+	Numeric   []bool `json:"numeric,omitempty"`
+	KeptBytes int64  `json:"kept_bytes,omitempty"`
 	// PeakBytes is the most memory that the mapper held, or 0 if its system does not say.
 	PeakBytes int64 `json:"peak_bytes"`
 }

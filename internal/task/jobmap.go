@@ -1,6 +1,6 @@
 package task
 
-// This file holds the mapper of the engine's jobs. Its standard input is only the index of its split.
+// This file holds the mapper of the engine's jobs. Its standard input is only the indexes of its splits.
 
 import (
 	"bufio"
@@ -19,7 +19,7 @@ import (
 	"github.com/gevreg/gevreg/internal/round"
 )
 
-// mapping is one split's task.
+// mapping is the work on one split.
 type mapping struct {
 	*Job
 	Task
@@ -30,20 +30,24 @@ type mapping struct {
 	kept, text *Spool // each is nil unless the job asks for it
 }
 
-// Map runs the round on one split. It fails only where another attempt may not.
+// Map runs the round on each of its splits in turn. It fails only where another attempt may not.
 func (j *Job) Map(t Task, in io.Reader, out io.Writer) error {
 	line, err := io.ReadAll(in)
-	if err != nil {
-		return err
+	s := &sender{out: bufio.NewWriterSize(out, 1<<16), routes: routes(max(t.Reduces, 1))}
+	for field := range bytes.FieldsSeq(line) { // the reducer misses any split that no map was given
+		m := &mapping{Job: j, Task: t, sender: s, files: watch{store: t.Store}, tally: Tally{Rows: -1}}
+		err = cmp.Or(err, m.serve(string(field)))
 	}
-	m := &mapping{Job: j, Task: t, files: watch{store: t.Store}, tally: Tally{Rows: -1}}
-	m.sender = &sender{out: bufio.NewWriterSize(out, 1<<16), routes: routes(max(t.Reduces, 1))}
-	if m.index, err = strconv.Atoi(string(bytes.TrimSpace(line))); err != nil || m.index < 0 || m.index >= len(j.Splits) {
-		m.index, err = -1, notice.New(BrokenJob, "a map was given %.40q, and not the index of one split; remove any property that changes the job's input", line)
+	return cmp.Or(err, s.failure, s.out.Flush())
+}
+
+func (m *mapping) serve(index string) (err error) {
+	if m.index, err = strconv.Atoi(index); err != nil || m.index < 0 || m.index >= len(m.Splits) {
+		m.index, err = -1, notice.New(BrokenJob, "a map was given %.40q, and not the index of a split; remove any property that changes the job's input", index)
 	} else {
 		err = m.run()
 	}
-	if failure := m.files.failure.Load(); err != nil && failure != nil && t.Retried {
+	if failure := m.files.failure.Load(); err != nil && failure != nil && m.Retried {
 		return *failure
 	}
 	if err != nil {
@@ -51,7 +55,7 @@ func (j *Job) Map(t Task, in io.Reader, out io.Writer) error {
 	}
 	m.tally.PeakBytes = peakBytes()
 	sendJSON(m.sender, 0, tallyLine, int64(m.index), m.tally)
-	return cmp.Or(m.sender.failure, m.sender.out.Flush())
+	return nil
 }
 
 func (m *mapping) run() error {
@@ -157,7 +161,7 @@ func (m *mapping) parsed(yield func(*table.Block, error) bool) {
 			return
 		}
 		if m.Keep {
-			m.kept.AddBlock(block)
+			m.tally.KeptBytes += m.kept.AddBlock(block)
 			for i, c := range block.Columns {
 				m.tally.Numeric[i] = m.tally.Numeric[i] || c.Codes == nil && c.Missing < block.Rows
 			}

@@ -83,7 +83,7 @@ func (j *Job) outcome(lines *receiver) (*Outcome, error) {
 	switch {
 	case err != nil:
 	case len(outcome.Tallies) != len(j.Splits):
-		err = notice.New(BrokenJob, "%d of the job's %d maps reached the reducer", len(outcome.Tallies), len(j.Splits))
+		err = notice.New(BrokenJob, "%d of the job's %d splits reached the reducer", len(outcome.Tallies), len(j.Splits))
 	case job != nil:
 		outcome.Result, err = job.ReduceFrom(lines, linesBefore)
 	}

@@ -3,6 +3,7 @@ package hadoop
 // This file cuts a job's input into splits, and numbers their rows.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// usualSplit is HDFS's usual block. Each map costs a JVM, so a smaller table gets only one.
-	usualSplit = 128 << 20
+	// Starting a map's Java takes about as long as a pass over usualSplit bytes of the table, or over usualBlocks bytes of blocks.
+	usualSplit, usualBlocks = 512 << 20, 128 << 20
 	// openingBytes is what a file counts for besides its size, as opening one takes as long as reading these.
 	openingBytes = 256 << 10
 )
@@ -29,6 +30,22 @@ type dataSet struct {
 	numeric []bool
 	// rows counts each split's, once a whole pass has.
 	rows []int64
+	// sizes, unless it is nil, has each split's bytes, by which neighbours share a map.
+	sizes []int64
+}
+
+// maps lists the indexes of each map's splits.
+func (d *dataSet) maps() (lines []string) {
+	room := int64(0)
+	for i := range d.splits {
+		if d.sizes == nil || room <= d.sizes[i]/2 {
+			lines, room = append(lines, ""), usualBlocks
+		}
+		if lines[len(lines)-1] += fmt.Sprint(i, " "); d.sizes != nil {
+			room -= d.sizes[i]
+		}
+	}
+	return lines
 }
 
 func (d *dataSet) numbered() bool { return d.common == nil || d.rows != nil || len(d.splits) == 1 }
@@ -91,18 +108,16 @@ func partFile(folder string, part int) string {
 	return store.Join(folder, fmt.Sprintf("part-%05d", part))
 }
 
-// splitBytes aims at the wanted number of splits or, for 0, at usualSplit.
+// splitBytes aims at the wanted number of splits or, for 0, at the fewest of up to usualSplit bytes.
 func splitBytes(files []*file, wanted int) int64 {
-	if wanted == 0 {
-		return usualSplit
-	}
 	var total int64
 	for _, f := range files {
 		if total += f.size; len(files) > 1 {
 			total += openingBytes
 		}
 	}
-	return max((total+int64(wanted)-1)/int64(wanted), 1)
+	splits := cmp.Or(int64(wanted), total/usualSplit+1)
+	return max((total+splits-1)/splits, 1)
 }
 
 // gather makes a split of each stretch, and of each run of whole files that comes nearest to the given size.

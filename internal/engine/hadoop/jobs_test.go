@@ -287,15 +287,36 @@ func TestSmallFilesShareAMap(t *testing.T) {
 		}
 		return found
 	}
-	small, large := &file{size: 100}, &file{size: 100 << 20}
+	small, large := &file{size: 100}, &file{size: 400 << 20}
 	for name, c := range map[string]struct{ got, want []int }{
 		"as many as asked":       {lengths(3, slices.Repeat([]*file{small}, 9)...), []int{3, 3, 3}},
-		"by the cost of opening": {lengths(0, slices.Repeat([]*file{small}, 600)...), []int{512, 88}},
-		"parts near a block":     {lengths(0, large, large, small), []int{1, 2}},
+		"by the cost of opening": {lengths(0, slices.Repeat([]*file{small}, 3000)...), []int{1500, 1500}},
+		"parts near a split":     {lengths(0, large, large, small), []int{1, 2}},
 		"stretches stand alone":  {lengths(0, small, &file{size: 2 * usualSplit, stretches: make([]table.Stretch, 2)}, small), []int{1, 1, 1, 1}},
 	} {
 		if !slices.Equal(c.got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
 		}
+	}
+}
+
+func TestKeptSplitsShareAMap(t *testing.T) {
+	t.Parallel()
+	const third = usualBlocks / 3
+	data := &dataSet{splits: make([]task.Split, 5), sizes: []int64{third, third, third, 2 * usualBlocks, 0}}
+	if got, want := data.maps(), []string{"0 1 2 ", "3 ", "4 "}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	s := newStreaming(t, 4, openTable(t, save(t, "y,x\n"+rows(0, 30_000, "\n"))))
+	surveyed, err := surveyOf(s, "y ~ x", 500)
+	check(t, err)
+	var texts [2]strings.Builder
+	for i := range texts {
+		_, err = round.Write(s, groups.Gather{Measure: survey.Measure{Spec: surveyed.Model.Spec}}, round.Output{Stream: &texts[i]})
+		check(t, err)
+		s.kept.sizes = make([]int64, 4)
+	}
+	if texts[0].String() != texts[1].String() || len(s.kept.maps()) != 1 {
+		t.Error("sharing a map changed the result")
 	}
 }

@@ -26,10 +26,10 @@ func (e *Engine) stageMemory(columns []table.Request) (*dataSet, error) {
 	return data, nil
 }
 
-// rowsPerSplit aims at the wanted number of splits or, without one, at usualSplit bytes.
+// rowsPerSplit aims at the wanted number of splits or, without one, at usualBlocks bytes.
 func (e *Engine) rowsPerSplit(columns int) (int, error) {
 	if e.Splits == 0 {
-		return max(usualSplit/(8*max(columns, 1)), 1), nil
+		return max(usualBlocks/(8*max(columns, 1)), 1), nil
 	}
 	rows := 0
 	for block, err := range parallel.Until(e.env.Context, e.table.Blocks(nil, 1)) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gevreg/gevreg/internal/base/notice"
@@ -40,12 +41,13 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 		return nil, "", cmp.Or(err, ErrDryRun)
 	}
 	r := &report{title: fmt.Sprintf("job %d (%s)", e.passes, name), say: e.Say, board: e.env.Progress, began: time.Now()}
-	if err = e.ship(job, output); err == nil {
+	maps := data.maps()
+	if err = e.ship(job, maps, output); err == nil {
 		err = e.stream(r, arguments)
 	}
 	var outcome *task.Outcome
 	if err == nil {
-		outcome, err = e.outcome(job, output, reducers)
+		outcome, err = e.outcome(job, output, len(maps), reducers)
 	}
 	if data.common != nil && e.env.Err() == nil {
 		err = cmp.Or(e.files.Unchanged(), err)
@@ -57,10 +59,10 @@ func (e *Engine) pass(info round.Info, plan []byte, data *dataSet) (result []byt
 	return outcome.Result, output, e.learn(job, data, output, outcome.Tallies)
 }
 
-// indexFile is a job's input. It has a line for each split, and Hadoop starts a map for each line.
+// indexFile is a job's input. Hadoop starts a map for each of its lines.
 func indexFile(output string) string { return output + "-splits" }
 
-func (e *Engine) ship(job *task.Job, output string) error {
+func (e *Engine) ship(job *task.Job, maps []string, output string) error {
 	text, err := json.Marshal(job)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(e.work, jobFile), text, 0o600)
@@ -68,12 +70,8 @@ func (e *Engine) ship(job *task.Job, output string) error {
 	if err != nil {
 		return err
 	}
-	var lines []byte
-	for split := range job.Splits {
-		lines = fmt.Appendln(lines, split)
-	}
 	err = e.Store.At(output).Create(indexFile(output), func(w io.Writer) error {
-		_, err := w.Write(lines)
+		_, err := io.WriteString(w, strings.Join(maps, "\n")+"\n")
 		return err
 	})
 	if err != nil { // an encryption zone or a full quota takes a folder, but no file
@@ -83,10 +81,10 @@ func (e *Engine) ship(job *task.Job, output string) error {
 }
 
 // outcome fails with the job's own failure, if it has one.
-func (e *Engine) outcome(job *task.Job, output string, reducers int) (outcome *task.Outcome, err error) {
+func (e *Engine) outcome(job *task.Job, output string, maps, reducers int) (outcome *task.Outcome, err error) {
 	var text []byte
 	if reducers == 0 {
-		text, err = e.reduceHere(job, output)
+		text, err = e.reduceHere(job, output, maps)
 	} else {
 		text, err = e.Store.ReadFile(partFile(output, 0))
 	}
@@ -103,8 +101,8 @@ func (e *Engine) outcome(job *task.Job, output string, reducers int) (outcome *t
 }
 
 // reduceHere serves a job with no reducer, whose maps print only a few small records each.
-func (e *Engine) reduceHere(job *task.Job, output string) ([]byte, error) {
-	parts := make([][]byte, len(job.Splits))
+func (e *Engine) reduceHere(job *task.Job, output string, maps int) ([]byte, error) {
+	parts := make([][]byte, maps)
 	err := parallel.For(len(parts), requests, func(i int) (err error) {
 		parts[i], err = e.Store.ReadFile(partFile(output, i))
 		return err
@@ -125,6 +123,9 @@ func (e *Engine) learn(job *task.Job, data *dataSet, output string, tallies []ta
 	}
 	if err == nil && job.Keep && readToTheEnd(tallies) {
 		e.kept = data.kept(output, job.Columns, tallies)
+		for i := 0; i < len(tallies) && e.Splits == 0; i++ {
+			e.kept.sizes = append(e.kept.sizes, tallies[i].KeptBytes)
+		}
 	}
 	return err
 }

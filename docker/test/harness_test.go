@@ -205,7 +205,7 @@ func lastLine(r result) string {
 }
 
 func jobs(r result) []string {
-	return slices.Compact(regexp.MustCompile(`job_\d+_\d+`).FindAllString(r.stderr, -1))
+	return slices.Compact(regexp.MustCompile(`job_(?:local)?\d+_\d+`).FindAllString(r.stderr, -1))
 }
 
 // workersUsed counts the NodeManagers that started a task of a job. Container 1 is its application master.

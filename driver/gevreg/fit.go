@@ -108,5 +108,9 @@ func save(model *gevreg.Model, folder gevreg.Folder) (string, error) {
 		return "", nil
 	}
 	err := catchingSignals(func(ctx context.Context) error { return model.Save(ctx, folder) })
-	return fmt.Sprintf("Saved in %s. Open %s in a browser for the plots.\n", folder.Path, store.Join(folder.Path, fitfile.ReportFile)), err
+	page := store.Join(folder.Path, fitfile.ReportFile)
+	if store.IsRemote(page) {
+		return fmt.Sprintf("Saved in %s. For the plots, fetch %s with hdfs dfs -get.\n", folder.Path, page), err
+	}
+	return fmt.Sprintf("Saved in %s. Open %s in a browser for the plots.\n", folder.Path, page), err
 }

@@ -14,11 +14,11 @@ import (
 // InspectionText writes a line for each column, and then the notes.
 func InspectionText(d *inspect.Description) string {
 	var out strings.Builder
-	files := d.First
+	files, format := d.First, d.Format
 	if d.Files > 1 {
-		files += " and " + words.Count(d.Files-1, "other file")
+		files, format = files+" and "+words.Count(d.Files-1, "other file"), format+" (the first file's)"
 	}
-	out.WriteString(wrap("Data    ", files) + wrap("Format  ", d.Format) + wrap("Size    ", words.Count(d.Rows, "row")+", "+words.Count(len(d.Columns), "column")) + "\n")
+	out.WriteString(wrap("Data    ", files) + wrap("Format  ", format) + wrap("Size    ", words.Count(d.Rows, "row")+", "+words.Count(len(d.Columns), "column")) + "\n")
 	rows, values := [][]string{{"column", "type", "missing", "distinct"}}, []string{"values"}
 	for _, c := range d.Columns {
 		missing, distinct := words.Number(c.Missing), words.Number(c.Distinct)

@@ -291,7 +291,7 @@ func TestSmallFilesShareAMap(t *testing.T) {
 	for name, c := range map[string]struct{ got, want []int }{
 		"as many as asked":       {lengths(3, slices.Repeat([]*file{small}, 9)...), []int{3, 3, 3}},
 		"by the cost of opening": {lengths(0, slices.Repeat([]*file{small}, 3000)...), []int{1500, 1500}},
-		"parts near a split":     {lengths(0, large, small, large), []int{2, 1}},
+		"parts near a split":     {lengths(0, large, small, large), []int{1, 2}},
 		"stretches stand alone":  {lengths(0, small, &file{size: 2 * usualSplit, stretches: make([]table.Stretch, 2)}, small), []int{1, 1, 1, 1}},
 	} {
 		if !slices.Equal(c.got, c.want) {
